@@ -1,0 +1,21 @@
+//! Prints the library's benchmarks as Markdown. Arguments pick some by name.
+
+mod baseline;
+mod kernel;
+mod timing;
+
+fn main() {
+    let benchmarks: [(&str, fn()); _] = [
+        ("squares", kernel::squares),
+        ("shapes", kernel::shapes),
+        ("rules", kernel::rules),
+        ("forward", kernel::forward),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    for (name, run) in benchmarks {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("\n## {name}\n");
+            run();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What a solver found.
+
+use std::fmt;
+
+use crate::Route;
+
+/// Why a level is impossible.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The allowed moves lead to no goal, even with every door open.
+    Walls,
+    /// A door bars the way, and the key of this name cannot be had in time.
+    Key(String),
+    /// There is a way, but the cap allows too little health for it.
+    Cap,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Walls => f.write_str("the allowed moves find no way through the walls to a goal"),
+            Self::Key(name) => write!(f, "the key {name:?} is out of reach"),
+            Self::Cap => f.write_str("the cap is too low: every way to a goal takes more health"),
+        }
+    }
+}
+
+/// A level's need: exact, impossible, or between proven bounds.
+///
+/// It displays as `7`, `impossible`, `12..15` or `12..?`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Answer {
+    pub(crate) need: Option<i64>,
+    pub(crate) at_least: Option<i64>,
+    pub(crate) reason: Option<Reason>,
+    pub(crate) route: Option<Route>,
+    pub(crate) loops: bool,
+}
+
+impl Answer {
+    pub(crate) fn exact(need: i64, route: Option<Route>) -> Self {
+        Self { need: Some(need), at_least: Some(need), reason: None, route, loops: false }
+    }
+
+    pub(crate) fn impossible(reason: Reason) -> Self {
+        Self { need: None, at_least: None, reason: Some(reason), route: None, loops: false }
+    }
+
+    /// Health that is proven to be enough, and the least such if the answer
+    /// [is exact](Self::is_exact). `None` if no route is known.
+    pub fn need(&self) -> Option<i64> {
+        self.need
+    }
+
+    /// Less health than this is proven not to be enough. `None` if impossible.
+    pub fn at_least(&self) -> Option<i64> {
+        self.at_least
+    }
+
+    /// Whether the bounds meet. An impossible level is exact.
+    pub fn is_exact(&self) -> bool {
+        self.need == self.at_least
+    }
+
+    /// Why the level is impossible; `None` unless it is proven to be.
+    pub fn reason(&self) -> Option<&Reason> {
+        self.reason.as_ref()
+    }
+
+    /// A route that arrives with [`need`](Self::need), if one was asked for.
+    pub fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+
+    /// Whether the route found enters a healing room again to heal again.
+    /// If those rooms were meant as potions, see [`Once::Gains`](crate::Once::Gains).
+    pub fn leans_on_loop(&self) -> bool {
+        self.loops
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.at_least, self.need) {
+            (None, _) => f.write_str("impossible"),
+            (Some(low), None) => write!(f, "{low}..?"),
+            (Some(low), Some(high)) if low < high => write!(f, "{low}..{high}"),
+            (_, Some(need)) => write!(f, "{need}"),
+        }
+    }
+}

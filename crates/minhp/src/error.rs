@@ -1,0 +1,51 @@
+//! Why a call was refused.
+
+use crate::Pos;
+
+/// Why a call was refused. An impossible level is an [`Answer`](crate::Answer),
+/// not an error.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The grid has no rooms.
+    #[error("the grid is empty; give it at least one room")]
+    Empty,
+    /// The cells do not fill whole rows.
+    #[error("{cells} rooms do not fill rows of {cols}; give every row the same length")]
+    #[non_exhaustive]
+    Ragged {
+        /// How many cells were given.
+        cells: usize,
+        /// The length of a row.
+        cols: usize,
+    },
+    /// A value does not fit an `i32`.
+    #[error(
+        "the value {value} at {pos} is out of range; keep values from -2147483648 to 2147483647"
+    )]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The room that holds it.
+        pos: Pos,
+        /// The value.
+        value: i64,
+    },
+    /// A rule, a position or a given health is not allowed.
+    #[error("{0}")]
+    Invalid(String),
+    /// The text of a route cannot be read.
+    #[error("cannot read the route at character {}: {cause}", .at + 1)]
+    #[non_exhaustive]
+    Route {
+        /// How many characters come before the fault.
+        at: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The operation does not serve this level.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The operation would pass one of its stated bounds.
+    #[error("{0}")]
+    TooLarge(String),
+}

@@ -1,0 +1,157 @@
+//! The margin it takes just after entering each room, by Dijkstra's method from
+//! the goals backwards. `docs/solvers.md` has the proofs.
+//!
+//! A move back and forth between two rooms either gains or it does not.
+//!
+//! - If it does not, `2 * margin - value` cannot fall along it, so that key
+//!   orders the search although rooms heal.
+//! - If it does, the walker can heal there, and the first room needs just what
+//!   survives the move. That is a constant, so such a move lowers a margin once.
+//!
+//! A round settles each room at most once. A room that is lowered after it was
+//! settled waits for the next round. Without a cap two rounds are enough.
+
+use super::queue::Queue;
+use crate::rules::NEVER;
+use crate::{Error, Level, Move, Pos};
+
+/// No margin is below this, so nothing ever lowers a wall.
+const WALL: i64 = -1;
+
+#[derive(Clone, Copy)]
+struct Room {
+    after: i64,
+    value: i32,
+    /// The last round that settled it. A wrap-around only costs an extra round.
+    round: u16,
+    /// `None` at a goal.
+    first_move: Option<Move>,
+}
+
+/// The rooms, with a border of walls so that moves need no bounds.
+pub(crate) struct Margins {
+    rooms: Vec<Room>,
+    stride: usize,
+    met_a_loop: bool,
+}
+
+/// Refuses a level whose rooms cannot be numbered in 32 bits.
+pub(crate) fn check_size(level: &Level) -> Result<(), Error> {
+    if (level.grid.rows() + 3).saturating_mul(level.grid.cols() + 1) < u32::MAX as usize {
+        return Ok(());
+    }
+    Err(Error::TooLarge("these rules serve up to 2^32 rooms; use a smaller level".into()))
+}
+
+impl Margins {
+    pub(crate) fn everywhere(level: &Level) -> Result<Self, Error> {
+        Self::search(level, false)
+    }
+
+    /// Exact at the start. Elsewhere a margin may be too high, but is enough.
+    pub(super) fn as_far_as_the_start(level: &Level) -> Result<Self, Error> {
+        Self::search(level, true)
+    }
+
+    #[inline]
+    pub(crate) fn after(&self, pos: Pos) -> i64 {
+        self.rooms[self.index(pos)].after
+    }
+
+    pub(crate) fn first_move(&self, pos: Pos) -> Option<Move> {
+        self.rooms[self.index(pos)].first_move
+    }
+
+    pub(super) fn met_a_loop(&self) -> bool {
+        self.met_a_loop
+    }
+
+    #[inline]
+    fn index(&self, pos: Pos) -> usize {
+        (pos.row + 1) * self.stride + pos.col + 1
+    }
+
+    fn search(level: &Level, stop_at_start: bool) -> Result<Self, Error> {
+        check_size(level)?;
+        let (grid, stride) = (&level.grid, level.grid.cols() + 1);
+        let wall = Room { after: WALL, value: 0, round: 0, first_move: None };
+        let mut rooms = Vec::with_capacity((grid.rows() + 2) * stride + 1);
+        rooms.resize(stride + 1, wall);
+        let mut best_value = i32::MIN;
+        for (row, cells) in grid.cells.chunks(grid.cols()).enumerate() {
+            best_value = cells.iter().fold(best_value, |best, &cell| best.max(cell));
+            rooms.extend(cells.iter().enumerate().map(|(col, &value)| {
+                let is_wall = grid.walls.holds(row * grid.cols() + col, value.into());
+                Room { after: if is_wall { WALL } else { NEVER }, value, ..wall }
+            }));
+            rooms.push(wall);
+        }
+        rooms.resize(rooms.len() + stride, wall);
+
+        let mut margins = Self { rooms, stride, met_a_loop: false };
+        let moves = level.rules.moves.list();
+        let heals = moves.iter().any(|&step| i64::from(best_value) > level.rules.cost(step));
+        let stop = if stop_at_start && !heals { margins.index(level.start) } else { 0 };
+        match (moves.len(), heals) {
+            (4, false) => margins.settle::<4, false>(level, stop),
+            (4, true) => margins.settle::<4, true>(level, stop),
+            (_, false) => margins.settle::<8, false>(level, stop),
+            (_, true) => margins.settle::<8, true>(level, stop),
+        }
+        Ok(margins)
+    }
+
+    fn settle<const MOVES: usize, const HEALS: bool>(&mut self, level: &Level, stop: usize) {
+        // Where nothing heals `margin - value` is in order too, and queues a room once.
+        let key = |room: &Room| {
+            ((room.after << u8::from(HEALS)) - i64::from(room.value) + (1 << 31)).unsigned_abs()
+        };
+        let (stride, headroom) = (self.stride as isize, level.rules.headroom());
+        let moves: [_; MOVES] = std::array::from_fn(|nth| {
+            let step = Move::ALL[nth];
+            let (rows, cols) = step.offset();
+            (step, rows * stride, cols, level.rules.cost(step))
+        });
+        let mut waiting: Vec<usize> = level.goals.iter().map(|&goal| self.index(goal)).collect();
+        let rooms = &mut self.rooms[..];
+        waiting.iter().for_each(|&goal| rooms[goal].after = 0);
+        let (mut queue, mut round) = (Queue::new(), 0_u16);
+        while !waiting.is_empty() {
+            round = round.wrapping_add(1);
+            queue.rewind();
+            waiting.drain(..).for_each(|index| queue.push(key(&rooms[index]), index));
+            while let Some(index) = queue.pop() {
+                let to = rooms[index];
+                if index == stop {
+                    return;
+                } else if to.round == round {
+                    continue;
+                }
+                rooms[index].round = round;
+                for (step, rows, cols, cost) in moves {
+                    let is_wall = |by: isize| rooms[index.wrapping_add_signed(-by)].after == WALL;
+                    let change = i64::from(to.value) - cost;
+                    let mut after = (to.after - change).max(0);
+                    if after > headroom || step.is_diagonal() && (is_wall(rows) || is_wall(cols)) {
+                        continue;
+                    }
+                    let from_index = index.wrapping_add_signed(-rows - cols);
+                    let from = &mut rooms[from_index];
+                    let lap_gains = change + i64::from(from.value) - cost > 0;
+                    if HEALS && lap_gains && to.first_move.is_some() {
+                        after = (-change).max(0);
+                        self.met_a_loop |= after < from.after;
+                    }
+                    if after < from.after {
+                        (from.after, from.first_move) = (after, Some(step));
+                        if HEALS && from.round == round {
+                            waiting.push(from_index);
+                        } else {
+                            queue.push(key(from), from_index);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

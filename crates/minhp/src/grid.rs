@@ -1,0 +1,171 @@
+//! A rectangle of rooms.
+
+use std::fmt;
+
+use crate::Error;
+
+/// Where a room is, counted from 0 at the top left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+pub struct Pos {
+    /// The row, growing downwards.
+    pub row: usize,
+    /// The column, growing to the right.
+    pub col: usize,
+}
+
+impl Pos {
+    /// The room in row `row` and column `col`.
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}, column {}", self.row, self.col)
+    }
+}
+
+/// What a wall is stored as, so that the vector kernel reads one array only.
+pub(crate) const WALL: i32 = i32::MIN;
+
+/// Says which cells that hold [`WALL`] are walls.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Walls {
+    /// False while the grid has never had a wall.
+    pub(crate) any: bool,
+    /// A bit for each room whose value really is `i32::MIN`; empty if none is.
+    spared: Vec<u64>,
+}
+
+impl Walls {
+    pub(crate) const NONE: Self = Self { any: false, spared: Vec::new() };
+
+    #[inline]
+    pub(crate) fn holds(&self, index: usize, cell: i64) -> bool {
+        let spared = || self.spared.get(index / 64).is_some_and(|w| w >> (index % 64) & 1 == 1);
+        self.any && cell == i64::from(WALL) && !spared()
+    }
+
+    /// Whether a cell alone tells a wall from a room.
+    pub(crate) fn are_plain(&self) -> bool {
+        self.spared.is_empty()
+    }
+
+    fn spare(&mut self, index: usize, spared: bool) {
+        if spared && self.spared.len() <= index / 64 {
+            self.spared.resize(index / 64 + 1, 0);
+        }
+        if let Some(word) = self.spared.get_mut(index / 64) {
+            *word = *word & !(1 << (index % 64)) | u64::from(spared) << (index % 64);
+        }
+    }
+}
+
+/// A rectangle of rooms, each a wall or an `i32` value. Takes four bytes a room.
+#[derive(Debug, Clone)]
+pub struct Grid {
+    pub(crate) cells: Vec<i32>,
+    pub(crate) walls: Walls,
+    rows: usize,
+    cols: usize,
+}
+
+/// The number of rows that `cells` cells make.
+pub(crate) fn count_rows(cells: usize, cols: usize) -> Result<usize, Error> {
+    match (cells, cells.checked_rem(cols)) {
+        (0, _) => Err(Error::Empty),
+        (_, Some(0)) => Ok(cells / cols),
+        _ => Err(Error::Ragged { cells, cols }),
+    }
+}
+
+impl Grid {
+    /// A grid without walls, from its values row by row.
+    ///
+    /// # Errors
+    /// If there are no values, or they do not fill rows of `cols`.
+    pub fn new(values: Vec<i32>, cols: usize) -> Result<Self, Error> {
+        let rows = count_rows(values.len(), cols)?;
+        Ok(Self { cells: values, walls: Walls::NONE, rows, cols })
+    }
+
+    /// A grid in which every `i32::MIN` stands for a wall. Takes constant time.
+    /// [`set`](Self::set) can still give a room that value.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_walls(values: Vec<i32>, cols: usize) -> Result<Self, Error> {
+        let mut grid = Self::new(values, cols)?;
+        grid.walls.any = true;
+        Ok(grid)
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// A room's value; `None` for a wall or a place off the grid.
+    #[inline]
+    pub fn get(&self, pos: Pos) -> Option<i32> {
+        self.contains(pos).then(|| self.value(self.index(pos)))?
+    }
+
+    /// Gives a room a value, or with `None` makes it a wall.
+    ///
+    /// # Panics
+    /// If `pos` is off the grid.
+    pub fn set(&mut self, pos: Pos, value: Option<i32>) {
+        assert!(self.contains(pos), "{pos} is off the grid");
+        if value.is_none() && !self.walls.any {
+            self.walls.any = true;
+            for (index, _) in self.cells.iter().enumerate().filter(|(_, cell)| **cell == WALL) {
+                self.walls.spare(index, true);
+            }
+        }
+        let index = self.index(pos);
+        self.cells[index] = value.unwrap_or(WALL);
+        self.walls.spare(index, self.walls.any && value == Some(WALL));
+    }
+
+    /// Gives the memory back: the values row by row, `i32::MIN` for a wall.
+    pub fn into_values(self) -> Vec<i32> {
+        self.cells
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, index: usize) -> Option<i32> {
+        let cell = self.cells[index];
+        (!self.walls.holds(index, cell.into())).then_some(cell)
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, pos: Pos) -> bool {
+        pos.row < self.rows && pos.col < self.cols
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, pos: Pos) -> usize {
+        pos.row * self.cols + pos.col
+    }
+
+    #[inline]
+    pub(crate) fn pos(&self, index: usize) -> Pos {
+        Pos::new(index / self.cols, index % self.cols)
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rows, self.cols) == (other.rows, other.cols)
+            && (0..self.cells.len()).all(|index| self.value(index) == other.value(index))
+    }
+}
+
+impl Eq for Grid {}

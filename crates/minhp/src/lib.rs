@@ -1,0 +1,58 @@
+//! The least health with which a grid can be crossed alive, and the route that
+//! proves it.
+//!
+//! Rooms hurt or heal, and health must never fall below a floor. The classic
+//! Dungeon Game, with moves right and down, is one call on borrowed cells:
+//!
+//! ```
+//! let cells = [-2, -3, 3, -5, -10, 1, 10, 30, -5];
+//! assert_eq!(minhp::min_health(&cells[..], 3)?, 7);
+//! # Ok::<(), minhp::Error>(())
+//! ```
+//!
+//! Everything else starts from a [`Level`], which is a [`Grid`] under [`Rules`]:
+//!
+//! ```
+//! use minhp::{Grid, Level, Moves, Options, Pos, Rules};
+//!
+//! let mut rules = Rules::default();
+//! rules.moves = Moves::Four;
+//! rules.start = Some(Pos::new(0, 1));
+//! let mut level = Level::new(Grid::new(vec![0, 0, -8, 0], 4)?, rules)?;
+//! level.add_pickup(&[Pos::new(0, 0)], 5)?;
+//!
+//! let answer = level.route(&Options::default())?;
+//! assert_eq!(answer.need(), Some(4));
+//! assert_eq!(answer.route().unwrap().to_string(), "L R R R");
+//! # Ok::<(), minhp::Error>(())
+//! ```
+
+mod answer;
+mod error;
+mod forward;
+mod free;
+mod grid;
+mod level;
+mod once;
+mod options;
+mod plan;
+mod reach;
+mod replay;
+mod route;
+mod rules;
+mod solve;
+mod sweep;
+mod table;
+mod textbook;
+
+pub use answer::{Answer, Reason};
+pub use error::Error;
+pub use forward::Tradeoff;
+pub use grid::{Grid, Pos};
+pub use level::{Level, Room};
+pub use options::{Method, Options};
+pub use replay::{Outcome, Visit, Walk};
+pub use route::{Move, Route};
+pub use rules::{Moves, Once, Rules};
+pub use sweep::{Cell, Sweep, min_health, min_health_with};
+pub use table::Table;

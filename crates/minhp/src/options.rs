@@ -1,0 +1,78 @@
+//! How to solve, as opposed to what.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::Answer;
+
+/// How the classic game is solved. All methods give the same need.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Method {
+    /// The best solver for the level's rules.
+    #[default]
+    Fast,
+    /// The textbook table, filled from the goal backwards.
+    Table,
+    /// Each room's own demand first, then raised to what the way onward demands.
+    TwoPass,
+    /// Forwards, keeping every unbeaten pair of (need so far, total change).
+    Forward,
+}
+
+type Watcher = Arc<dyn Fn(&Answer) -> ControlFlow<()> + Send + Sync>;
+
+/// How to solve a level.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// The method of [`Level::solve`](crate::Level::solve).
+    pub method: Method,
+    /// The most threads to use. `None` is the cores the process may use.
+    pub threads: Option<NonZeroUsize>,
+    /// How long to search a level with one-time rooms or doors. 10 s by default.
+    pub time_limit: Duration,
+    /// Such a search stops as soon as it knows, for each of these healths,
+    /// whether it is enough. Empty asks for the exact need.
+    pub settle: Vec<i64>,
+    pub(crate) watcher: Option<Watcher>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: Method::Fast,
+            threads: None,
+            time_limit: Duration::from_secs(10),
+            settle: Vec::new(),
+            watcher: None,
+        }
+    }
+}
+
+impl Options {
+    /// Shows `watcher` the bounds so far, many times a second, during a search
+    /// among one-time rooms. If it breaks, the search ends with those bounds.
+    pub fn watch(&mut self, watcher: impl Fn(&Answer) -> ControlFlow<()> + Send + Sync + 'static) {
+        self.watcher = Some(Arc::new(watcher));
+    }
+
+    /// The number of threads that [`threads`](Self::threads) stands for.
+    pub fn thread_count(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("method", &self.method)
+            .field("threads", &self.threads)
+            .field("time_limit", &self.time_limit)
+            .field("settle", &self.settle)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,180 @@
+//! The rules of the game.
+
+use crate::{Error, Move, Pos};
+
+/// The most that a floor, a cap or a given health may be.
+pub(crate) const MAX_HEALTH: i64 = 1 << 60;
+
+/// Solvers count health from the floor up, as a *margin*. This margin means
+/// that no health is enough.
+pub(crate) const NEVER: i64 = i64::MAX;
+
+/// The highest margin in a level without a cap. No route through 10^9 rooms
+/// needs as much.
+pub(crate) const UNCAPPED: i64 = (1 << 62) - (1 << 34);
+
+/// Where the walker may go from a room.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Moves {
+    /// Right or down, as in the classic game.
+    #[default]
+    RightDown,
+    /// Up, down, left or right.
+    Four,
+    /// Those and the diagonals. A diagonal needs both rooms beside it to be
+    /// neither wall nor door.
+    Eight,
+}
+
+impl Moves {
+    /// The allowed moves, in the order that breaks ties.
+    pub(crate) fn list(self) -> &'static [Move] {
+        match self {
+            Self::RightDown => &Move::ALL[..2],
+            Self::Four => &Move::ALL[..4],
+            Self::Eight => &Move::ALL,
+        }
+    }
+}
+
+/// Which values of the grid act only on a room's first entry.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
+#[non_exhaustive]
+pub enum Once {
+    /// Every value acts on every entry.
+    #[default]
+    None,
+    /// Values above 0 are potions.
+    Gains,
+    /// Values above 0 are potions, and those below are monsters.
+    All,
+}
+
+/// The rules of a level. The default is the classic Dungeon Game; change the
+/// fields that differ.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Where the walker may go.
+    pub moves: Moves,
+    /// The room entered first. `None` is the top left.
+    pub start: Option<Pos>,
+    /// The walk ends on entering any of these. Empty is the bottom right.
+    pub goals: Vec<Pos>,
+    /// The walker dies below this. From 0 to 2^60; 1 by default.
+    pub floor: i64,
+    /// Healing above this is lost. From the floor to 2^60.
+    pub cap: Option<i64>,
+    /// What a straight move costs. From 0 to 2^31 - 1.
+    pub step_cost: i64,
+    /// What a diagonal move costs. `None` is the step cost.
+    pub diagonal_cost: Option<i64>,
+    /// Which values of the grid act only on first entry.
+    pub once: Once,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            moves: Moves::RightDown,
+            start: None,
+            goals: Vec::new(),
+            floor: 1,
+            cap: None,
+            step_cost: 0,
+            diagonal_cost: None,
+            once: Once::None,
+        }
+    }
+}
+
+pub(crate) fn check_range(what: &str, value: i64, least: i64, most: i64) -> Result<(), Error> {
+    if (least..=most).contains(&value) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("{what} is {value}; give one from {least} to {most}")))
+}
+
+impl Rules {
+    /// Checks what can be checked without a grid.
+    ///
+    /// # Errors
+    /// If the floor, the cap or a cost is out of its range.
+    pub fn check(&self) -> Result<(), Error> {
+        let max_cost = i32::MAX.into();
+        check_range("the floor", self.floor, 0, MAX_HEALTH)?;
+        if let Some(cap) = self.cap {
+            check_range("the cap, which may not be below the floor,", cap, self.floor, MAX_HEALTH)?;
+        }
+        check_range("the step cost", self.step_cost, 0, max_cost)?;
+        check_range("the diagonal cost", self.diagonal_cost.unwrap_or(0), 0, max_cost)
+    }
+
+    /// The start and the sorted goals on a grid of this size.
+    pub(crate) fn ends(&self, rows: usize, cols: usize) -> Result<(Pos, Vec<Pos>), Error> {
+        let start = self.start.unwrap_or_default();
+        let mut goals = self.goals.clone();
+        if goals.is_empty() {
+            goals.push(Pos::new(rows - 1, cols - 1));
+        }
+        goals.sort_unstable();
+        goals.dedup();
+        for (what, pos) in named_ends(start, &goals) {
+            check_on_grid(what, pos, rows, cols)?;
+        }
+        Ok((start, goals))
+    }
+
+    #[inline]
+    pub(crate) fn cost(&self, step: Move) -> i64 {
+        match self.diagonal_cost {
+            Some(cost) if step.is_diagonal() => cost,
+            _ => self.step_cost,
+        }
+    }
+
+    /// The entry rule: the health after a room and its move add up to `change`.
+    #[inline]
+    pub(crate) fn enter(&self, health: i64, change: i64) -> i64 {
+        health.saturating_add(change).min(self.cap.unwrap_or(i64::MAX))
+    }
+
+    /// The cap as a margin.
+    #[inline]
+    pub(crate) fn headroom(&self) -> i64 {
+        self.cap.map_or(UNCAPPED, |cap| cap - self.floor)
+    }
+
+    /// The health that a margin stands for, if the cap allows it.
+    #[inline]
+    pub(crate) fn health(&self, margin: i64) -> Option<i64> {
+        (margin <= self.headroom()).then(|| margin + self.floor)
+    }
+}
+
+/// The entry rule backwards: the least margin before `change` that leaves
+/// `after`, in a level whose cap is `headroom`.
+#[inline]
+pub(crate) fn margin_before(after: i64, change: i64, headroom: i64) -> i64 {
+    if after > headroom { NEVER } else { (after - change).max(0) }
+}
+
+pub(crate) fn named_ends(start: Pos, goals: &[Pos]) -> impl Iterator<Item = (&str, Pos)> {
+    std::iter::once(("start", start)).chain(goals.iter().map(|&goal| ("goal", goal)))
+}
+
+pub(crate) fn check_on_grid(what: &str, pos: Pos, rows: usize, cols: usize) -> Result<(), Error> {
+    if pos.row < rows && pos.col < cols {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the {what} at {pos} is off the grid; rows go from 0 to {} and columns from 0 to {}",
+        rows - 1,
+        cols - 1
+    )))
+}
+
+pub(crate) fn on_a_wall(what: &str, pos: Pos) -> Error {
+    Error::Invalid(format!("the {what} at {pos} is a wall; move the {what} or open that room"))
+}

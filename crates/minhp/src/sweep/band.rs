@@ -1,0 +1,170 @@
+//! A band of columns, swept upwards tile by tile.
+
+use std::ops::Range;
+
+use super::tile::{Block, Tile};
+use super::turns::{Bits, Turns, follow};
+use super::vector::{Kernel, strip_height};
+use super::{Cell, scalar};
+use crate::rules::NEVER;
+use crate::{Answer, Pos, Rules};
+
+/// The most columns of a tile, so that a second attempt finds it in the cache.
+pub(super) const TILE_COLS: usize = 4096;
+/// Below these the skew wastes more than the lanes gain.
+const MIN_VECTOR_ROWS: usize = 3;
+const MIN_VECTOR_COLS: usize = 12;
+
+/// What a sweep is asked.
+pub(super) struct Course {
+    pub(super) start: Pos,
+    /// Sorted.
+    pub(super) goals: Vec<Pos>,
+    cost: i64,
+    headroom: i64,
+    pub(super) with_route: bool,
+    pub(super) simd: fearless_simd::Level,
+}
+
+/// What a sweep found.
+pub(super) struct Swept {
+    /// The margin it takes to move into the first room.
+    pub(super) margin: i64,
+    pub(super) turns: Vec<Turns>,
+    pub(super) out_of_range: bool,
+}
+
+impl Swept {
+    pub(super) const NOTHING: Self = Self { margin: NEVER, turns: Vec::new(), out_of_range: false };
+
+    /// Adds the band to the left of what was swept so far.
+    pub(super) fn then(mut self, left: Self) -> Self {
+        self.turns.extend(left.turns);
+        Self { margin: left.margin, out_of_range: self.out_of_range | left.out_of_range, ..self }
+    }
+}
+
+impl Course {
+    pub(super) fn new(rules: &Rules, start: Pos, goals: Vec<Pos>, with_route: bool) -> Self {
+        let (cost, headroom) = (rules.step_cost, rules.headroom());
+        Self { start, goals, cost, headroom, with_route, simd: fearless_simd::Level::new() }
+    }
+
+    /// The rows that a route can use.
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.start.row..self.goals.last().map_or(0, |goal| goal.row + 1)
+    }
+
+    /// The columns that a route can use.
+    pub(super) fn cols(&self) -> Range<usize> {
+        self.start.col..self.goals.iter().map(|goal| goal.col + 1).max().unwrap_or(0)
+    }
+
+    /// `None` if the level is impossible.
+    pub(super) fn answer(&self, rules: &Rules, swept: &Swept) -> Option<Answer> {
+        // Entering the start costs nothing.
+        let need = rules.health((swept.margin - self.cost).max(0))?;
+        let route = self.with_route.then(|| follow(&swept.turns, self.start, &self.goals));
+        Some(Answer::exact(need, route))
+    }
+}
+
+/// Some columns, with the margins of the row last swept.
+pub(super) struct Band {
+    cols: Range<usize>,
+    below: Vec<i64>,
+    kernel: Kernel,
+    swept: Swept,
+}
+
+impl Band {
+    pub(super) fn new(course: &Course, cols: Range<usize>) -> Self {
+        let below = vec![NEVER; cols.len()];
+        Self { cols, below, kernel: Kernel::new(course.simd), swept: Swept::NOTHING }
+    }
+
+    /// Sweeps `rows`, with nothing to their right.
+    pub(super) fn climb_alone<T: Cell>(
+        &mut self,
+        block: &Block<'_, T>,
+        course: &Course,
+        rows: Range<usize>,
+    ) {
+        let mut right = Vec::new();
+        for rows in from_the_end(rows, 2048) {
+            right.clear();
+            right.resize(rows.len(), NEVER);
+            self.climb(block, course, rows, &mut right);
+        }
+    }
+
+    /// Sweeps `rows`, and turns the margins `right` of them into those of the
+    /// band's first column.
+    pub(super) fn climb<T: Cell>(
+        &mut self,
+        block: &Block<'_, T>,
+        course: &Course,
+        rows: Range<usize>,
+        right: &mut [i64],
+    ) {
+        let is_thin = self.cols.len() < MIN_VECTOR_COLS;
+        let height = if is_thin { usize::MAX } else { strip_height(course.simd) };
+        let mut goals = &course.goals[..course.goals.partition_point(|goal| goal.row < rows.end)];
+        let mut end = rows.end;
+        while end > rows.start {
+            // A goal is a room with a free way down, so it must be in a strip's last row.
+            while let Some((goal, rest)) =
+                goals.split_last().filter(|(goal, _)| goal.row + 1 == end)
+            {
+                if self.cols.contains(&goal.col) {
+                    self.below[goal.col - self.cols.start] = 0;
+                }
+                goals = rest;
+            }
+            let next_goal = goals.last().map_or(0, |goal| goal.row + 1);
+            let strip = end.saturating_sub(height).max(next_goal).max(rows.start)..end;
+            let right = &mut right[strip.start - rows.start..strip.end - rows.start];
+            for cols in from_the_end(self.cols.clone(), TILE_COLS) {
+                self.sweep_tile(block, course, strip.clone(), cols, right);
+            }
+            end = strip.start;
+        }
+    }
+
+    fn sweep_tile<T: Cell>(
+        &mut self,
+        block: &Block<'_, T>,
+        course: &Course,
+        rows: Range<usize>,
+        cols: Range<usize>,
+        right: &mut [i64],
+    ) {
+        let first = (rows.start - block.first_row) * block.cols + cols.start;
+        let below = &mut self.below[cols.start - self.cols.start..cols.end - self.cols.start];
+        let (cost, headroom) = (course.cost, course.headroom);
+        let mut tile = Tile { block, first, below, right, cost, headroom };
+        let is_roomy = rows.len() >= MIN_VECTOR_ROWS && cols.len() >= MIN_VECTOR_COLS;
+        if is_roomy && self.kernel.sweep(&mut tile, course.with_route) {
+            if course.with_route {
+                let height = strip_height(course.simd);
+                self.swept.turns.push(Turns::from_vector(rows, cols, self.kernel.turns(), height));
+            }
+        } else if course.with_route {
+            let mut bits = Bits::with_capacity(rows.len() * cols.len());
+            scalar::sweep(&mut tile, Some(&mut bits));
+            self.swept.turns.push(Turns::from_scalar(rows, cols, bits));
+        } else {
+            self.swept.out_of_range |= !scalar::sweep(&mut tile, None);
+        }
+    }
+
+    pub(super) fn finish(self) -> Swept {
+        Swept { margin: self.below.first().copied().unwrap_or(NEVER), ..self.swept }
+    }
+}
+
+/// Cuts a range into pieces of at most `size`, the last piece first.
+pub(super) fn from_the_end(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let start = range.start;
+    range.rev().step_by(size).map(move |last| (last + 1).saturating_sub(size).max(start)..last + 1)
+}

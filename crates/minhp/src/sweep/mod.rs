@@ -1,0 +1,81 @@
+//! Right and down: one sweep from the goals backwards.
+//!
+//! The margin it takes to enter a room follows from the margins of the rooms to
+//! its right and below it. A [`Tile`](tile::Tile) turns the margins along its
+//! bottom and right edges into those along its top and left edges. Memory,
+//! threads, streams and routes differ only in how they lay tiles.
+
+mod band;
+mod cell;
+mod scalar;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod turns;
+mod vector;
+mod whole;
+
+pub use cell::Cell;
+pub use stream::Sweep;
+
+use crate::grid::{Walls, count_rows};
+use crate::{Answer, Error, Level, Options, Pos, Reason, Rules, reach};
+use band::Course;
+use tile::Block;
+
+/// The need of the classic Dungeon Game: from the top left to the bottom right,
+/// moving right or down, with health never below 1.
+///
+/// `cells` holds the rooms row by row, `cols` to a row. The result is exact for
+/// all `i32` values. Time is linear in the rooms, and memory is a row or less.
+/// Large grids use all cores; [`min_health_with`] bounds that.
+///
+/// ```
+/// assert_eq!(minhp::min_health(&[-2i8, -3, 3, -5, -10, 1], 3)?, 6);
+/// assert_eq!(minhp::min_health(&[i32::MIN; 2], 1)?, (1 << 32) + 1);
+/// # Ok::<(), minhp::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are no cells, they do not fill rows, or an `i64` does not fit an `i32`.
+pub fn min_health<T: Cell>(cells: &[T], cols: usize) -> Result<i64, Error> {
+    min_health_with(cells, cols, &Options::default())
+}
+
+/// [`min_health`] on at most [`Options::threads`] threads.
+///
+/// # Errors
+/// As for [`min_health`].
+pub fn min_health_with<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, Error> {
+    T::min_health(cells, cols, options)
+}
+
+fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, Error> {
+    let rows = count_rows(cells.len(), cols)?;
+    // A single column is the same walk as a single row, which runs in registers.
+    let (rows, width) = if cols == 1 { (1, rows) } else { (rows, cols) };
+    let (rules, goals) = (Rules::default(), vec![Pos::new(rows - 1, width - 1)]);
+    let course = Course::new(&rules, Pos::default(), goals, false);
+    let block = Block { cells, cols: width, first_row: 0, walls: &Walls::NONE };
+    let swept = whole::sweep(&block, &course, options);
+    if swept.out_of_range {
+        let wide = cells.iter().map(|cell| cell.wide()).enumerate();
+        if let Some((index, value)) = { wide }.find(|&(_, value)| i32::try_from(value).is_err()) {
+            return Err(Error::OutOfRange { pos: Pos::new(index / cols, index % cols), value });
+        }
+    }
+    Ok(swept.margin + rules.floor)
+}
+
+/// Solves a right-down level that has no memory.
+pub(crate) fn solve(level: &Level, options: &Options, with_route: bool) -> Answer {
+    let course = Course::new(&level.rules, level.start, level.goals.clone(), with_route);
+    let swept = whole::sweep(&Block::of(&level.grid, 0), &course, options);
+    course.answer(&level.rules, &swept).unwrap_or_else(|| {
+        Answer::impossible(match level.rules.cap {
+            Some(_) => reach::obstacle(level).unwrap_or(Reason::Cap),
+            None => Reason::Walls,
+        })
+    })
+}

@@ -1,0 +1,125 @@
+//! One bit a room: whether the best way on is to the right.
+
+use std::ops::Range;
+
+use crate::{Move, Pos, Route};
+
+/// A growing list of bits.
+#[derive(Default)]
+pub(super) struct Bits(Vec<u32>);
+
+/// Appends to [`Bits`] through a register.
+pub(super) struct Pen<'a> {
+    words: &'a mut Vec<u32>,
+    pending: u64,
+    count: usize,
+}
+
+impl Pen<'_> {
+    #[inline(always)]
+    pub(super) fn push(&mut self, bit: bool) {
+        self.push_many(bit.into(), 1);
+    }
+
+    #[inline(always)]
+    fn push_many(&mut self, bits: u32, count: usize) {
+        self.pending |= u64::from(bits) << self.count;
+        self.count += count;
+        if self.count >= 32 {
+            self.words.push(self.pending as u32);
+            self.pending >>= 32;
+            self.count -= 32;
+        }
+    }
+}
+
+impl Bits {
+    pub(super) fn with_capacity(bits: usize) -> Self {
+        Self(Vec::with_capacity(bits / 32 + 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn push_each<R>(&mut self, write: impl FnOnce(&mut Pen<'_>) -> R) -> R {
+        let mut pen = Pen { words: &mut self.0, pending: 0, count: 0 };
+        let result = write(&mut pen);
+        pen.words.push(pen.pending as u32);
+        result
+    }
+
+    #[inline]
+    fn get(&self, index: usize) -> bool {
+        self.0[index / 32] >> (index % 32) & 1 == 1
+    }
+}
+
+/// The turns of one tile, in the order its kernel found them.
+pub(super) struct Turns {
+    rows: Range<usize>,
+    cols: Range<usize>,
+    bits: Bits,
+    is_skewed: bool,
+}
+
+impl Turns {
+    pub(super) fn from_scalar(rows: Range<usize>, cols: Range<usize>, bits: Bits) -> Self {
+        Self { rows, cols, bits, is_skewed: false }
+    }
+
+    /// Packs the vector kernel's words, from a kernel that takes `height` rows.
+    pub(super) fn from_vector(
+        rows: Range<usize>,
+        cols: Range<usize>,
+        words: &mut [u32],
+        height: usize,
+    ) -> Self {
+        // Steps a tile's width apart use different lanes, so they share a word.
+        let (words, late) = words.split_at_mut(cols.len());
+        for (nth, word) in late.iter().enumerate() {
+            words[nth % words.len()] |= word;
+        }
+        let (odd, even) = (rows.len().div_ceil(2), rows.len() / 2);
+        let mut bits = Bits::with_capacity(rows.len() * cols.len());
+        if rows.len() == 32 {
+            bits.0.extend_from_slice(words);
+        } else {
+            let last = |half: u32, lanes: usize| (half & 0xffff) >> (height / 2 - lanes);
+            let pack = |word: u32| last(word, even) | last(word >> 16, odd) << even;
+            bits.push_each(|pen| {
+                words.iter().for_each(|&word| pen.push_many(pack(word), rows.len()))
+            });
+        }
+        Self { rows, cols, bits, is_skewed: true }
+    }
+
+    #[inline]
+    fn goes_right(&self, pos: Pos) -> bool {
+        let (height, width) = (self.rows.len(), self.cols.len());
+        let (up, left) = (self.rows.end - 1 - pos.row, self.cols.end - 1 - pos.col);
+        if !self.is_skewed {
+            return self.bits.get(up * width + left);
+        }
+        let step = if left + up < width { left + up } else { (left + up) % width };
+        let half_end = if up % 2 == 0 { height } else { height / 2 };
+        self.bits.get(step * height + half_end - 1 - up / 2)
+    }
+}
+
+/// Follows the turns from `start` to one of the sorted `goals`. A route meets
+/// tiles in the reverse of any order in which they can be swept.
+pub(super) fn follow(tiles: &[Turns], start: Pos, mut goals: &[Pos]) -> Route {
+    let (mut pos, mut route) = (start, Route::default());
+    for tile in tiles.iter().rev() {
+        while tile.rows.contains(&pos.row) && tile.cols.contains(&pos.col) {
+            while goals.first().is_some_and(|&goal| goal < pos) {
+                goals = &goals[1..];
+            }
+            if goals.first() == Some(&pos) {
+                return route;
+            }
+            let right = tile.goes_right(pos);
+            route.push(if right { Move::Right } else { Move::Down });
+            pos = Pos::new(pos.row + usize::from(!right), pos.col + usize::from(right));
+        }
+    }
+    route
+}

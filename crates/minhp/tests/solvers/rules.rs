@@ -1,0 +1,66 @@
+use minhp::{Grid, Level, Moves, Once, Options, Outcome, Pos, Reason, Rules};
+
+use crate::level;
+
+#[test]
+fn a_healing_loop_takes_no_longer_for_large_numbers() {
+    let rooms = ["0 1 0 -2000000000 0"];
+    let free = level(&rooms, |rules| rules.moves = Moves::Four);
+    let answer = free.route(&Options::default()).unwrap();
+    assert_eq!((answer.need(), answer.leans_on_loop()), (Some(1), true));
+    assert_eq!(answer.route().unwrap().to_string(), "R R (L R)*1999999999 R R");
+    let walk = free.replay(1, answer.route().unwrap()).unwrap();
+    assert_eq!((walk.outcome(), walk.last().health, walk.path()), (Outcome::Arrived, 1, None));
+
+    let capped =
+        level(&rooms, |rules| (rules.moves, rules.cap) = (Moves::Four, Some(2_000_000_000)));
+    assert_eq!(capped.solve(&Options::default()).unwrap().reason(), Some(&Reason::Cap));
+    let potion = level(&rooms, |rules| (rules.moves, rules.once) = (Moves::Four, Once::Gains));
+    assert_eq!(potion.solve(&Options::default()).unwrap().need(), Some(2_000_000_000));
+    assert!(potion.table().unwrap_err().to_string().contains("one-time rooms"));
+}
+
+#[test]
+fn damage_that_leaves_exactly_the_floor_is_survived() {
+    for moves in [Moves::RightDown, Moves::Four, Moves::Eight] {
+        for once in [Once::None, Once::All] {
+            let level =
+                level(&["0 -5"], |r| (r.moves, r.once, r.floor, r.cap) = (moves, once, 3, Some(8)));
+            assert_eq!(level.solve(&Options::default()).unwrap().need(), Some(8));
+        }
+    }
+}
+
+#[test]
+fn the_lowest_value_is_no_wall() {
+    let mut grid = Grid::new(vec![i32::MIN, 0, i32::MIN, 0], 2).unwrap();
+    grid.set(Pos::new(0, 1), None);
+    assert_eq!((grid.get(Pos::new(1, 0)), grid.get(Pos::new(0, 1))), (Some(i32::MIN), None));
+    for moves in [Moves::RightDown, Moves::Four] {
+        for once in [Once::None, Once::All] {
+            let mut rules = Rules::default();
+            (rules.moves, rules.once) = (moves, once);
+            let level = Level::new(grid.clone(), rules).unwrap();
+            assert_eq!(level.solve(&Options::default()).unwrap().need(), Some((1 << 32) + 1));
+        }
+    }
+}
+
+#[test]
+fn rules_out_of_range_are_refused() {
+    let cases: [(fn(&mut Rules), &str); 6] = [
+        (|rules| rules.floor = -1, "the floor is -1"),
+        (|rules| rules.cap = Some(0), "below the floor"),
+        (|rules| rules.step_cost = 1 << 31, "the step cost"),
+        (|rules| rules.diagonal_cost = Some(-1), "the diagonal cost"),
+        (|rules| rules.start = Some(Pos::new(0, 1)), "start at row 0, column 1 is a wall"),
+        (|rules| rules.goals = vec![Pos::new(1, 0)], "off the grid"),
+    ];
+    for (change, words) in cases {
+        let mut rules = Rules::default();
+        change(&mut rules);
+        let error =
+            Level::new(Grid::with_walls(vec![0, i32::MIN, 0], 3).unwrap(), rules).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
