@@ -58,6 +58,15 @@ impl Level {
         Ok(Self { grid, rules, start, goals, items, pickups, key_names, has_doors: false })
     }
 
+    /// The same rooms, pickups, keys and doors under other rules.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_rules(self, rules: Rules) -> Result<Self, Error> {
+        let Self { grid, items, pickups, key_names, has_doors, .. } = self;
+        Ok(Self { items, pickups, key_names, has_doors, ..Self::new(grid, rules)? })
+    }
+
     /// Adds a potion or a monster. Entering any of its rooms uses up all of it.
     ///
     /// # Errors

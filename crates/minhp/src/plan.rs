@@ -88,20 +88,25 @@ fn tidy(level: &Level, plan: &mut Vec<Move>) {
     let mut budget = TIDY_STEPS;
     'anew: while let Some(entries) = entries(level, plan) {
         plan.truncate(entries.len() - 1);
-        let mut visits: FxHashMap<Pos, Vec<usize>> = FxHashMap::default();
+        // When the walker was in each room, or one move back from it during laps.
+        let mut visits: FxHashMap<Pos, Vec<(usize, Option<Move>)>> = FxHashMap::default();
         for (now, entry) in entries.iter().enumerate() {
             let earlier = visits.entry(entry.pos).or_default();
-            for &then in earlier.iter() {
+            for &(then, back) in earlier.iter().filter(|(then, _)| then + 1 < now) {
                 let Some(left) = budget.checked_sub(plan.len()) else { return };
                 budget = left;
-                let shorter = [&plan[..then], &plan[now..]].concat();
+                let shorter = [&plan[..then], back.as_slice(), &plan[now..]].concat();
                 let needed = margin(level, &shorter);
                 if needed <= allowed {
                     (*plan, allowed) = (shorter, needed);
                     continue 'anew;
                 }
             }
-            earlier.push(now);
+            earlier.push((now, None));
+            if entry.lap.is_some() {
+                let back = Some(plan[now - 1].reversed());
+                visits.entry(entries[now - 1].pos).or_default().push((now, back));
+            }
         }
         return;
     }

@@ -7,6 +7,7 @@
 
 mod band;
 mod cell;
+mod reader;
 mod scalar;
 mod stream;
 #[cfg(test)]

@@ -4,7 +4,7 @@
 //! Which neighbour is cheaper is a coin toss, so every choice is marked
 //! unpredictable. Otherwise it compiles to a branch, at a quarter of the speed.
 
-use std::hint::select_unpredictable as select;
+use std::hint::{black_box, select_unpredictable as select};
 
 use super::Cell;
 use super::tile::Tile;
@@ -25,6 +25,8 @@ pub(super) fn sweep<T: Cell>(tile: &mut Tile<'_, T>, turns: Option<&mut Bits>) -
 #[inline(always)]
 fn run<T: Cell, const CLASSIC: bool>(tile: &mut Tile<'_, T>, mut turn: impl FnMut(bool)) -> bool {
     let (block, cols, cost, headroom) = (tile.block, tile.below.len(), tile.cost, tile.headroom);
+    // The optimiser would see a plain min and max, and forget the marks.
+    let opaque_zero = black_box(0);
     let mut lost = 0;
     for (row, right) in tile.right.iter_mut().enumerate().rev() {
         let first = tile.first + row * block.cols;
@@ -35,10 +37,11 @@ fn run<T: Cell, const CLASSIC: bool>(tile: &mut Tile<'_, T>, mut turn: impl FnMu
             if T::IS_WIDE {
                 lost |= value.wrapping_add(1 << 31) >> 32;
             }
-            turn(margin <= *below);
-            let after = select(margin < *below, margin, *below);
-            let before = after.wrapping_sub(if CLASSIC { value } else { value.wrapping_sub(cost) });
-            margin = select(before < 0, 0, before);
+            let goes_right = margin <= *below ^ opaque_zero;
+            turn(goes_right);
+            let after = select(goes_right, margin, *below);
+            let change = if CLASSIC { value } else { value.wrapping_sub(cost) };
+            margin = select(after < change ^ opaque_zero, 0, after.wrapping_sub(change));
             if !CLASSIC {
                 let is_shut = (after > headroom) | block.walls.holds(first + col, value);
                 margin = select(is_shut, NEVER, margin);

@@ -91,35 +91,52 @@ impl Turns {
         Self { rows, cols, bits, is_skewed: true }
     }
 
-    #[inline]
-    fn goes_right(&self, pos: Pos) -> bool {
+    fn contains(&self, pos: Pos) -> bool {
+        self.rows.contains(&pos.row) && self.cols.contains(&pos.col)
+    }
+
+    /// Follows the turns from `pos` until they leave the tile or `is_goal`.
+    #[inline(always)]
+    fn walk(&self, pos: &mut Pos, moves: &mut Vec<Move>, is_goal: impl Fn(Pos) -> bool) {
         let (height, width) = (self.rows.len(), self.cols.len());
-        let (up, left) = (self.rows.end - 1 - pos.row, self.cols.end - 1 - pos.col);
-        if !self.is_skewed {
-            return self.bits.get(up * width + left);
+        let mut here = *pos;
+        while self.contains(here) && !is_goal(here) {
+            let (up, left) = (self.rows.end - 1 - here.row, self.cols.end - 1 - here.col);
+            let bit = if self.is_skewed {
+                let step = if left + up < width { left + up } else { (left + up) % width };
+                step * height + if up % 2 == 0 { height } else { height / 2 } - 1 - up / 2
+            } else {
+                up * width + left
+            };
+            // A branch, so that a long straight run does not wait for each bit.
+            if self.bits.get(bit) {
+                moves.push(Move::Right);
+                here.col += 1;
+            } else {
+                moves.push(Move::Down);
+                here.row += 1;
+            }
         }
-        let step = if left + up < width { left + up } else { (left + up) % width };
-        let half_end = if up % 2 == 0 { height } else { height / 2 };
-        self.bits.get(step * height + half_end - 1 - up / 2)
+        *pos = here;
     }
 }
 
 /// Follows the turns from `start` to one of the sorted `goals`. A route meets
 /// tiles in the reverse of any order in which they can be swept.
-pub(super) fn follow(tiles: &[Turns], start: Pos, mut goals: &[Pos]) -> Route {
-    let (mut pos, mut route) = (start, Route::default());
+pub(super) fn follow(tiles: &[Turns], start: Pos, goals: &[Pos]) -> Route {
+    let (mut pos, mut moves) = (start, Vec::new());
     for tile in tiles.iter().rev() {
-        while tile.rows.contains(&pos.row) && tile.cols.contains(&pos.col) {
-            while goals.first().is_some_and(|&goal| goal < pos) {
-                goals = &goals[1..];
-            }
-            if goals.first() == Some(&pos) {
-                return route;
-            }
-            let right = tile.goes_right(pos);
-            route.push(if right { Move::Right } else { Move::Down });
-            pos = Pos::new(pos.row + usize::from(!right), pos.col + usize::from(right));
+        let ahead = &goals[goals.partition_point(|&goal| goal < pos)..];
+        if ahead.first() == Some(&pos) {
+            break;
+        } else if ahead
+            .first()
+            .is_some_and(|goal| *goal < Pos::new(tile.rows.end - 1, tile.cols.end))
+        {
+            tile.walk(&mut pos, &mut moves, |pos| ahead.binary_search(&pos).is_ok());
+        } else {
+            tile.walk(&mut pos, &mut moves, |_| false);
         }
     }
-    route
+    moves.into_iter().collect()
 }

@@ -25,12 +25,11 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::Cell;
+use super::reader::{MAX_LEN, Reader, unrolled};
 use super::tile::Tile;
 use crate::grid::WALL;
 use crate::rules::NEVER;
 
-/// The most lanes of one vector.
-const MAX_LEN: usize = 16;
 /// Margins in lanes stay below this, which leaves room to add a cost.
 const LANE_LIMIT: i32 = 1 << 30;
 const LANE_NEVER: i32 = i32::MAX;
@@ -96,9 +95,9 @@ impl Kernel {
     ) -> bool {
         let len = S::i32s::LEN;
         let (rows, cols, cost) = (tile.right.len(), tile.below.len(), tile.cost);
-        // A short strip takes the last lanes. The others repeat its top row.
+        // A short strip takes the last lanes. The others hand its top row upwards.
         let top_lane = 2 * len - rows;
-        let steps = (cols + rows - 1).next_multiple_of(len);
+        let steps = (cols + 2 * len - 1).next_multiple_of(len);
         self.below.resize(steps, 0);
         self.top.resize(steps, 0);
         self.turns.resize(if TURNS { steps } else { 0 }, 0);
@@ -110,51 +109,41 @@ impl Kernel {
         }
 
         let mut lanes = Lanes::new(simd, &right, tile);
-        let mut firsts = [0; 2 * MAX_LEN];
-        for (lane, first) in firsts.iter_mut().enumerate().take(2 * len) {
-            let row = lane.saturating_sub(top_lane);
-            *first = tile.first + row * tile.block.cols + cols + (rows - 1 - row);
-        }
-        let mut lost = S::i64s::splat(simd, 0);
-        let mut results = [[0; 2 * MAX_LEN]; MAX_LEN];
-        let top_result = (top_lane % 2 * MAX_LEN + top_lane / 2) % (2 * MAX_LEN);
+        let mut reader = Reader::new(simd, tile);
         for done in (0..steps).step_by(len) {
-            let cells = tile.block.cells;
-            let even = transposed::<S, T, 0>(simd, cells, &firsts, done + len, &mut lost);
-            let odd = transposed::<S, T, 1>(simd, cells, &firsts, done + len, &mut lost);
+            let [even, odd] = reader.columns(done);
             let below = &self.below[done..done + len];
             let turns = if TURNS { &mut self.turns[done..done + len] } else { &mut [] };
+            let mut top = S::i32s::splat(simd, 0);
             macro_rules! run_steps {
-                ($at_edge:literal) => {
-                    for nth in 0..len {
+                ($masked:literal) => {
+                    unrolled!(nth in len, {
                         let values = [even[len - 1 - nth], odd[len - 1 - nth]];
-                        let turn = lanes.step::<OPEN, $at_edge>(values, below[nth], done + nth);
-                        lanes.margins[0].store_slice(&mut results[nth][..len]);
-                        lanes.margins[1].store_slice(&mut results[nth][MAX_LEN..MAX_LEN + len]);
+                        let turn = lanes.step::<OPEN, $masked>(values, below[nth], done + nth);
+                        top = top.slide::<1>(lanes.margins[0]);
                         if TURNS {
                             turns[nth] = turn;
                         }
-                    }
+                    })
                 };
             }
-            if done >= 2 * len && done + len <= cols {
+            if top_lane == 0 && done >= 2 * len && done + len <= cols {
                 run_steps!(false);
             } else {
                 run_steps!(true);
             }
-            for (top, result) in self.top[done..done + len].iter_mut().zip(&results) {
-                *top = result[top_result];
-            }
+            top.store_slice(&mut self.top[done..done + len]);
         }
 
-        if !lanes.stayed_in_range(top_lane) || lost.simd_ne(0).any_true() {
+        if !lanes.stayed_in_range() || reader.lost_bits() {
             return false;
         }
-        for (margin, &lane) in tile.below.iter_mut().rev().zip(&self.top[rows - 1..]) {
+        for (margin, &lane) in tile.below.iter_mut().rev().zip(&self.top[2 * len - 1..]) {
             *margin = widen(lane, cost);
         }
+        let margins = lanes.margins;
         for (margin, lane) in tile.right.iter_mut().zip(top_lane..) {
-            *margin = widen(lanes.margins[lane % 2][lane / 2], cost);
+            *margin = widen(margins[lane % 2][lane / 2], cost);
         }
         true
     }
@@ -165,9 +154,10 @@ impl Kernel {
 struct Lanes<S: Simd> {
     margins: [S::i32s; 2],
     /// The or of all margins so far.
-    seen: [S::i32s; 2],
+    seen: S::i32s,
     /// The step at which each lane enters the tile.
     delays: [S::i32s; 2],
+    rows: S::i32s,
     cols: S::i32s,
     cost: S::i32s,
     headroom: S::i32s,
@@ -184,93 +174,66 @@ impl<S: Simd> Lanes<S> {
                 S::i32s::from_fn(simd, |nth| right[2 * nth]),
                 S::i32s::from_fn(simd, |nth| right[2 * nth + 1]),
             ],
-            seen: [S::i32s::splat(simd, 0); 2],
+            seen: S::i32s::splat(simd, 0),
             delays: [delays, delays - 1],
+            rows: S::i32s::splat(simd, tile.right.len() as i32),
             cols: S::i32s::splat(simd, tile.below.len() as i32),
             cost: S::i32s::splat(simd, tile.cost as i32),
             headroom: S::i32s::splat(simd, headroom as i32),
         }
     }
 
-    /// Moves every lane one room to the left, and returns their turns. At the
-    /// edges, lanes outside the tile keep their margins.
+    /// Moves every lane one room to the left, and returns their turns. If `MASKED`,
+    /// lanes beside the tile keep their margins and lanes above it copy from below.
     #[inline(always)]
-    fn step<const OPEN: bool, const AT_EDGE: bool>(
+    fn step<const OPEN: bool, const MASKED: bool>(
         &mut self,
         values: [S::i32s; 2],
         below_strip: i32,
         step: usize,
     ) -> u32 {
-        let simd = self.cost.token();
-        let (zero, never) = (S::i32s::splat(simd, 0), S::i32s::splat(simd, LANE_NEVER));
         let below = [self.margins[1], self.margins[0].slide::<1>(below_strip)];
-        let mut turns = 0;
-        for half in 0..2 {
-            let (right, value) = (self.margins[half], values[half]);
-            let mut goes_right = right.simd_le(below[half]);
-            let after = right.min(below[half]);
-            let mut margin = after.max(value) - (value - self.cost);
-            let mut seen = margin;
-            if !OPEN {
-                let is_wall = value.simd_eq(WALL);
-                let is_shut = is_wall | after.simd_gt(self.headroom);
-                seen = is_shut.select(zero, seen);
-                margin = is_shut.select(never, margin);
-            }
-            if AT_EDGE {
-                let col = S::i32s::splat(simd, step as i32) - self.delays[half];
-                let is_inside = col.simd_ge(0) & col.simd_lt(self.cols);
-                seen = is_inside.select(seen, zero);
-                margin = is_inside.select(margin, right);
-                goes_right &= is_inside;
-            }
-            self.seen[half] |= seen;
-            self.margins[half] = margin;
-            turns |= (goes_right.to_bitmask() as u32) << (half * MAX_LEN);
-        }
-        turns
+        let even = self.half_step::<OPEN, MASKED, 0>(values[0], below[0], step);
+        let odd = self.half_step::<OPEN, MASKED, 1>(values[1], below[1], step);
+        even | odd << MAX_LEN
     }
 
     #[inline(always)]
-    fn stayed_in_range(&self, top_lane: usize) -> bool {
-        let seen =
-            (top_lane..2 * S::i32s::LEN).fold(0, |or, lane| or | self.seen[lane % 2][lane / 2]);
-        (0..LANE_LIMIT).contains(&seen)
-    }
-}
-
-/// The next cells of every second lane, one vector a column, from left to right.
-#[inline(always)]
-fn transposed<S: Simd, T: Cell, const HALF: usize>(
-    simd: S,
-    cells: &[T],
-    firsts: &[usize; 2 * MAX_LEN],
-    back: usize,
-    lost: &mut S::i64s,
-) -> [S::i32s; MAX_LEN] {
-    let len = S::i32s::LEN;
-    let mut vectors = [S::i32s::splat(simd, 0); MAX_LEN];
-    for nth in 0..len {
-        let from = firsts[2 * nth + HALF].wrapping_sub(back);
-        // Reading past the tile is harmless: those lanes are masked.
-        vectors[nth] = match cells.get(from..from.wrapping_add(len)) {
-            Some(cells) => T::load(simd, cells, lost),
-            None => T::load(simd, &padded(cells, from)[..len], lost),
-        };
-    }
-    for _ in 0..len.ilog2() {
-        let rows = vectors;
-        for nth in 0..len / 2 {
-            (vectors[2 * nth], vectors[2 * nth + 1]) = rows[nth].interleave(rows[nth + len / 2]);
+    fn half_step<const OPEN: bool, const MASKED: bool, const HALF: usize>(
+        &mut self,
+        value: S::i32s,
+        below: S::i32s,
+        step: usize,
+    ) -> u32 {
+        let simd = value.token();
+        let (zero, never) = (S::i32s::splat(simd, 0), S::i32s::splat(simd, LANE_NEVER));
+        let right = self.margins[HALF];
+        let mut goes_right = right.simd_le(below);
+        let after = right.min(below);
+        let mut margin = after.max(value) - (value - self.cost);
+        let mut seen = margin;
+        if !OPEN {
+            let is_alive = value.simd_gt(WALL) & after.simd_le(self.headroom);
+            seen = is_alive.select(seen, zero);
+            margin = is_alive.select(margin, never);
         }
+        if MASKED {
+            let col = S::i32s::splat(simd, step as i32) - self.delays[HALF];
+            let is_row = self.delays[HALF].simd_lt(self.rows);
+            let is_inside = is_row & col.simd_ge(0) & col.simd_lt(self.cols);
+            seen = is_inside.select(seen, zero);
+            margin = is_inside.select(margin, is_row.select(right, below));
+            goes_right &= is_inside;
+        }
+        self.seen |= seen;
+        self.margins[HALF] = margin;
+        goes_right.to_bitmask() as u32
     }
-    vectors
-}
 
-/// The cells from `from` on, which may have wrapped below 0, with zeros outside the block.
-#[inline(always)]
-fn padded<T: Cell>(cells: &[T], from: usize) -> [T; MAX_LEN] {
-    std::array::from_fn(|nth| cells.get(from.wrapping_add(nth)).copied().unwrap_or_default())
+    #[inline(always)]
+    fn stayed_in_range(&self) -> bool {
+        (self.seen & -LANE_LIMIT).simd_eq(0).all_true()
+    }
 }
 
 /// Copies margins into lanes. Returns false if one is too large.
