@@ -1,0 +1,129 @@
+//! Errors that name the file, the place, the cause and the way out.
+
+use std::{fmt, io};
+
+use unicode_width::UnicodeWidthStr;
+
+/// Why a file could not be read or written. Its text is safe for a terminal.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    file: String,
+    place: Option<Place>,
+    cause: String,
+    help: String,
+    io: Option<io::ErrorKind>,
+}
+
+/// A spot in a text, with a short stretch of its line.
+#[derive(Debug)]
+pub(crate) struct Place {
+    pub(crate) line: u64,
+    pub(crate) column: u64,
+    pub(crate) before: String,
+    pub(crate) marked: String,
+    pub(crate) after: String,
+}
+
+/// What is wrong, before it is known where.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Fault {
+    pub(crate) cause: String,
+    pub(crate) help: String,
+}
+
+pub(crate) fn fault(cause: impl Into<String>, help: impl Into<String>) -> Fault {
+    Fault { cause: cause.into(), help: help.into() }
+}
+
+impl Fault {
+    /// Puts the place, in words, before the cause.
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        Self { cause: format!("{place}: {}", self.cause), ..self }
+    }
+}
+
+impl From<minhp::Error> for Fault {
+    fn from(error: minhp::Error) -> Self {
+        fault(error.to_string(), "")
+    }
+}
+
+impl Error {
+    pub(crate) fn new(file: &str, place: Option<Place>, fault: Fault) -> Self {
+        let Fault { cause, help } = fault;
+        Self(Box::new(Details { file: file.to_owned(), place, cause, help, io: None }))
+    }
+
+    pub(crate) fn io(file: &str, doing: &str, error: &io::Error) -> Self {
+        let help = match error.kind() {
+            io::ErrorKind::NotFound => "check the path",
+            io::ErrorKind::PermissionDenied => "check its permissions",
+            io::ErrorKind::IsADirectory => "name a file in that folder",
+            io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => {
+                "free some space; temporary files go where TMPDIR points"
+            }
+            _ => "",
+        };
+        let mut this = Self::new(file, None, fault(format!("cannot {doing}: {error}"), help));
+        this.0.io = Some(error.kind());
+        this
+    }
+
+    /// What the system reported, if the fault is not in the content.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { file, place, cause, help, .. } = &*self.0;
+        let (file, cause) = (printable(file), printable(cause));
+        match place {
+            None => write!(f, "{file}: {cause}")?,
+            Some(Place { line, column, before, marked, after }) => {
+                let [before, marked, after] =
+                    [before, marked, after].map(|t| printable(&t.replace('\t', " ")));
+                let gutter = " ".repeat(line.to_string().len());
+                let (indent, carets) =
+                    (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
+                writeln!(f, "{file}:{line}:{column}: {cause}")?;
+                writeln!(f, "  {line} | {}", format!("{before}{marked}{after}").trim_end())?;
+                write!(f, "  {gutter} | {indent}{carets}")?;
+            }
+        }
+        if help.is_empty() { Ok(()) } else { write!(f, "\n  help: {}", printable(help)) }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Text with its control and direction characters written as escapes, so that a
+/// terminal shows it and does not obey it.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// A user's text in backticks, cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// `1 room` or `2 rooms`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,125 @@
+//! Decimal numbers to whole values, exactly.
+
+use std::str::FromStr;
+
+/// A factor above 0 for every value. The product is rounded down, so an answer
+/// errs on the safe side. Parses from decimal text such as `100` or `0.5`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Scale {
+    digits: u64,
+    exponent: i64,
+}
+
+impl FromStr for Scale {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let scale = Decimal::parse(text).filter(|number| !number.is_negative).and_then(|number| {
+            let digits: u64 = [number.whole, number.fraction].concat().parse().ok()?;
+            let exponent = number.exponent - number.fraction.len() as i64;
+            ((1..10_u64.pow(18)).contains(&digits) && exponent.abs() < 40)
+                .then_some(Self { digits, exponent })
+        });
+        scale.ok_or_else(|| "give a number above 0 with at most 17 digits, such as 100".to_owned())
+    }
+}
+
+/// Why a number is no room's value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Misfit {
+    Fraction,
+    OutOfRange,
+}
+
+pub(super) struct Decimal<'a> {
+    is_negative: bool,
+    whole: &'a str,
+    fraction: &'a str,
+    exponent: i64,
+}
+
+fn split_sign(text: &str) -> (bool, &str) {
+    text.strip_prefix('-')
+        .map_or((false, text.strip_prefix('+').unwrap_or(text)), |rest| (true, rest))
+}
+
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+impl<'a> Decimal<'a> {
+    /// Reads `-12`, `3.0`, `.5` or `3e2`.
+    pub(super) fn parse(text: &'a str) -> Option<Self> {
+        let (is_negative, rest) = split_sign(text);
+        let (whole, rest) = split_digits(rest);
+        let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), split_digits);
+        let mut exponent = 0;
+        if !rest.is_empty() {
+            let (is_negative, rest) = split_sign(rest.strip_prefix(['e', 'E'])?);
+            let (digits, "") = split_digits(rest) else { return None };
+            let size = (!digits.is_empty())
+                .then(|| digits.parse().map_or(1 << 40, |size: u32| i64::from(size)))?;
+            exponent = if is_negative { -size } else { size };
+        }
+        (whole.len() + fraction.len() > 0).then_some(Self {
+            is_negative,
+            whole,
+            fraction,
+            exponent,
+        })
+    }
+
+    /// How many digits follow the leading zeros.
+    pub(super) fn precision(&self) -> usize {
+        self.digits().skip_while(|&digit| digit == 0).count()
+    }
+
+    pub(super) fn has_digits_of(&self, other: &Self) -> bool {
+        self.digits()
+            .skip_while(|&digit| digit == 0)
+            .eq(other.digits().skip_while(|&digit| digit == 0))
+    }
+
+    fn digits(&self) -> impl DoubleEndedIterator<Item = u64> {
+        self.whole.bytes().chain(self.fraction.bytes()).map(|digit| u64::from(digit - b'0'))
+    }
+
+    /// The number times the scale, rounded down. Without a scale it must be whole.
+    pub(super) fn value(&self, scale: Option<Scale>) -> Result<i32, Misfit> {
+        const TOO_MUCH: u128 = 1 << 40;
+        let Scale { digits: factor, exponent } = scale.unwrap_or(Scale::ONE);
+        let count = (self.whole.len() + self.fraction.len()) as i64;
+        let point = self.whole.len() as i64 + self.exponent + exponent;
+        // Long multiplication of what follows the point, from its last digit.
+        let after_point = self.digits().rev().take((count - point).clamp(0, count) as usize);
+        let zeros = std::iter::repeat_n(0, (-point).clamp(0, 20) as usize);
+        let (mut carry, mut has_fraction) = (0, false);
+        for digit in after_point.chain(zeros) {
+            let product = digit * factor + carry;
+            (carry, has_fraction) = (product / 10, has_fraction | (product % 10 != 0));
+        }
+        let zeros = std::iter::repeat_n(0, (point - count).clamp(0, 20) as usize);
+        let before_point = self.digits().take(point.clamp(0, count) as usize).chain(zeros);
+        let whole =
+            before_point.fold(0, |whole, digit| (whole * 10 + u128::from(digit)).min(TOO_MUCH));
+        let size = (whole * u128::from(factor) + u128::from(carry)) as i128;
+        if has_fraction && scale.is_none() {
+            return Err(Misfit::Fraction);
+        }
+        let value = if self.is_negative { -size - i128::from(has_fraction) } else { size };
+        i32::try_from(value).map_err(|_| Misfit::OutOfRange)
+    }
+}
+
+impl Scale {
+    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0 };
+
+    pub(super) fn to_f64(self) -> f64 {
+        self.digits as f64 * 10_f64.powi(self.exponent as i32)
+    }
+
+    /// The factor, if it is a whole number that keeps products exact in an `f64`.
+    pub(super) fn as_small_integer(self) -> Option<f64> {
+        (self.exponent >= 0 && self.to_f64() < 1e9).then(|| self.to_f64())
+    }
+}

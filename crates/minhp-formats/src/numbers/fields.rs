@@ -1,0 +1,146 @@
+//! A line of delimited text as fields, and which delimiter a text uses.
+
+use super::cell;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Delimiter {
+    Byte(u8),
+    /// Any run of spaces and tabs.
+    Blanks,
+}
+
+/// How many fields of a line are looked at to tell what the line is.
+pub(super) const SAMPLE: usize = 24;
+
+/// Whether `text` starts with an error of a spreadsheet, such as `#DIV/0!`.
+pub(super) fn is_sheet_error(text: &str) -> bool {
+    let errors = [
+        "#N/A", "#DIV/0", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#NV",
+        "#WERT!",
+    ];
+    let after_hashes = text.trim_start_matches('#');
+    // A column too narrow for its number shows hashes.
+    let is_overflow = text.starts_with("###") && after_hashes.starts_with([',', ';', '\t']);
+    is_overflow || errors.iter().any(|error| text.starts_with(error))
+}
+
+/// A line without its comment. Empty if it is a comment, a code fence or a rule.
+pub(super) fn content(line: &str) -> &str {
+    let start = line.trim_ascii_start();
+    let is_rule = || {
+        let is_drawn = start.bytes().all(|byte| b"-=+:| \t".contains(&byte));
+        is_drawn
+            && (start.contains("---")
+                || start.contains("===")
+                || start.contains('|') && start.contains('-') && !start.contains("| - "))
+    };
+    if start.starts_with('#') && !is_sheet_error(start)
+        || ["//", "```", "~~~"].iter().any(|mark| start.starts_with(mark))
+        || is_rule()
+    {
+        return &line[..0];
+    }
+    let comments = memchr::memchr2_iter(b'#', b'/', line.as_bytes());
+    let mut comments = comments.filter(|&at| {
+        line[..at].ends_with([' ', '\t'])
+            && (line[at..].starts_with("# ") || line[at..].starts_with("//"))
+    });
+    comments.next().map_or(line, |at| &line[..at])
+}
+
+/// The fields of a line's content, without their quotes and padding.
+pub(super) fn fields(content: &str, delimiter: Delimiter) -> impl Iterator<Item = &str> {
+    let mut rest = Some(match delimiter {
+        Delimiter::Byte(b'|') => content.trim_ascii_start().strip_prefix('|').unwrap_or(content),
+        _ => content,
+    });
+    let is_delimiter = move |byte: u8| match delimiter {
+        Delimiter::Byte(delimiter) => byte == delimiter,
+        Delimiter::Blanks => byte.is_ascii_whitespace(),
+    };
+    std::iter::from_fn(move || {
+        let line = rest?;
+        let is_padding =
+            |byte: &u8| byte.is_ascii_whitespace() && delimiter != Delimiter::Byte(*byte);
+        let line = &line[line.bytes().take_while(is_padding).count()..];
+        let quote = line.chars().next().filter(|c| ['"', '\''].contains(c));
+        let quoted = quote.and_then(|quote| {
+            line.match_indices(quote)
+                .skip(1)
+                .step_by(2)
+                .find(|(at, _)| !line[at + 1..].starts_with(quote))
+        });
+        let skip = quoted.map_or(0, |(at, _)| at);
+        let end = line.bytes().skip(skip).position(is_delimiter).map(|at| skip + at);
+        rest = end.map(|end| &line[end + 1..]);
+        let field = line[..end.unwrap_or(line.len())].trim_ascii_end();
+        let is_quoted = skip > 0 && field.len() == skip + 1;
+        (delimiter != Delimiter::Blanks || !field.is_empty())
+            .then(|| if is_quoted { field[1..skip].trim_ascii() } else { field })
+    })
+}
+
+/// How many of a line's first fields are rooms, and how many are something else.
+fn tally(content: &str, delimiter: Delimiter) -> (usize, usize) {
+    let sample = fields(content, delimiter).take(SAMPLE).filter(|field| !field.is_empty());
+    sample.fold((0, 0), |(rooms, others), field| {
+        let is_room = cell::is_number(field) || cell::wall(field).is_some();
+        (rooms + usize::from(is_room), others + usize::from(!is_room))
+    })
+}
+
+/// The earlier wins a tie.
+const DELIMITERS: [Delimiter; 5] = [
+    Delimiter::Byte(b'|'),
+    Delimiter::Byte(b'\t'),
+    Delimiter::Byte(b';'),
+    Delimiter::Byte(b','),
+    Delimiter::Blanks,
+];
+
+/// The start of a line, which is enough to judge it.
+fn start_of(content: &str) -> &str {
+    &content[..content.floor_char_boundary(40 * SAMPLE)]
+}
+
+/// The delimiter that splits the most lines into rooms, with the least left over.
+pub(super) fn sniff<'a>(contents: impl Iterator<Item = &'a str> + Clone) -> Delimiter {
+    let score = |&delimiter: &Delimiter| {
+        let is_split = |content: &&str| fields(content, delimiter).nth(1).is_some();
+        let tallies = contents
+            .clone()
+            .map(start_of)
+            .filter(is_split)
+            .map(|content| tally(content, delimiter));
+        tallies.fold((0_isize, 0), |(rows, left_over), (rooms, others)| {
+            match rooms > 0 && rooms >= others {
+                true => (rows - 1, left_over + others),
+                false => (rows, left_over),
+            }
+        })
+    };
+    let best = DELIMITERS
+        .into_iter()
+        .map(|delimiter| (score(&delimiter), delimiter))
+        .min_by_key(|best| best.0);
+    let is_used = |&delimiter: &Delimiter| {
+        contents
+            .clone()
+            .last()
+            .is_some_and(|last| fields(start_of(last), delimiter).nth(1).is_some())
+    };
+    match best {
+        Some(((..0, _), delimiter)) => delimiter,
+        _ => DELIMITERS.into_iter().find(is_used).unwrap_or(Delimiter::Blanks),
+    }
+}
+
+/// Whether some line of a text is plainly a row of numbers.
+pub(crate) fn has_number_row(text: &str) -> bool {
+    let contents = text.split(['\n', '\r']).map(|line| start_of(content(line)));
+    let mut contents = contents.filter(|content| content.bytes().any(|byte| byte.is_ascii_digit()));
+    contents.any(|content| {
+        let is_row = |delimiter| matches!(tally(content, delimiter), (rooms @ 1.., others) if rooms >= others);
+        !content.contains(['[', ']', '{', '}', '=']) && DELIMITERS.into_iter().any(is_row)
+    })
+}

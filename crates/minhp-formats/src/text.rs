@@ -1,0 +1,88 @@
+//! Typographic and full-width characters, folded to the ASCII they stand for.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::{Error, Fault};
+use crate::source::Source;
+
+pub(crate) fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+/// One character for one, so that a place in folded text leads back to the original.
+pub(crate) fn fold_char(c: char) -> char {
+    match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe58}' | '\u{fe63}' => '-',
+        '\u{201c}'..='\u{201e}' => '"',
+        '\u{2018}' | '\u{2019}' => '\'',
+        '、' | '،' => ',',
+        '【' => '[',
+        '】' => ']',
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => ' ',
+        // Old Windows tools end a file with this.
+        '\u{1a}' => ' ',
+        _ if !c.is_ascii() && c.is_whitespace() => ' ',
+        _ => c,
+    }
+}
+
+/// The characters of UTF-8 text with their lengths in bytes. A stray byte is
+/// read as Windows-1252.
+pub(crate) fn chars(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let stray = chunk.invalid().iter().map(|&byte| {
+            let bytes = [byte];
+            let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes);
+            (text.chars().next().unwrap_or('?'), 1)
+        });
+        chunk.valid().chars().map(|c| (c, c.len_utf8())).chain(stray)
+    })
+}
+
+pub(crate) fn fold(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(text) if text.is_ascii() && memchr::memchr(0x1a, bytes).is_none() => text.into(),
+        _ => chars(bytes).map(|(c, _)| fold_char(c)).collect::<String>().into(),
+    }
+}
+
+/// Lines at any line end, with where each starts. CRLF yields an empty line too.
+pub(crate) fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).chain([bytes.len()]);
+    ends.scan(0, |next, end| {
+        let start = std::mem::replace(next, end + 1);
+        Some((start, &bytes[start..end]))
+    })
+}
+
+/// Where `part` lies in `whole`, of which it is a slice.
+pub(crate) fn span_in(whole: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// A fault at some bytes of a text.
+#[derive(Debug)]
+pub(crate) struct Spotted(pub(crate) Range<usize>, pub(crate) Fault);
+
+impl Spotted {
+    /// The error, where the text is all of `source` as it is.
+    pub(crate) fn locate_unfolded(self, source: &Source) -> Error {
+        source.error_at(self.0.start as u64..self.0.end as u64, self.1)
+    }
+
+    /// The error, given the bytes that were folded and where they lie in `source`.
+    pub(crate) fn locate(self, source: &Source, offset: u64, original: &[u8]) -> Error {
+        let folded = fold(original);
+        let unfold = |at: usize| match &folded {
+            Cow::Borrowed(_) => at,
+            Cow::Owned(text) => chars(original).take(text[..at].chars().count()).map(|c| c.1).sum(),
+        };
+        source.error_at(
+            offset + unfold(self.0.start) as u64..offset + unfold(self.0.end) as u64,
+            self.1,
+        )
+    }
+}
