@@ -1,0 +1,86 @@
+//! Health along the route, against the floor and the cap.
+
+use minhp::Walk;
+
+use crate::Scene;
+use crate::drawing::{Align, Drawing, Point, Shape, text_width};
+use crate::marks::Mark;
+use crate::palette::{FAINT_INK, INK, ROUTE, RULE};
+
+const TEXT: f32 = 12.0;
+
+/// Health at the start and after each room, in order. Where there are more than
+/// `most`, each stretch gives its lowest and its highest.
+pub(crate) fn samples(walk: &Walk, most: usize) -> Vec<(u64, i64)> {
+    let mut visits = walk.outline().to_vec();
+    visits.extend([walk.lowest(), walk.last()]);
+    visits.sort_by_key(|visit| visit.step);
+    visits.dedup();
+    let extremes = visits.chunks(visits.len().div_ceil(most.max(1))).flat_map(|stretch| {
+        let mut ends = [
+            stretch.iter().min_by_key(|visit| visit.health),
+            stretch.iter().max_by_key(|visit| visit.health),
+        ];
+        ends.sort_by_key(|end| end.map(|visit| visit.step));
+        ends.into_iter().flatten().map(|visit| (visit.step, visit.health))
+    });
+    let mut samples: Vec<_> = extremes.collect();
+    samples.dedup();
+    samples
+}
+
+/// The chart, and the left and right end of its axis of moves.
+pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<(Drawing, Point)> {
+    let (walk, rules) = (scene.walk.as_ref()?, scene.level.rules());
+    let samples = samples(walk, 400);
+    let highest = samples.iter().map(|sample| sample.1).max()?;
+    // A cap far above the route would flatten it.
+    let cap = rules.cap.filter(|cap| (cap - rules.floor) / 8 <= highest - rules.floor);
+    let top = cap.unwrap_or(highest).max(rules.floor + 1);
+    let lines = [
+        (rules.floor, format!("floor {}", rules.floor)),
+        (top, if cap == Some(top) { format!("cap {top}") } else { top.to_string() }),
+    ];
+    let left = 14.0 + lines.iter().map(|line| text_width(&line.1, TEXT)).fold(0.0, f32::max);
+    let (right, ceiling, ground) = (width - 12.0, 32.0, height - 30.0);
+    let place = |(step, health): (u64, i64)| {
+        let (along, up) = (
+            step as f64 / walk.last().step.max(1) as f64,
+            (health - rules.floor) as f64 / (top - rules.floor) as f64,
+        );
+        (left + along as f32 * (right - left), ground - up as f32 * (ground - ceiling))
+    };
+
+    let mut drawing = Drawing::new((width, height));
+    let far_cap =
+        rules.cap.filter(|_| cap.is_none()).map_or(String::new(), |cap| format!(" (cap {cap})"));
+    drawing.text(format!("Health along the route{far_cap}"), (0.0, 13.0), 13.0, INK, Align::Left);
+    for (health, label) in lines {
+        let (y, is_dashed) = (place((0, health)).1, health == rules.floor || cap.is_some());
+        let color = if is_dashed { FAINT_INK } else { RULE };
+        drawing.shapes.push(Shape::Line {
+            points: vec![(left, y), (right, y)],
+            color,
+            width: 1.0,
+            is_dashed,
+        });
+        drawing.text(label, (left - 12.0, y + 4.0), TEXT, FAINT_INK, Align::Right);
+    }
+    drawing.text("start", (left, height - 5.0), TEXT, FAINT_INK, Align::Centre);
+    drawing.text(
+        format!("move {}", walk.last().step),
+        (width, height - 5.0),
+        TEXT,
+        FAINT_INK,
+        Align::Right,
+    );
+    drawing.line(samples.iter().copied().map(place).collect(), ROUTE, 2.2);
+    if samples.len() <= 16 && highest < 1000 && walk.path().is_some() {
+        for &sample in samples.iter().filter(|sample| sample.0 != walk.lowest().step) {
+            let (x, y) = place(sample);
+            drawing.text(sample.1.to_string(), (x, y - 6.0), 11.0, INK, Align::Centre);
+        }
+    }
+    Mark::Tightest.draw(&mut drawing, place((walk.lowest().step, walk.lowest().health)), 6.5);
+    Some((drawing, (left, right)))
+}

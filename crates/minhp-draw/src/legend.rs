@@ -1,0 +1,64 @@
+//! What the colours and marks of a map mean.
+
+use crate::drawing::{Align, Drawing, Shape, text_width};
+use crate::map::Map;
+use crate::palette::{BEYOND, FAINT_INK, INK, PAPER, ROUTE, WALL};
+use crate::patches::Patch;
+use crate::{ColorBy, Scene, marks};
+
+const TEXT: f32 = 13.0;
+const LINE: f32 = 26.0;
+
+pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
+    let mut drawing = Drawing::default();
+    let (low, high) = map.palette.range;
+    let what =
+        if scene.color_by == ColorBy::Need { "Need from each room" } else { "Value of each room" };
+    drawing.text(what, (0.0, TEXT), TEXT, INK, Align::Left);
+    let bar = width.min(300.0);
+    let colors = (0..=100)
+        .map(|nth| map.palette.color(Patch::Amount(low + (high - low) * f64::from(nth) / 100.0)));
+    drawing.shapes.push(Shape::Pixels {
+        at: (0.0, 21.0),
+        size: (bar, 12.0),
+        cols: 101,
+        colors: colors.collect(),
+    });
+    drawing.text(format!("{low:.0}"), (0.0, 48.0), TEXT, FAINT_INK, Align::Left);
+    drawing.text(format!("{high:.0}"), (bar, 48.0), TEXT, FAINT_INK, Align::Right);
+
+    let mut next = (0.0, 72.0);
+    let mut label = |drawing: &mut Drawing, words: &str| {
+        let needed = 26.0 + text_width(words, TEXT);
+        let (x, y) = if next.0 + needed > width { (0.0, next.1 + LINE) } else { next };
+        drawing.text(words, (x + 26.0, y + 4.5), TEXT, INK, Align::Left);
+        next = (x + needed + 16.0, y);
+        (x + 10.0, y)
+    };
+    for mark in marks::kinds(&map.marks) {
+        let at = label(&mut drawing, mark.name());
+        mark.draw(&mut drawing, at, 7.5);
+    }
+    if scene.walk.is_some() {
+        let (x, y) = label(&mut drawing, "route");
+        drawing.line(vec![(x - 8.0, y), (x + 8.0, y)], ROUTE, 3.0);
+    }
+    let wall = map.patches.all.contains(&Patch::Wall).then_some(("wall", WALL));
+    for (words, color) in
+        wall.into_iter().chain(map.patches.beyond_label(scene).map(|words| (words, BEYOND)))
+    {
+        let (x, y) = label(&mut drawing, words);
+        drawing.rect((x - 8.0, y - 8.0), (16.0, 16.0), color);
+        if color == BEYOND {
+            drawing.line(vec![(x - 6.0, y + 6.0), (x + 6.0, y - 6.0)], PAPER, 1.0);
+        }
+    }
+    let numbers = (map.has_numbers() && scene.table.is_some())
+        .then(|| "In a room: its value above, its need below.".to_owned());
+    let mut bottom = next.1 + 12.0;
+    for note in numbers.into_iter().chain(map.patches.reduction_note()) {
+        bottom += 20.0;
+        drawing.text(note, (0.0, bottom - 4.0), 12.0, FAINT_INK, Align::Left);
+    }
+    Drawing { size: (width, bottom), ..drawing }
+}

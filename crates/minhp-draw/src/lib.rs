@@ -1,0 +1,84 @@
+//! Pictures of [`minhp`] levels: one [`Scene`] in four media.
+//!
+//! ```
+//! use minhp::{Grid, Level, Options, Rules};
+//! use minhp_draw::Scene;
+//!
+//! let level = Level::new(Grid::new(vec![-2, -3, 3, -5, -10, 1], 3)?, Rules::default())?;
+//! let scene = Scene::new("example", level, &Options::default(), None)?;
+//! assert!(scene.svg().contains("needs 6"));
+//! # Ok::<(), minhp::Error>(())
+//! ```
+
+mod chart;
+mod drawing;
+mod figure;
+mod html;
+mod legend;
+mod map;
+mod marks;
+mod palette;
+mod patches;
+mod png;
+mod scene;
+mod svg;
+mod terminal;
+
+pub use scene::{ColorBy, Scene};
+
+use std::path::Path;
+
+impl Scene {
+    /// Text for a terminal, at most `width` columns wide, with or without ANSI colours.
+    pub fn terminal(&self, width: usize, colors: bool) -> String {
+        terminal::render(self, width, colors)
+    }
+
+    /// An SVG document. Large grids are reduced to screen size.
+    pub fn svg(&self) -> String {
+        svg::render(&figure::compose(self), &self.headline())
+    }
+
+    /// The same picture as a PNG file.
+    pub fn png(&self) -> Vec<u8> {
+        png::render(&figure::compose(self))
+    }
+
+    /// A page that works offline. Grids of up to 40,000 rooms can be explored.
+    pub fn html(&self) -> String {
+        html::render(self)
+    }
+}
+
+/// A kind of picture file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Medium {
+    /// See [`Scene::svg`].
+    Svg,
+    /// See [`Scene::png`].
+    Png,
+    /// See [`Scene::html`].
+    Html,
+}
+
+impl Medium {
+    /// The medium that a path's extension names.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match &*path.extension()?.to_str()?.to_ascii_lowercase() {
+            "svg" => Some(Self::Svg),
+            "png" => Some(Self::Png),
+            "html" | "htm" => Some(Self::Html),
+            _ => None,
+        }
+    }
+
+    /// The bytes of a scene in this medium.
+    pub fn render(self, scene: &Scene) -> Vec<u8> {
+        match self {
+            Self::Svg => scene.svg().into(),
+            Self::Png => scene.png(),
+            Self::Html => scene.html().into(),
+        }
+    }
+}

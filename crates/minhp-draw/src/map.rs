@@ -1,0 +1,184 @@
+//! The rooms, the route and the marks, as a drawing.
+
+use minhp::Pos;
+
+use crate::drawing::{Align, Drawing, Point, Shape, Text, text_width};
+use crate::marks::{self, Mark};
+use crate::palette::{FAINT_INK, INK, PAPER, Palette, ROUTE};
+use crate::patches::{Patch, Patches};
+use crate::{ColorBy, Scene};
+
+/// Room around the rooms, for marks at the edge.
+pub(crate) const BORDER: f32 = 14.0;
+const LARGEST_ROOM: f32 = 120.0;
+const SMALLEST_TEXT: f32 = 8.0;
+
+pub(crate) struct Map<'a> {
+    scene: &'a Scene,
+    pub(crate) patches: Patches,
+    pub(crate) palette: Palette,
+    pub(crate) marks: Vec<(Mark, Pos)>,
+    /// The width and the height of a patch.
+    pub(crate) patch: Point,
+    /// `None` if numbers do not fit the rooms.
+    text_size: Option<f32>,
+}
+
+impl<'a> Map<'a> {
+    pub(crate) fn new(scene: &'a Scene, (width, height): Point) -> Self {
+        let patches = Patches::new(scene, height as usize, width as usize);
+        let (rows, cols) = (patches.rows as f32, patches.cols as f32);
+        let side = (width / cols).min(height / rows).min(LARGEST_ROOM).floor().max(1.0);
+        // A thin grid is drawn thicker than it is.
+        let patch = (side.max((24.0 / cols).ceil()), side.max((24.0 / rows).ceil()));
+        let longest = || {
+            let numbers =
+                scene.rooms().flat_map(|pos| [scene.value(pos), scene.need(pos)]).flatten();
+            numbers.map(|number| number.to_string().len()).max().unwrap_or(1)
+        };
+        let fitting = || {
+            (side * 0.86 / text_width(&"0".repeat(longest()), 1.0))
+                .min(side * if side < 60.0 { 0.34 } else { 0.22 })
+        };
+        let text_size = (side >= 24.0 && !patches.is_reduced())
+            .then(fitting)
+            .filter(|&size| size >= SMALLEST_TEXT);
+        let palette = Palette::new(scene.color_by, &patches, text_size.is_some());
+        Self { scene, marks: marks::find(scene, &patches), patches, palette, patch, text_size }
+    }
+
+    pub(crate) fn size(&self) -> Point {
+        (
+            self.patch.0 * self.patches.cols as f32 + 2.0 * BORDER,
+            self.patch.1 * self.patches.rows as f32 + 2.0 * BORDER,
+        )
+    }
+
+    pub(crate) fn has_numbers(&self) -> bool {
+        self.text_size.is_some()
+    }
+
+    fn centre(&self, (row, col): (usize, usize)) -> Point {
+        (BORDER + (col as f32 + 0.5) * self.patch.0, BORDER + (row as f32 + 0.5) * self.patch.1)
+    }
+
+    /// The coloured rooms.
+    pub(crate) fn floor(&self) -> Drawing {
+        let (mut drawing, (width, height)) = (Drawing::new(self.size()), self.patch);
+        let colors = self.patches.all.iter().map(|&patch| self.palette.color(patch));
+        if width.min(height) < 14.0 {
+            let size = (drawing.size.0 - 2.0 * BORDER, drawing.size.1 - 2.0 * BORDER);
+            drawing.shapes.push(Shape::Pixels {
+                at: (BORDER, BORDER),
+                size,
+                cols: self.patches.cols,
+                colors: colors.collect(),
+            });
+            return drawing;
+        }
+        for (nth, color) in colors.enumerate() {
+            let (x, y) = self.centre((nth / self.patches.cols, nth % self.patches.cols));
+            let gap =
+                if self.patches.all[nth] == Patch::Wall { 0.0 } else { (width / 50.0).ceil() };
+            drawing.rect((x - width / 2.0, y - height / 2.0), (width - gap, height - gap), color);
+            if self.patches.all[nth] == Patch::Beyond {
+                drawing.line(
+                    vec![(x - width * 0.4, y + height * 0.4), (x + width * 0.4, y - height * 0.4)],
+                    PAPER,
+                    1.0,
+                );
+            }
+        }
+        drawing
+    }
+
+    /// The route, the numbers and the marks, which go over the floor.
+    pub(crate) fn overlay(&self) -> Drawing {
+        let mut drawing = Drawing::new(self.size());
+        drawing.place("route", (0.0, 0.0), self.route());
+        self.text_size.inspect(|&size| {
+            self.scene.rooms().for_each(|pos| self.number(&mut drawing, pos, size))
+        });
+        let side = self.patch.0.min(self.patch.1);
+        for &(mark, pos) in &self.marks {
+            let (mut x, y) = self.centre(self.patches.of(pos));
+            let radius =
+                (side * if self.has_numbers() { 0.13 } else { 0.4 }).max(mark.least_radius());
+            if mark == Mark::Tightest
+                && self.marks.iter().any(|&(other, at)| other != mark && at == pos)
+            {
+                // Step aside, towards the middle.
+                x += 2.2 * radius * if x > drawing.size.0 / 2.0 { -1.0 } else { 1.0 };
+            }
+            mark.draw(&mut drawing, (x, y), radius);
+        }
+        drawing
+    }
+
+    /// The value above the middle of a room, and the need below it.
+    fn number(&self, drawing: &mut Drawing, pos: Pos, size: f32) {
+        let (x, y) = self.centre((pos.row, pos.col));
+        let Some(value) = self.scene.value(pos) else { return };
+        let shift = self.patch.1 * 0.29;
+        if value != 0 || self.scene.table.is_some() {
+            let words =
+                if value > 0 { format!("+{value}") } else { value.to_string().replace('-', "−") };
+            drawing.text(words, (x, y - shift + size * 0.36), size, INK, Align::Centre);
+        }
+        if let Some(need) = self.scene.need(pos) {
+            let (size, label) = if self.patch.0 >= 80.0 && need < 10_000 {
+                (size * 0.62, "needs ")
+            } else {
+                (size * 0.9, "")
+            };
+            let color = if self.scene.color_by == ColorBy::Need { INK } else { FAINT_INK };
+            let (at, need_of) =
+                ((x, y + shift + size * 0.36), Some(pos.row * self.patches.cols + pos.col));
+            drawing.shapes.push(Shape::Text(Text {
+                words: format!("{label}{need}"),
+                at,
+                size,
+                color,
+                align: Align::Centre,
+                need_of,
+            }));
+        }
+    }
+
+    fn route(&self) -> Drawing {
+        let mut drawing = Drawing::default();
+        let mut patches: Vec<_> = self.scene.steps().map(|(pos, _)| self.patches.of(pos)).collect();
+        patches.dedup();
+        let points: Vec<Point> = patches.into_iter().map(|patch| self.centre(patch)).collect();
+        let heading = |a: Point, b: Point| (b.0 - a.0, b.1 - a.1);
+        let is_corner = |nth: usize| {
+            nth == 0
+                || nth + 1 == points.len()
+                || heading(points[nth - 1], points[nth]) != heading(points[nth], points[nth + 1])
+        };
+        // Beyond this many corners a line is a smear anyway, and the file grows.
+        let stride = points.len().div_ceil(100_000).max(1);
+        let corners: Vec<Point> = (0..points.len())
+            .filter(|&nth| is_corner(nth) && (nth % stride == 0 || nth + 1 == points.len()))
+            .map(|nth| points[nth])
+            .collect();
+        let width = (self.patch.0 / 7.0).clamp(2.2, 4.0);
+        drawing.line(corners.clone(), PAPER, width + 2.2);
+        drawing.line(corners, ROUTE, width);
+        if self.patch.0 >= 14.0 {
+            for leg in points.windows(2).step_by(if self.patch.0 < 30.0 { 3 } else { 1 }).take(2000)
+            {
+                let ((x, y), (dx, dy)) = (
+                    (leg[0].0.midpoint(leg[1].0), leg[0].1.midpoint(leg[1].1)),
+                    heading(leg[0], leg[1]),
+                );
+                let (dx, dy) = (dx / dx.hypot(dy) * width * 1.8, dy / dx.hypot(dy) * width * 1.8);
+                drawing.polygon(
+                    vec![(x + dx, y + dy), (x - dx - dy, y - dy + dx), (x - dx + dy, y - dy - dx)],
+                    ROUTE,
+                );
+            }
+        }
+        drawing
+    }
+}

@@ -1,0 +1,205 @@
+//! A scene as text: numbers and arrows where they fit, a character a patch where not.
+
+use std::collections::HashMap;
+
+use minhp::{Move, Pos};
+use unicode_width::UnicodeWidthStr;
+
+use crate::figure::wrap;
+use crate::marks::{self, Mark};
+use crate::palette::{Color, INK, PAPER, Palette, ROUTE, WALL};
+use crate::patches::{Patch, Patches};
+use crate::{ColorBy, Scene, chart};
+
+/// Taller pictures scroll too far to be taken in.
+const MAX_ROWS: usize = 130;
+const MAX_ROWS_OF_NUMBERS: usize = 50;
+const NEED_SHADES: [char; 4] = ['·', '░', '▒', '▓'];
+
+fn arrow(step: Move) -> char {
+    let (rows, cols) = step.offset();
+    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][(rows + 1) as usize][(cols + 1) as usize]
+}
+
+/// The nearest of a terminal's 256 colours, which more terminals have than true colour.
+fn ansi(Color(channels): Color) -> u8 {
+    let (least, most) = (channels.iter().min().unwrap_or(&0), channels.iter().max().unwrap_or(&0));
+    if most - least < 18 {
+        return 232 + (most.saturating_sub(4) / 10).min(23);
+    }
+    let [red, green, blue] =
+        channels.map(|channel| if channel < 48 { 0 } else { (channel.max(75) - 35) / 40 });
+    16 + 36 * red + 6 * green + blue
+}
+
+struct Screen<'a> {
+    scene: &'a Scene,
+    patches: Patches,
+    palette: Palette,
+    marks: Vec<(Mark, Pos)>,
+    /// The last move out of each patch of the route.
+    arrows: HashMap<(usize, usize), char>,
+    colors: bool,
+}
+
+impl<'a> Screen<'a> {
+    fn new(scene: &'a Scene, patches: Patches, colors: bool) -> Self {
+        let arrows =
+            scene.steps().filter_map(|(pos, step)| Some((patches.of(pos), arrow(step?)))).collect();
+        let palette = Palette::new(scene.color_by, &patches, true);
+        Self { scene, marks: marks::find(scene, &patches), patches, palette, arrows, colors }
+    }
+
+    /// The rows, given the text of each patch from its letters and its arrow.
+    fn rows(
+        &self,
+        text: impl Fn(usize, &str, Option<char>) -> String,
+        fills_route: bool,
+    ) -> Vec<String> {
+        let mut letters: HashMap<_, String> = HashMap::new();
+        self.marks.iter().rev().for_each(|&(mark, pos)| {
+            letters.entry(self.patches.of(pos)).or_default().push(mark.letter())
+        });
+        let row = |row: usize| {
+            let (mut line, mut last_style) = (String::new(), String::new());
+            for col in 0..self.patches.cols {
+                let (nth, arrow, letters) = (
+                    row * self.patches.cols + col,
+                    self.arrows.get(&(row, col)),
+                    letters.get(&(row, col)),
+                );
+                let (front, back) = match self.palette.color(self.patches.all[nth]) {
+                    _ if fills_route && arrow.is_some() => (PAPER, ROUTE),
+                    WALL if letters.is_none() => (crate::palette::FAINT_INK, WALL),
+                    WALL => (PAPER, WALL),
+                    back => (INK, back),
+                };
+                let weight = if arrow.is_some() || letters.is_some() { 1 } else { 22 };
+                let style = format!("\x1b[{weight};38;5;{};48;5;{}m", ansi(front), ansi(back));
+                if self.colors && style != last_style {
+                    line += &style;
+                    last_style = style;
+                }
+                line += &text(nth, letters.map_or("", |letters| letters), arrow.copied());
+            }
+            if self.colors { line + "\x1b[0m" } else { line.trim_end().to_owned() }
+        };
+        (0..self.patches.rows).map(row).collect()
+    }
+
+    /// `None` if the numbers are wider than `width`.
+    fn numbers(&self, width: usize) -> Option<Vec<String>> {
+        let scene = self.scene;
+        let label = |(pos, patch): (Pos, &Patch)| match (scene.value(pos), scene.need(pos)) {
+            (None, _) => "###".to_owned(),
+            (Some(value), Some(need)) if scene.color_by == ColorBy::Need => {
+                format!("{value} ({need})")
+            }
+            (Some(value), _) if *patch == Patch::Beyond => format!("{value} /"),
+            (Some(value), _) => value.to_string(),
+        };
+        let labels: Vec<String> = scene.rooms().zip(&self.patches.all).map(label).collect();
+        let longest = labels.iter().map(String::len).max()?;
+        let text = |nth: usize, letters: &str, arrow: Option<char>| {
+            format!("{letters:2.2} {:>longest$} {} ", labels[nth], arrow.unwrap_or(' '))
+        };
+        ((longest + 6) * self.patches.cols <= width).then(|| self.rows(text, false))
+    }
+
+    fn shade(&self, patch: Patch) -> char {
+        match patch {
+            Patch::Wall => '#',
+            Patch::Beyond => '/',
+            Patch::Amount(amount) => match self.palette.strength(amount) {
+                strength if self.scene.color_by == ColorBy::Need => {
+                    NEED_SHADES[((strength * 4.0) as usize).min(3)]
+                }
+                ..-0.7 => '=',
+                ..0.0 => '-',
+                0.0 => '·',
+                _ => '*',
+            },
+        }
+    }
+
+    fn characters(&self, is_double: bool) -> Vec<String> {
+        let text = |nth: usize, letters: &str, arrow: Option<char>| {
+            let shade = self.shade(self.patches.all[nth]);
+            let filler = if is_double && shade != '·' && arrow.is_none() { shade } else { ' ' };
+            let chars = letters
+                .chars()
+                .chain(arrow)
+                .chain((letters.is_empty() && arrow.is_none()).then_some(shade));
+            chars.chain([filler]).take(1 + usize::from(is_double)).collect()
+        };
+        self.rows(text, true)
+    }
+
+    fn legend(&self, has_numbers: bool) -> String {
+        let (low, high) = self.patches.range;
+        let mut parts = vec![match (has_numbers, self.scene.color_by) {
+            (true, ColorBy::Need) => "Rooms show: value (need from there)".to_owned(),
+            (true, _) => "Rooms show their value".to_owned(),
+            (false, ColorBy::Need) => {
+                format!("Need: {} from {low:.0} to {high:.0}", String::from_iter(NEED_SHADES))
+            }
+            (false, _) => format!(
+                "Values from {low:.0} to {high:.0}: = hurts most, - hurts, · nothing, * heals"
+            ),
+        }];
+        parts.extend(
+            marks::kinds(&self.marks).map(|mark| format!("{} {}", mark.letter(), mark.name())),
+        );
+        parts.extend(self.arrows.values().next().map(|_| "→ route".to_owned()));
+        parts.extend(self.patches.all.contains(&Patch::Wall).then(|| "# wall".to_owned()));
+        parts.extend(self.patches.beyond_label(self.scene).map(|label| format!("/ {label}")));
+        format!("{}. {}", parts.join("; "), self.patches.reduction_note().unwrap_or_default())
+            .trim_end()
+            .to_owned()
+    }
+}
+
+/// Health along the route as bars, each the lowest of its stretch, and what they span.
+fn health(scene: &Scene, width: usize) -> Option<(String, String)> {
+    let (walk, rules) = (scene.walk.as_ref()?, scene.level.rules());
+    let healths: Vec<i64> = chart::samples(walk, 4000).into_iter().map(|sample| sample.1).collect();
+    let highest = *healths.iter().max()?;
+    let bar = |stretch: &[i64]| {
+        let share = (stretch.iter().min().unwrap_or(&0) - rules.floor) as f64
+            / (highest - rules.floor).max(1) as f64;
+        ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(share * 7.0).ceil() as usize]
+    };
+    let cap = rules.cap.map_or(String::new(), |cap| format!(" (cap {cap})"));
+    let span =
+        format!("Health along the route, from the floor of {} up to {highest}{cap}:", rules.floor);
+    Some((span, healths.chunks(healths.len().div_ceil(width)).map(bar).collect()))
+}
+
+pub(crate) fn render(scene: &Scene, width: usize, colors: bool) -> String {
+    let (width, (rows, cols)) = (width.max(8), scene.size());
+    // A character is half as wide as it is tall, so a patch takes two, unless
+    // one each shows every room.
+    let is_double = 2 * cols <= width || cols > width || rows > MAX_ROWS;
+    let screen = Screen::new(
+        scene,
+        Patches::new(scene, MAX_ROWS, if is_double { width / 2 } else { width }),
+        colors,
+    );
+    let numbers = (rows <= MAX_ROWS_OF_NUMBERS && !screen.patches.is_reduced())
+        .then(|| screen.numbers(width))
+        .flatten();
+    let prose = |text: &str| wrap(text, |line| line.width() <= width);
+
+    let mut lines = prose(&scene.headline());
+    lines.push(String::new());
+    let legend = screen.legend(numbers.is_some());
+    lines.extend(numbers.unwrap_or_else(|| screen.characters(is_double)));
+    lines.push(String::new());
+    lines.extend(prose(&legend));
+    lines.extend(prose(&scene.remarks().join(" ")));
+    if let Some((span, bars)) = health(scene, width) {
+        lines.extend(prose(&span));
+        lines.push(bars);
+    }
+    lines.join("\n") + "\n"
+}
