@@ -1,0 +1,79 @@
+use std::path::PathBuf;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::Args;
+use minhp_draw::{ColorBy, Medium, Scene};
+use minhp_formats::write_file;
+
+use crate::args::{FileArgs, LevelArgs};
+use crate::outcome::{Failure, Status, say};
+use crate::session::Session;
+
+/// Draw the level, its route and where it is tight
+#[derive(Args)]
+#[command(after_help = "\
+On a terminal the picture honours the width (or COLUMNS) and NO_COLOR.
+
+Examples:
+  minhp show --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
+  minhp show level.tmx --rules rules.toml -o level.png
+  minhp show grid.csv -o explore.html")]
+pub(crate) struct Show {
+    #[command(flatten)]
+    file: FileArgs,
+    /// Write an .svg, .png or .html file instead
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// What the colours stand for [default: need, where each room has one]
+    #[arg(long, value_name = "need|value")]
+    color_by: Option<ColorBy>,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+fn terminal_width() -> usize {
+    let given = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok())
+        .filter(|&columns| columns > 0);
+    let measured =
+        || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
+    given.or_else(measured).unwrap_or(80)
+}
+
+impl Show {
+    pub(super) fn run(self) -> Result<Status, Failure> {
+        let mut session = Session::of_one_file(&self.file, &self.level)?;
+        let output = self.output.as_deref().map(|path| {
+            session.check_output(path)?;
+            let unknown = || {
+                Failure::in_file(
+                    &path.to_string_lossy(),
+                    "a picture is written as .svg, .png or .html; end the name so",
+                )
+            };
+            Ok::<_, Failure>((path, Medium::of_path(path).ok_or_else(unknown)?))
+        });
+        let output = output.transpose()?;
+        let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
+        session.each_level(
+            |case, level, options| {
+                output.map_or(Ok(()), |_| case.check_is_alone())?;
+                let title = if ["-", "--grid"].contains(&case.file) && !case.has_siblings { "The grid".to_owned() } else { case.label() };
+                let scene = Scene::new(&title, level, options, self.color_by).map_err(|error| case.refuse(error))?;
+                let text = match output {
+                    Some((path, medium)) => write_file(path, |out| out.write_all(&medium.render(&scene))).map(|()| String::new())?,
+                    None => scene.terminal(terminal_width(), colors),
+                };
+                Ok((text, scene.color_by(), Status::of(scene.answer())))
+            },
+            |out, case, (text, color_by, status)| {
+                if self.color_by.is_some_and(|wanted| wanted != color_by) {
+                    say("warning", format!("{}: with one-time rooms or doors a room has no need of its own, so colours show values", case.label()));
+                }
+                out.write_all(text.as_bytes())?;
+                Ok(status)
+            },
+        )
+    }
+}

@@ -1,0 +1,75 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use minhp::Reason;
+use minhp_formats::{Reader, printable};
+
+use crate::args::LevelArgs;
+use crate::json;
+use crate::outcome::{Failure, Status, say};
+use crate::session::Session;
+
+/// Print the least starting health
+#[derive(Args)]
+#[command(after_help = "\
+Prints the need, `impossible`, or proven bounds such as `12..15`.
+
+Examples:
+  minhp solve --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
+  minhp solve grids/*.csv --json
+  minhp solve terrain.npy --moves 8 --floor 0 --scale 100")]
+pub(crate) struct Solve {
+    /// Number grids or maps; `-` or none for standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object a grid
+    #[arg(long)]
+    json: bool,
+    /// How to solve the classic game
+    #[arg(long, value_enum, default_value = "fast")]
+    method: Method,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    Fast,
+    Table,
+    TwoPass,
+    Forward,
+}
+
+impl Solve {
+    pub(super) fn run(self) -> Result<Status, Failure> {
+        let mut session = Session::new(&self.files, &self.level)?;
+        session.options.method = match self.method {
+            Method::Fast => minhp::Method::Fast,
+            Method::Table => minhp::Method::Table,
+            Method::TwoPass => minhp::Method::TwoPass,
+            Method::Forward => minhp::Method::Forward,
+        };
+        session.each_case(Reader::solve, |out, case, solution| {
+            let Ok(answer) = solution.map(|solution| solution.answer) else {
+                return Ok(Status::BadInput);
+            };
+            if self.json {
+                json::line(out, case, json::Solved::new(Some(&answer)))?;
+            } else if self.files.len() > 1 {
+                writeln!(out, "{}: {answer}", printable(case.file))?;
+            } else {
+                writeln!(out, "{answer}")?;
+            }
+            // Being walled off is the plain case, on which a script needs no remark.
+            let is_worth_saying =
+                |reason: &&Reason| **reason != Reason::Walls || std::io::stderr().is_terminal();
+            if let Some(reason) = answer.reason().filter(|_| !self.json).filter(is_worth_saying) {
+                out.flush()?;
+                say("note", format!("{}: {reason}", case.label()));
+            }
+            case.remark_on(&answer);
+            Ok(Status::of(&answer))
+        })
+    }
+}

@@ -1,0 +1,70 @@
+use clap::Args;
+use serde::Serialize;
+
+use crate::args::{FileArgs, LevelArgs};
+use crate::json;
+use crate::outcome::{Failure, Status};
+use crate::session::Session;
+
+/// Print every route worth taking when health on arrival counts too
+#[derive(Args)]
+#[command(after_help = "\
+Serves right-down moves without a cap, pickups or doors.
+
+Examples:
+  minhp tradeoff --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'")]
+pub(crate) struct Tradeoff {
+    #[command(flatten)]
+    file: FileArgs,
+    /// Print one JSON object a grid
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+#[derive(Serialize)]
+struct Point {
+    health: i64,
+    end_health: i64,
+    moves: String,
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    points: &'a [Point],
+}
+
+impl Tradeoff {
+    pub(super) fn run(self) -> Result<Status, Failure> {
+        Session::of_one_file(&self.file, &self.level)?.each_level(
+            |case, level, _| level.tradeoff().map_err(|error| case.refuse(error)),
+            |out, case, points| {
+                let point = |point: minhp::Tradeoff| Point {
+                    health: point.health,
+                    end_health: point.end_health,
+                    moves: point.route.to_string(),
+                };
+                let points: Vec<Point> = points.into_iter().map(point).collect();
+                if self.json {
+                    json::line(out, case, Fields { points: &points })?;
+                } else {
+                    case.heading(out)?;
+                    if points.is_empty() {
+                        writeln!(out, "impossible: {}", minhp::Reason::Walls)?
+                    } else {
+                        writeln!(out, "health  arrives with  moves")?
+                    }
+                    points.iter().try_for_each(|point| {
+                        writeln!(
+                            out,
+                            "{:6}  {:12}  {}",
+                            point.health, point.end_health, point.moves
+                        )
+                    })?;
+                }
+                Ok(Status::failed_unless(!points.is_empty()))
+            },
+        )
+    }
+}

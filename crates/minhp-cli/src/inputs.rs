@@ -1,0 +1,154 @@
+//! Where levels come from: files, folders, standard input or `--grid`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use minhp_formats::{Error, Reader, Source};
+
+use crate::outcome::Failure;
+
+/// What lies beside levels in a folder. Any other file counts as a level, so
+/// that none is passed over for its name.
+const NOT_LEVELS: [&str; 22] = [
+    "toml",
+    "tsx",
+    "tsj",
+    "tx",
+    "tj",
+    "world",
+    "tiled-project",
+    "tiled-session",
+    "md",
+    "html",
+    "svg",
+    "png",
+    "jpg",
+    "jpeg",
+    "gif",
+    "bmp",
+    "webp",
+    "aseprite",
+    "meta",
+    "import",
+    "out",
+    "bak",
+];
+
+pub(crate) enum Input {
+    File(PathBuf),
+    Stdin,
+    Grid(String),
+}
+
+impl Input {
+    pub(crate) fn list(files: &[PathBuf], grid: Option<&str>) -> Result<Vec<Self>, Failure> {
+        let input = |path: &PathBuf| {
+            if path == Path::new("-") { Self::Stdin } else { Self::File(path.clone()) }
+        };
+        match (files, grid) {
+            ([], Some(grid)) => Ok(vec![Self::Grid(grid.to_owned())]),
+            (_, Some(_)) => Err(Failure::usage("give either a file or --grid, not both")),
+            ([], None) if io::stdin().is_terminal() => Err(Failure::usage(
+                "no level was given; name a file, give --grid '[[-2,-3,3],[-5,-10,1]]', or give - to paste one and end with Ctrl-D",
+            )),
+            ([], None) => Ok(vec![Self::Stdin]),
+            _ => Ok(files.iter().map(input).collect()),
+        }
+    }
+
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.to_string_lossy().into_owned(),
+            Self::Stdin => "-".to_owned(),
+            Self::Grid(_) => "--grid".to_owned(),
+        }
+    }
+
+    pub(crate) fn open(&self, reader: &Reader) -> Result<Source, Error> {
+        match self {
+            Self::File(path) => reader.open(path),
+            Self::Stdin => reader.open_stream("standard input", io::stdin().lock()),
+            Self::Grid(text) => Ok(Source::from_bytes("--grid", text.as_bytes())),
+        }
+    }
+}
+
+/// Whether a JSON file is one of Tiled's tilesets or templates.
+fn is_part_of_a_map(path: &Path) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Typed {
+        r#type: String,
+    }
+    let typed = std::fs::File::open(path)
+        .ok()
+        .and_then(|file| serde_json::from_reader::<_, Typed>(io::BufReader::new(file)).ok());
+    typed.is_some_and(|typed| ["tileset", "template"].contains(&&*typed.r#type))
+}
+
+fn add_levels(folder: &Path, levels: &mut Vec<PathBuf>) {
+    let Ok(mut entries) = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>)
+    else {
+        // Reading it as a level reports why.
+        return levels.push(folder.to_owned());
+    };
+    entries.sort_by_key(std::fs::DirEntry::file_name);
+    for entry in
+        entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+    {
+        let path = entry.path();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        // Links to folders are not followed: they can lead in a circle.
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            add_levels(&path, levels);
+        } else if (path.is_file() || !path.exists())
+            && !NOT_LEVELS.contains(&&*extension)
+            && !(extension == "json" && is_part_of_a_map(&path))
+        {
+            levels.push(path);
+        }
+    }
+}
+
+/// The paths, with each folder replaced by the levels in and below it.
+pub(crate) fn expand_folders(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+    let mut levels = Vec::new();
+    for path in paths {
+        let before = levels.len();
+        if path.is_dir() {
+            add_levels(path, &mut levels)
+        } else {
+            levels.push(path.clone())
+        }
+        if levels.len() == before {
+            return Err(Failure::in_file(
+                &path.to_string_lossy(),
+                "this folder holds no levels; check the path",
+            ));
+        }
+    }
+    Ok(levels)
+}
+
+/// Refuses to write over one of `inputs`, under whatever name.
+pub(crate) fn check_output<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Failure> {
+    #[cfg(unix)]
+    let identity = |path: &Path| {
+        use std::os::unix::fs::MetadataExt;
+        let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+        path.metadata().ok().filter(std::fs::Metadata::is_file).map(|file| (file.dev(), file.ino()))
+    };
+    #[cfg(not(unix))]
+    let identity = |path: &Path| path.canonicalize().ok();
+    if identity(output).is_some()
+        && inputs.into_iter().any(|input| identity(input) == identity(output))
+    {
+        return Err(Failure::in_file(
+            &output.to_string_lossy(),
+            "the output would overwrite its input; give it another name",
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Exit statuses, errors and warnings.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use minhp::Answer;
+
+/// Over several grids, the greatest wins.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    #[default]
+    Answered,
+    OnlyBounds,
+    Failed,
+    BadInput,
+}
+
+impl Status {
+    pub(crate) fn of(answer: &Answer) -> Self {
+        match (answer.is_exact(), answer.need()) {
+            (true, Some(_)) => Self::Answered,
+            (true, None) => Self::Failed,
+            (false, _) => Self::OnlyBounds,
+        }
+    }
+
+    pub(crate) fn failed_unless(has_passed: bool) -> Self {
+        if has_passed { Self::Answered } else { Self::Failed }
+    }
+
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Answered => 0,
+            Self::Failed => 1,
+            Self::BadInput => 2,
+            Self::OnlyBounds => 3,
+        }
+    }
+}
+
+/// What ends a command early.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Refused(String),
+    /// Standard output cannot be written.
+    Output(io::Error),
+}
+
+impl Failure {
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::Refused(minhp_formats::printable(&message.to_string()))
+    }
+
+    pub(crate) fn in_file(file: &str, message: impl Display) -> Self {
+        Self::usage(format!("{file}: {message}"))
+    }
+
+    pub(crate) fn report(self) -> Status {
+        match self {
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return Status::Answered;
+            }
+            Self::Output(error) => say("error", format!("cannot write the output: {error}")),
+            Self::Refused(message) => say("error", message),
+        }
+        Status::BadInput
+    }
+}
+
+impl From<minhp_formats::Error> for Failure {
+    fn from(error: minhp_formats::Error) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+/// Writes an error, a warning or a note to standard error.
+pub(crate) fn say(kind: &str, message: impl Display) {
+    let color = match kind {
+        "error" => 31,
+        "warning" => 33,
+        _ => 36,
+    };
+    // With standard error gone there is nobody to tell.
+    let _ = anstream::stderr()
+        .write_all(format!("\x1b[1;{color}m{kind}:\x1b[0m {message}\n").as_bytes());
+}
