@@ -33,7 +33,7 @@ pub(crate) fn dungeon_rules() -> String {
         .chain(locks)
         .map(|entry| format!("\n[[tile]]\n{entry}\n"))
         .collect();
-    format!("# Rules for the levels of `minhp gen dungeon`.\nstep-cost = 1\ncap = 150\n{entries}")
+    format!("# Rules for the levels of `minhp gen dungeon`.\nstep-cost = 1\ncap = 100\n{entries}")
 }
 
 /// What a dungeon holds. `None` is the usual amount for its size.

@@ -65,7 +65,12 @@ pub(super) fn open(
         .map(|(_, line)| {
             let filled = fields(line, delimiter).zip(1..).filter(|(field, _)| !field.is_empty());
             let width = filled.last().map_or(0, |last| last.1);
-            Sample { fields: fields(line, delimiter).take(SAMPLE.min(width)).collect(), width }
+            let has_empty_end = line.trim_end_matches(' ').ends_with([',', ';', '\t']);
+            Sample {
+                fields: fields(line, delimiter).take(SAMPLE.min(width)).collect(),
+                width,
+                has_empty_end,
+            }
         })
         .collect();
     let layout = lay_out(&samples, reader.header, reader.row_labels);
@@ -92,6 +97,7 @@ impl Delimited {
         }
         let places = std::iter::successors(Some(field), |&rest| (rest / 26).checked_sub(1));
         let letters: Vec<char> = places.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
+        let fault = Fault { help: fault.help + "; --sheet picks another sheet", ..fault };
         fault.within(format!("column {}", letters.iter().rev().collect::<String>()))
     }
 }

@@ -11,6 +11,7 @@ pub(super) struct Sample<'a> {
     pub(super) fields: Vec<&'a str>,
     /// How many fields it has, without empty ones at its end.
     pub(super) width: usize,
+    pub(super) has_empty_end: bool,
 }
 
 #[derive(Debug, Default)]
@@ -64,9 +65,9 @@ fn kind(field: &str) -> Kind {
 /// Whether these are 0, 1, 2… or 1, 2, 3…
 fn counts_up<'a>(fields: impl Iterator<Item = &'a &'a str> + Clone) -> bool {
     fields.clone().next().is_some()
-        && [0, 1]
-            .iter()
-            .any(|&first| fields.clone().zip(first..).all(|(field, n)| field.parse() == Ok(n)))
+        && [0, 1].iter().any(|&first| {
+            fields.clone().zip(first..).all(|(field, n)| field.parse() == Ok(f64::from(n)))
+        })
 }
 
 impl Sample<'_> {
@@ -171,6 +172,16 @@ pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<
     (layout.headings, layout.cols) = (first, width.saturating_sub(layout.margin));
 
     let body = &rows[first..];
+    let names = first
+        .checked_sub(1)
+        .map(|above| &rows[above])
+        .filter(|above| above.count(Kind::Empty) <= layout.margin);
+    let is_cut = |names: &&Sample<'_>| {
+        names.width == width + 1
+            && names.count(Kind::Number) == 0
+            && names.fields.iter().all(|name| !name.contains(' '))
+    };
+    let short_rows = names.filter(is_cut).filter(|_| body.iter().all(|row| row.has_empty_end));
     let top = body.first().and_then(|top| top.fields.get(layout.margin..)).unwrap_or_default();
     let is_long_enough =
         |count: usize, first: Option<&&str>| count > 2 || count == 2 && first == Some(&"0");
@@ -198,6 +209,19 @@ pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<
              --row-labels yes drops it, and --row-labels no keeps it quietly"
                 .into(),
         );
+    }
+    if let Some(names) = short_rows {
+        layout.warnings.push(format!(
+            "the header names {} columns, but the last is empty and is left out",
+            names.width
+        ));
+    }
+    let is_total = |label: &&&str| ["total", "totals", "sum"].contains(&&*label.to_lowercase());
+    if let Some(label) = column(first).find(is_total).filter(|_| layout.has_labels) {
+        layout.warnings.push(format!(
+            "the row {} is read as rooms; delete it if it only adds up the others",
+            quoted(label)
+        ));
     }
     layout.mark = body
         .iter()

@@ -8,6 +8,7 @@
 //! then on. Searches begin narrow, which finds good routes early, and widen.
 
 mod bounds;
+mod front;
 mod graph;
 mod outlook;
 mod relax;
@@ -25,6 +26,7 @@ use search::{Aim, Finding, MAX_TRACKED};
 
 /// How many sets of potions the first searches follow at a time.
 const FIRST_WIDTH: usize = 4;
+const FEW_POTIONS: usize = 18;
 
 pub(crate) fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
     free::check_size(level)?;
@@ -62,7 +64,12 @@ fn close_in(level: &Level, bounds: &mut Bounds<'_>) -> Result<std::convert::Infa
         }
         hopeful.lower_the_need(width, bounds)?;
         hopeful.raise_the_proof(width, bounds)?;
-        width = width.checked_mul(8).ok_or(Stopped)?;
+        // With few potions all their sets nearly fit, and a middling width is time lost.
+        let has_few_potions = matches!(hopeful.outlook, Some(Some(_)))
+            && hopeful.graph.prize_count - level.key_names.len() <= FEW_POTIONS;
+        width = width
+            .checked_mul(if has_few_potions && width > FIRST_WIDTH { 512 } else { 8 })
+            .ok_or(Stopped)?;
     }
 }
 
@@ -97,7 +104,7 @@ impl<'a> Prober<'a> {
         aim: Aim,
         bounds: &mut Bounds<'_>,
     ) -> Result<Option<bool>, Stopped> {
-        for _ in 0..16 * width {
+        for _ in 0..width.saturating_mul(16) {
             bounds.check()?;
             if let Some(known) = bounds.is_enough(margin) {
                 return Ok(Some(known));

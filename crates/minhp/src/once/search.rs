@@ -3,14 +3,15 @@
 //! A *group* is all states that have taken the same potions and keys. Taking one
 //! only leads to larger groups, so they are searched by size, each in one go. In
 //! a group a state is a stop, a margin and the tracked monsters killed. It is
-//! dropped if another at its stop has as much margin and has killed as many of
-//! them, in this group or in one that has a potion more left.
+//! dropped if another at its stop beats it, in this group or in one that has a
+//! potion more left.
 
 use std::collections::{BTreeMap, BinaryHeap};
 
 use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, Stopped};
+use super::front::{Front, Link, State};
 use super::graph::Graph;
 use super::outlook::Outlook;
 use crate::Move;
@@ -54,31 +55,6 @@ pub(super) fn run(
     }
 }
 
-/// Ordered by margin, the highest first out of a heap.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct State<const WORDS: usize> {
-    margin: i64,
-    killed: [u64; WORDS],
-    stop: u32,
-    came_by: Link,
-}
-
-/// The `leg`-th leg from the state at `from` in the trail.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Link {
-    from: u32,
-    leg: u32,
-}
-
-impl<const WORDS: usize> State<WORDS> {
-    #[inline]
-    fn beats(&self, other: &Self) -> bool {
-        let has_killed_all =
-            self.killed.iter().zip(other.killed).all(|(own, bits)| bits & !own == 0);
-        (self.margin >= other.margin) & has_killed_all
-    }
-}
-
 /// The numbers of the prizes taken, sorted.
 type Taken = Box<[u32]>;
 type Groups<const WORDS: usize> = FxHashMap<Taken, Vec<State<WORDS>>>;
@@ -86,10 +62,8 @@ type Groups<const WORDS: usize> = FxHashMap<Taken, Vec<State<WORDS>>>;
 /// What the current group knows of a stop.
 #[derive(Default)]
 struct Local<const WORDS: usize> {
-    /// States that were settled here; or, at a stop with a prize left, that took it.
-    states: Vec<State<WORDS>>,
-    /// States that groups with a potion more left had here.
-    rivals: Vec<State<WORDS>>,
+    /// The states that were settled here; or, at a stop with a prize left, that took it.
+    front: Front<WORDS>,
     /// The change on entering, monsters aside; `None` behind a locked door.
     change: Option<i64>,
     has_prize: bool,
@@ -220,7 +194,7 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
             without.clear();
             without.extend(taken[..nth].iter().chain(&taken[nth + 1..]));
             for state in smaller.get(&without[..]).into_iter().flatten() {
-                keep_unbeaten(&mut self.local(state.stop).rivals, *state);
+                self.local(state.stop).front.add_rival(state);
                 self.work += 1;
             }
         }
@@ -271,16 +245,14 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
         while let Some(state) = self.queue.pop() {
             let (stop, width) = (state.stop as usize, self.width);
             let local = self.local(state.stop);
-            if state.margin < local.least_margin || local.has_beaten(&state) {
-                continue;
-            }
-            let is_best = local.states.iter().all(|other| other.margin < state.margin);
-            if local.states.len() >= width && !is_best {
+            let is_crowded = local.front.states.len() >= width && !local.front.beats(&state);
+            if is_crowded && local.front.states.iter().any(|other| other.margin >= state.margin) {
                 self.has_dropped = true;
                 continue;
+            } else if state.margin < local.least_margin || !local.front.admit(state) {
+                continue;
             }
-            keep_unbeaten(&mut local.states, state);
-            self.work += local.states.len() + local.rivals.len();
+            self.work += local.front.states.len();
             let place = &mut self.graph.stops[stop];
             if self.aim == Aim::Survey {
                 place.surveyed = place.surveyed.max(state.margin);
@@ -317,8 +289,8 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
             if self.graph.stops[leg.to as usize].is_goal && self.aim != Aim::Survey {
                 return Some(next);
             } else if local.has_prize {
-                keep_unbeaten(&mut local.states, next);
-            } else if !local.has_beaten(&next) {
+                local.front.states.push(next);
+            } else if !local.front.beats(&next) {
                 self.queue.push(next);
             }
         }
@@ -332,9 +304,9 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
             let stop = self.known_stops[nth];
             let local = &mut self.locals[stop as usize];
             if !local.has_prize {
-                settled.append(&mut local.states);
-            } else if !local.states.is_empty() {
-                let states = local.states.clone();
+                settled.append(&mut local.front.states);
+            } else if !local.front.states.is_empty() {
+                let states = local.front.take_unbeaten();
                 self.hand_on(taken, stop, states);
             }
         }
@@ -362,8 +334,7 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
     fn forget_group(&mut self) {
         for stop in self.known_stops.drain(..) {
             let local = &mut self.locals[stop as usize];
-            local.states.clear();
-            local.rivals.clear();
+            local.front.clear();
             local.is_known = false;
         }
     }
@@ -383,20 +354,5 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
         }
         moves.reverse();
         moves
-    }
-}
-
-impl<const WORDS: usize> Local<WORDS> {
-    #[inline]
-    fn has_beaten(&self, state: &State<WORDS>) -> bool {
-        self.states.iter().chain(&self.rivals).any(|other| other.beats(state))
-    }
-}
-
-#[inline]
-fn keep_unbeaten<const WORDS: usize>(states: &mut Vec<State<WORDS>>, state: State<WORDS>) {
-    if !states.iter().any(|other| other.beats(&state)) {
-        states.retain(|other| !state.beats(other));
-        states.push(state);
     }
 }
