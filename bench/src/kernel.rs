@@ -11,9 +11,18 @@ use crate::timing::{best_of, show};
 
 const USUAL: RangeInclusive<i32> = -1000..=300;
 
+/// A grid from `minhp gen`.
 fn values(rows: usize, cols: usize, range: RangeInclusive<i32>) -> Vec<i32> {
-    let mut rng = fastrand::Rng::with_seed(1);
-    (0..rows * cols).map(|_| rng.i32(range.clone())).collect()
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("grid.npy");
+    let command = format!(
+        "minhp gen --rows {rows} --cols {cols} --min {} --max {} -o",
+        range.start(),
+        range.end()
+    );
+    assert_eq!(minhp_cli::run(command.split(' ').map(Into::into).chain([path.clone().into()])), 0);
+    let reader = minhp_formats::Reader::default();
+    reader.read(&reader.open(path).unwrap()).unwrap().cases[0].grid().clone().into_values()
 }
 
 fn on_threads(threads: usize) -> Options {

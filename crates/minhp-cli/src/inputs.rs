@@ -85,6 +85,15 @@ fn is_part_of_a_map(path: &Path) -> bool {
     typed.is_some_and(|typed| ["tileset", "template"].contains(&&*typed.r#type))
 }
 
+fn is_level(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    // A broken link counts, so that it is reported. A pipe or a device does not.
+    let is_special = path.exists() && !path.is_file();
+    !(is_special
+        || NOT_LEVELS.contains(&&*extension)
+        || extension == "json" && is_part_of_a_map(path))
+}
+
 fn add_levels(folder: &Path, levels: &mut Vec<PathBuf>) {
     let Ok(mut entries) = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>)
     else {
@@ -96,14 +105,10 @@ fn add_levels(folder: &Path, levels: &mut Vec<PathBuf>) {
         entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
     {
         let path = entry.path();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         // Links to folders are not followed: they can lead in a circle.
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             add_levels(&path, levels);
-        } else if (path.is_file() || !path.exists())
-            && !NOT_LEVELS.contains(&&*extension)
-            && !(extension == "json" && is_part_of_a_map(&path))
-        {
+        } else if is_level(&path) {
             levels.push(path);
         }
     }

@@ -21,17 +21,13 @@ pub(crate) struct Solved {
 impl Solved {
     /// `None` for a level that could not be read.
     pub(crate) fn new(answer: Option<&Answer>) -> Self {
-        let (reason, key) = match answer.and_then(Answer::reason) {
-            None => (None, None),
-            Some(Reason::Key(name)) => (Some("key"), Some(name.clone())),
-            Some(Reason::Cap) => (Some("cap"), None),
-            Some(_) => (Some("walls"), None),
-        };
+        let reason = answer.and_then(Answer::reason);
+        let key = if let Some(Reason::Key(name)) = reason { Some(name.clone()) } else { None };
         Self {
             need: answer.and_then(Answer::need),
             at_least: answer.and_then(Answer::at_least),
             exact: answer.is_some_and(Answer::is_exact),
-            reason,
+            reason: reason.map(Reason::name),
             key,
             leans_on_loop: answer.is_some_and(Answer::leans_on_loop),
         }

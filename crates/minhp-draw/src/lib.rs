@@ -64,12 +64,15 @@ pub enum Medium {
 
 impl Medium {
     /// The medium that a path's extension names.
-    pub fn of_path(path: &Path) -> Option<Self> {
-        match &*path.extension()?.to_str()?.to_ascii_lowercase() {
-            "svg" => Some(Self::Svg),
-            "png" => Some(Self::Png),
-            "html" | "htm" => Some(Self::Html),
-            _ => None,
+    ///
+    /// # Errors
+    /// A message that lists the extensions.
+    pub fn of_path(path: &Path) -> Result<Self, &'static str> {
+        match &*path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase() {
+            "svg" => Ok(Self::Svg),
+            "png" => Ok(Self::Png),
+            "html" | "htm" => Ok(Self::Html),
+            _ => Err("a picture is written as .svg, .png or .html; end the name so"),
         }
     }
 

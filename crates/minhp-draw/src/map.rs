@@ -1,12 +1,14 @@
 //! The rooms, the route and the marks, as a drawing.
 
+use std::collections::HashSet;
+
 use minhp::Pos;
 
+use crate::Scene;
 use crate::drawing::{Align, Drawing, Point, Shape, Text, text_width};
 use crate::marks::{self, Mark};
-use crate::palette::{FAINT_INK, INK, PAPER, Palette, ROUTE};
+use crate::palette::{INK, PAPER, Palette, ROUTE};
 use crate::patches::{Patch, Patches};
-use crate::{ColorBy, Scene};
 
 /// Room around the rooms, for marks at the edge.
 pub(crate) const BORDER: f32 = 14.0;
@@ -96,9 +98,12 @@ impl<'a> Map<'a> {
     pub(crate) fn overlay(&self) -> Drawing {
         let mut drawing = Drawing::new(self.size());
         drawing.place("route", (0.0, 0.0), self.route());
-        self.text_size.inspect(|&size| {
-            self.scene.rooms().for_each(|pos| self.number(&mut drawing, pos, size))
-        });
+        if let Some(size) = self.text_size {
+            let route: HashSet<Pos> = self.scene.steps().map(|(pos, _)| pos).collect();
+            self.scene
+                .rooms()
+                .for_each(|pos| self.number(&mut drawing, pos, size, route.contains(&pos)));
+        }
         let side = self.patch.0.min(self.patch.1);
         for &(mark, pos) in &self.marks {
             let (mut x, y) = self.centre(self.patches.of(pos));
@@ -116,32 +121,46 @@ impl<'a> Map<'a> {
     }
 
     /// The value above the middle of a room, and the need below it.
-    fn number(&self, drawing: &mut Drawing, pos: Pos, size: f32) {
+    fn number(&self, drawing: &mut Drawing, pos: Pos, size: f32, is_on_route: bool) {
         let (x, y) = self.centre((pos.row, pos.col));
         let Some(value) = self.scene.value(pos) else { return };
-        let shift = self.patch.1 * 0.29;
-        if value != 0 || self.scene.table.is_some() {
-            let words =
-                if value > 0 { format!("+{value}") } else { value.to_string().replace('-', "−") };
-            drawing.text(words, (x, y - shift + size * 0.36), size, INK, Align::Centre);
-        }
-        if let Some(need) = self.scene.need(pos) {
-            let (size, label) = if self.patch.0 >= 80.0 && need < 10_000 {
-                (size * 0.62, "needs ")
-            } else {
-                (size * 0.9, "")
-            };
-            let color = if self.scene.color_by == ColorBy::Need { INK } else { FAINT_INK };
-            let (at, need_of) =
-                ((x, y + shift + size * 0.36), Some(pos.row * self.patches.cols + pos.col));
+        let room = pos.row * self.patches.cols + pos.col;
+        let mut write = |words: String, shift: f32, size: f32, need_of| {
+            let y = y + shift * self.patch.1;
+            if is_on_route {
+                // The route passes behind the number.
+                let mut gap = Drawing::default();
+                gap.rect(
+                    (x - 4.0, y - size * 0.5),
+                    (8.0, size),
+                    self.palette.color(self.patches.all[room]),
+                );
+                drawing.place("gap", (0.0, 0.0), gap);
+            }
+            let at = (x, y + size * 0.36);
             drawing.shapes.push(Shape::Text(Text {
-                words: format!("{label}{need}"),
+                words,
                 at,
                 size,
-                color,
+                color: INK,
                 align: Align::Centre,
                 need_of,
             }));
+        };
+        if value != 0 || self.scene.table.is_some() {
+            write(
+                if value > 0 { format!("+{value}") } else { value.to_string().replace('-', "−") },
+                -0.3,
+                size,
+                None,
+            );
+        }
+        match self.scene.need(pos) {
+            Some(need @ ..10_000) if self.patch.0 >= 80.0 => {
+                write(format!("needs {need}"), 0.3, size * 0.62, Some(room))
+            }
+            Some(need) => write(need.to_string(), 0.3, size * 0.9, Some(room)),
+            None => {}
         }
     }
 
@@ -149,7 +168,7 @@ impl<'a> Map<'a> {
         let mut drawing = Drawing::default();
         let mut patches: Vec<_> = self.scene.steps().map(|(pos, _)| self.patches.of(pos)).collect();
         patches.dedup();
-        let points: Vec<Point> = patches.into_iter().map(|patch| self.centre(patch)).collect();
+        let points: Vec<Point> = patches.iter().map(|&patch| self.centre(patch)).collect();
         let heading = |a: Point, b: Point| (b.0 - a.0, b.1 - a.1);
         let is_corner = |nth: usize| {
             nth == 0
@@ -166,8 +185,11 @@ impl<'a> Map<'a> {
         drawing.line(corners.clone(), PAPER, width + 2.2);
         drawing.line(corners, ROUTE, width);
         if self.patch.0 >= 14.0 {
-            for leg in points.windows(2).step_by(if self.patch.0 < 30.0 { 3 } else { 1 }).take(2000)
-            {
+            // An arrow on a leg that is walked both ways would meet its opposite.
+            let walked: HashSet<_> = patches.windows(2).collect();
+            let legs = points.windows(2).zip(patches.windows(2));
+            let one_way = legs.filter(|(_, ends)| !walked.contains(&[ends[1], ends[0]][..]));
+            for (leg, _) in one_way.step_by(if self.patch.0 < 60.0 { 3 } else { 1 }) {
                 let ((x, y), (dx, dy)) = (
                     (leg[0].0.midpoint(leg[1].0), leg[0].1.midpoint(leg[1].1)),
                     heading(leg[0], leg[1]),

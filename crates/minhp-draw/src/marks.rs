@@ -66,7 +66,7 @@ impl Mark {
 
     /// The least radius at which it is drawn, however small the rooms are.
     pub(crate) fn least_radius(self) -> f32 {
-        [3.5, 5.5, 6.0, 7.0, 9.0, 9.0, 9.0][self as usize]
+        [3.5, 5.5, 5.0, 7.0, 9.0, 9.0, 9.0][self as usize]
     }
 
     pub(crate) fn draw(self, drawing: &mut Drawing, (x, y): Point, radius: f32) {

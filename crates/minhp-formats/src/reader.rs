@@ -41,7 +41,7 @@ pub struct Reader {
     pub settings: Settings,
     /// What the characters, tiles and objects of a map do.
     pub legend: Legend,
-    watcher: Option<Watcher>,
+    pub(crate) watcher: Option<Watcher>,
     /// How much text a thread takes at a time; only tests change it.
     pub(crate) chunk_bytes: Option<usize>,
 }

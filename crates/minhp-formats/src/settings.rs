@@ -48,14 +48,20 @@ impl Settings {
 
     /// The rules for a number grid.
     pub fn rules(&self) -> Rules {
-        let mut rules = Rules::default();
+        self.rules_over(Rules::default())
+    }
+
+    /// Other rules, changed where these settings give something.
+    pub fn rules_over(&self, mut rules: Rules) -> Rules {
         rules.moves = self.moves.unwrap_or(rules.moves);
-        rules.start = self.start;
-        rules.goals.clone_from(&self.goals);
+        rules.start = self.start.or(rules.start);
+        if !self.goals.is_empty() {
+            rules.goals.clone_from(&self.goals);
+        }
         rules.floor = self.floor.unwrap_or(rules.floor);
-        rules.cap = self.cap;
+        rules.cap = self.cap.or(rules.cap);
         rules.step_cost = self.step_cost.unwrap_or(rules.step_cost);
-        rules.diagonal_cost = self.diagonal_cost;
+        rules.diagonal_cost = self.diagonal_cost.or(rules.diagonal_cost);
         rules.once = self.once.unwrap_or(rules.once);
         rules
     }

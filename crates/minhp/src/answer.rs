@@ -16,6 +16,17 @@ pub enum Reason {
     Cap,
 }
 
+impl Reason {
+    /// `walls`, `key` or `cap`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Walls => "walls",
+            Self::Key(_) => "key",
+            Self::Cap => "cap",
+        }
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

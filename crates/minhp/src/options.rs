@@ -35,8 +35,9 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// How long to search a level with one-time rooms or doors. 10 s by default.
     pub time_limit: Duration,
-    /// Such a search stops as soon as it knows, for each of these healths,
-    /// whether it is enough. Empty asks for the exact need.
+    /// After its first few milliseconds, such a search stops as soon as it has a
+    /// route and knows of each of these healths whether it is enough. Empty asks
+    /// for the exact need.
     pub settle: Vec<i64>,
     pub(crate) watcher: Option<Watcher>,
 }

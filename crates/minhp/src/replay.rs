@@ -22,6 +22,13 @@ pub enum Outcome {
     StoppedShort,
 }
 
+impl Outcome {
+    /// `arrived`, `died`, `blocked` or `stopped_short`.
+    pub fn name(self) -> &'static str {
+        ["arrived", "died", "blocked", "stopped_short"][self as usize]
+    }
+}
+
 /// The walker just after entering a room.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

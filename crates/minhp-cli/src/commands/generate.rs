@@ -45,7 +45,7 @@ pub(crate) struct Gen {
     /// A dungeon's monsters [default: 40 for each 64 × 64 rooms]
     #[arg(long, value_name = "N")]
     monsters: Option<usize>,
-    /// A dungeon's keys, up to 4; only a map can hold them [default: 3, if they fit]
+    /// A dungeon's keys, up to 3; only a map can hold them [default: 3, if they fit]
     #[arg(long, value_name = "N")]
     keys: Option<usize>,
     /// The format [default: by the output's name, else csv, or map for a dungeon]

@@ -55,8 +55,8 @@ fn move_after(route: &Route, mut made: u64) -> Option<Move> {
     })
 }
 
-/// The outcome's name, and the ending in words.
-fn ending(level: &Level, route: &Route, walk: &Walk) -> (&'static str, String) {
+/// How the walk ended, in words.
+fn ending(level: &Level, route: &Route, walk: &Walk) -> String {
     let (last, floor) = (walk.last(), level.rules().floor);
     let (pos, health, moves) = (
         last.pos,
@@ -64,9 +64,9 @@ fn ending(level: &Level, route: &Route, walk: &Walk) -> (&'static str, String) {
         format!("{} move{}", last.step, if last.step == 1 { "" } else { "s" }),
     );
     match walk.outcome() {
-        Outcome::Arrived => ("arrived", format!("arrived at {pos} with {health}, after {moves}")),
+        Outcome::Arrived => format!("arrived at {pos} with {health}, after {moves}"),
         Outcome::Died => {
-            ("died", format!("died at {pos} after {moves}: {health} is below the floor of {floor}"))
+            format!("died at {pos} after {moves}: {health} is below the floor of {floor}")
         }
         Outcome::Blocked => {
             let step = move_after(route, last.step).filter(|_| !walk.outline().is_empty());
@@ -79,12 +79,9 @@ fn ending(level: &Level, route: &Route, walk: &Walk) -> (&'static str, String) {
                 }
                 (Some(step), Some(_)) => format!("{step} is not allowed here; see --moves"),
             };
-            ("blocked", format!("blocked at {pos} with {health}, after {moves}: {why}"))
+            format!("blocked at {pos} with {health}, after {moves}: {why}")
         }
-        _ => (
-            "stopped_short",
-            format!("stopped short of a goal at {pos} with {health}, after {moves}"),
-        ),
+        _ => format!("stopped short of a goal at {pos} with {health}, after {moves}"),
     }
 }
 
@@ -138,10 +135,10 @@ impl Replay {
                 let walk = level.replay(self.health, &route).map_err(|error| case.refuse(error))?;
                 Ok((ending(&level, &route, &walk), walk))
             },
-            |out, case, ((outcome, words), walk)| {
+            |out, case, (words, walk)| {
                 let (last, has_arrived) = (walk.last(), walk.outcome() == Outcome::Arrived);
                 if self.json {
-                    json::line(out, case, Fields { outcome, steps: last.step, room: last.into() })?;
+                    json::line(out, case, Fields { outcome: walk.outcome().name(), steps: last.step, room: last.into() })?;
                 } else {
                     case.heading(out)?;
                     print_steps(out, &walk)?;

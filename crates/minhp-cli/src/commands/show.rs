@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::Args;
@@ -7,7 +7,7 @@ use minhp_formats::write_file;
 
 use crate::args::{FileArgs, LevelArgs};
 use crate::outcome::{Failure, Status, say};
-use crate::session::Session;
+use crate::session::{Case, Session};
 
 /// Draw the level, its route and where it is tight
 #[derive(Args)]
@@ -46,20 +46,18 @@ impl Show {
         let mut session = Session::of_one_file(&self.file, &self.level)?;
         let output = self.output.as_deref().map(|path| {
             session.check_output(path)?;
-            let unknown = || {
-                Failure::in_file(
-                    &path.to_string_lossy(),
-                    "a picture is written as .svg, .png or .html; end the name so",
-                )
-            };
-            Ok::<_, Failure>((path, Medium::of_path(path).ok_or_else(unknown)?))
+            let medium = Medium::of_path(path)
+                .map_err(|help| Failure::in_file(&path.to_string_lossy(), help))?;
+            Ok::<_, Failure>((path, medium))
         });
         let output = output.transpose()?;
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
         session.each_level(
             |case, level, options| {
                 output.map_or(Ok(()), |_| case.check_is_alone())?;
-                let title = if ["-", "--grid"].contains(&case.file) && !case.has_siblings { "The grid".to_owned() } else { case.label() };
+                let name = Path::new(case.file).file_name().unwrap_or_default().to_string_lossy();
+                let file = if ["-", "--grid"].contains(&case.file) { "The grid" } else { &name };
+                let title = Case { file, ..*case }.label();
                 let scene = Scene::new(&title, level, options, self.color_by).map_err(|error| case.refuse(error))?;
                 let text = match output {
                     Some((path, medium)) => write_file(path, |out| out.write_all(&medium.render(&scene))).map(|()| String::new())?,

@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use super::Dice;
 
 const BLOCK: usize = 8;
-const MAX_KEYS: usize = 4;
+const MAX_KEYS: usize = 3;
 const POTIONS: [(u8, i32); 2] = [(b'!', 20), (b'+', 40)];
 const MONSTERS: [(u8, i32); 2] = [(b'g', -5), (b'T', -15)];
 
@@ -69,7 +69,7 @@ impl Dungeon {
         let blocks = (rows / BLOCK, cols / BLOCK);
         let diagonals = blocks.0 + blocks.1 - 1;
         let most_keys = MAX_KEYS.min(diagonals - 1);
-        let keys = stock.keys.unwrap_or(most_keys.min(3));
+        let keys = stock.keys.unwrap_or(most_keys);
         if keys > most_keys {
             return Err(format!(
                 "a dungeon of this size has at most {most_keys} keys; lower --keys"

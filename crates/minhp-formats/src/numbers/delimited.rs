@@ -139,7 +139,8 @@ impl Dialect for Delimited {
         for (nth, field) in fields(content, self.delimiter).enumerate() {
             let spot = |fault| Some(Spotted(span_in(&line, field), self.in_column(fault, nth)));
             if nth < self.margin {
-                if !field.is_empty() && !(self.has_labels && nth + 1 == self.margin) {
+                let is_label = self.has_labels && nth + 1 == self.margin;
+                if !is_label && !field.is_empty() {
                     let cause = format!("{} stands left of the grid", quoted(field));
                     return Err(spot(fault(cause, "fill that column in every row, or in none")));
                 }

@@ -180,7 +180,8 @@ impl<'a> Tokens<'a> {
             (depth, last) = (depth + 1, bracket.kind);
         }
         let (leaf, second, third) = (self.next(), self.next(), self.next());
-        let is_name = is_type_name(leaf.text)
+        let is_in_a_row = second.kind == Kind::Mark(b',') && looks_like_a_room(third.text);
+        let is_name = is_type_name(leaf.text) && !is_in_a_row
             || matches!(second.kind, Kind::Mark(b':' | b'=') | Kind::Open(b'(' | b'['));
         let is_array = match leaf.kind {
             _ if depth > MAX_BRACKETS => true,

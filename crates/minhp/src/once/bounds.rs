@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use crate::rules::NEVER;
 use crate::{Answer, Level, Move, Options, plan};
 
+/// A few milliseconds, which make a small level exact even if less was asked.
+const LITTLE_WORK: usize = 200_000;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 
 /// The search is over: answered, out of time or memory, or called off.
@@ -18,6 +20,7 @@ pub(super) struct Bounds<'a> {
     at_least: i64,
     /// The best plan so far, and its margin.
     best: Option<(i64, Vec<Move>)>,
+    work: usize,
     began: Instant,
     next_watch: Duration,
 }
@@ -25,7 +28,7 @@ pub(super) struct Bounds<'a> {
 impl<'a> Bounds<'a> {
     pub(super) fn new(level: &'a Level, options: &'a Options) -> Self {
         let (began, next_watch) = (Instant::now(), Duration::ZERO);
-        Self { level, options, at_least: 0, best: None, began, next_watch }
+        Self { level, options, at_least: 0, best: None, work: 0, began, next_watch }
     }
 
     /// The margins of which it is not known whether they are enough.
@@ -62,8 +65,11 @@ impl<'a> Bounds<'a> {
         margin
     }
 
-    pub(super) fn check(&mut self) -> Result<(), Stopped> {
-        let was_asked = !self.options.settle.is_empty() && self.best.is_some();
+    /// Counts `work` more rooms or states looked at, and says whether to go on.
+    pub(super) fn check(&mut self, work: usize) -> Result<(), Stopped> {
+        self.work += work;
+        let was_asked =
+            !self.options.settle.is_empty() && self.best.is_some() && self.work > LITTLE_WORK;
         let elapsed = self.began.elapsed();
         if self.open().is_empty()
             || was_asked && self.questions().is_empty()

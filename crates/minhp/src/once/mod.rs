@@ -49,7 +49,7 @@ pub(crate) fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
 
 /// Narrows the bounds until they meet, settle the question or run out of time.
 fn close_in(level: &Level, bounds: &mut Bounds<'_>) -> Result<std::convert::Infallible, Stopped> {
-    bounds.check()?;
+    bounds.check(0)?;
     let mut wary = Prober::new(level, Untracked::AlwaysHurt);
     let mut hopeful = Prober::new(level, Untracked::NeverHurt);
     let mut width = FIRST_WIDTH;
@@ -105,7 +105,7 @@ impl<'a> Prober<'a> {
         bounds: &mut Bounds<'_>,
     ) -> Result<Option<bool>, Stopped> {
         for _ in 0..width.saturating_mul(16) {
-            bounds.check()?;
+            bounds.check(self.level.grid.cells.len())?;
             if let Some(known) = bounds.is_enough(margin) {
                 return Ok(Some(known));
             }

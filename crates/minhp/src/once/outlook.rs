@@ -61,8 +61,7 @@ impl Outlook {
         }
         let mut stop = 0;
         while stop < graph.stops.len() {
-            bounds.check()?;
-            graph.find_legs(stop);
+            bounds.check(graph.find_legs(stop))?;
             stop += 1;
         }
         let states = graph.stops.len() << key_count;

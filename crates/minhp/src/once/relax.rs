@@ -98,7 +98,7 @@ pub(super) fn first_bounds(level: &Level, bounds: &mut Bounds<'_>) -> Result<(),
         let (margin, plan) = best_plan(&derived)?;
         bounds.raise(margin);
         bounds.offer(plan);
-        if bounds.check().is_err() {
+        if bounds.check(level.grid.cells.len()).is_err() {
             break;
         }
     }

@@ -265,9 +265,8 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
                 return Ok(Some(arrived));
             }
             if self.work >= CHECK_EVERY {
-                self.work = 0;
                 self.check_memory()?;
-                bounds.check()?;
+                bounds.check(std::mem::take(&mut self.work))?;
             }
         }
         Ok(None)

@@ -48,7 +48,8 @@ fn the_lowest_value_is_no_wall() {
 
 #[test]
 fn rules_out_of_range_are_refused() {
-    let cases: [(fn(&mut Rules), &str); 6] = [
+    type Change = fn(&mut Rules);
+    let cases: [(Change, &str); 6] = [
         (|rules| rules.floor = -1, "the floor is -1"),
         (|rules| rules.cap = Some(0), "below the floor"),
         (|rules| rules.step_cost = 1 << 31, "the step cost"),

@@ -1,0 +1,16 @@
+"""Prints the benchmarks of the command and the package. Arguments pick some by name."""
+
+import os
+import sys
+import tempfile
+
+from levels import capped, check, dungeons, memory, pictures
+from peers import files, free, python
+
+for benchmark in [files, memory, free, capped, dungeons, check, pictures, python]:
+    if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        print(f"\n## {benchmark.__name__}\n", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            benchmark()
+            os.chdir("/")

@@ -1,0 +1,36 @@
+"""The least health with which a grid can be crossed alive, and the route that proves it.
+
+>>> import minhp
+>>> minhp.solve([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]).need
+7
+
+A grid is nested lists, anything that NumPy can view as two-dimensional, or a `Level`
+from `load`. Masked cells, NaN, None and "X" are walls. Every function takes the
+keyword arguments that `Rules` lists.
+"""
+
+from ._functions import replay, route, solve, table, tradeoff
+from ._level import Level, load
+from ._native import VERSION as __version__
+from ._picture import Picture, show
+from ._results import Answer, Replay, Route, Tradeoff, Visit
+from ._rules import Rules
+
+__all__ = [
+    "Answer",
+    "Level",
+    "Picture",
+    "Replay",
+    "Route",
+    "Rules",
+    "Tradeoff",
+    "Visit",
+    "__version__",
+    "load",
+    "replay",
+    "route",
+    "show",
+    "solve",
+    "table",
+    "tradeoff",
+]

@@ -1,0 +1,100 @@
+"""Lists and arrays as native levels."""
+
+from __future__ import annotations
+
+import numbers
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._rules import check
+
+
+def _cell(value: object, row: int, col: int) -> float:
+    if value is None or value is np.ma.masked or (isinstance(value, str) and value in ("X", "x")):
+        return np.nan
+    place = f"grid: row {row}, column {col}"
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f'{place}: {value!r:.40} is not a number; write one, or "X" for a wall')
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise ValueError(f"{place}: the value is out of range; keep it within ±2147483647")
+    return float(value)
+
+
+def _from_objects(grid: Any) -> NDArray[np.float64]:
+    """Reads cell by cell, to find the walls and to name what is wrong."""
+    rows = grid if any(np.iterable(row) and not isinstance(row, str) for row in grid) else [grid]
+    cells: list[list[float]] = []
+    for row, values in enumerate(rows):
+        if isinstance(values, str) or not np.iterable(values):
+            raise TypeError(f"grid: row {row} is {values!r:.40}, not a list of rooms")
+        cells.append([_cell(value, row, col) for col, value in enumerate(values)])
+        if len(cells[row]) != len(cells[0]):
+            raise ValueError(
+                f"grid: row {row} has {len(cells[row])} rooms where row 0 has {len(cells[0])}; "
+                "give every row the same number of rooms"
+            )
+    return np.array(cells, dtype=np.float64)
+
+
+def as_array(grid: object) -> NDArray[Any]:
+    """The grid as a two-dimensional array of numbers, without a copy where possible."""
+    if isinstance(grid, (str, bytes, os.PathLike)):
+        raise TypeError("grid is a text or a path; read a file with minhp.load(path)")
+    try:
+        array = np.asanyarray(grid)
+    except ValueError:
+        array = _from_objects(grid)
+    if array.ndim == 0:
+        raise TypeError(f"grid must be nested lists or an array, not {type(grid).__name__}")
+    if array.ndim > 2:
+        raise ValueError(f"grid has the shape {array.shape}; give one grid, in two dimensions")
+    if array.size == 0:
+        raise ValueError("grid is empty; give it at least one room")
+    if array.dtype.kind in "OU":
+        array = _from_objects(grid if isinstance(grid, (list, tuple)) else array)
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"grid has the type {array.dtype}; give integers or floats")
+    return np.atleast_2d(array.astype(np.float64) if array.dtype.itemsize > 8 else array)
+
+
+def _mask(name: str, mask: Any, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+    array = np.atleast_2d(np.ma.filled(mask, False))
+    if array.dtype != np.bool_:
+        raise TypeError(f"{name} must be a boolean array, not {array.dtype}; try `{name} != 0`")
+    if array.shape != shape:
+        raise ValueError(f"{name} has the shape {array.shape}, and the grid has {shape}")
+    return array
+
+
+def has_once_mask(rules: Mapping[str, object]) -> bool:
+    return rules.get("once") is not None and not isinstance(rules["once"], str)
+
+
+def to_level(grid: object, rules: Mapping[str, object], *, any_start: bool) -> _native.Level:
+    """With `any_start`, a wall at the top left is no error unless a start is given."""
+    given, array = check(rules), as_array(grid)
+    walls = np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
+    if rules.get("walls") is not None:
+        more = _mask("walls", rules["walls"], array.shape)
+        walls = more if walls is None else walls | more
+    once = _mask("once", rules["once"], array.shape) if has_once_mask(rules) else None
+    cells = np.asarray(array)
+    if walls is not None:
+        # What lies under a wall may be anything.
+        cells = np.where(walls, np.zeros((), cells.dtype), cells)
+    if any_start and given["start"] is None:
+        goals = given["goal"]
+        given["start"] = goals[0] if isinstance(goals, list) else tuple(n - 1 for n in cells.shape)
+    return _native.Level.from_array(
+        np.ascontiguousarray(cells).reshape(-1).view(np.uint8),
+        cells.dtype.str,
+        cells.shape[1],
+        None if walls is None else walls.ravel(),
+        None if once is None else once.ravel(),
+        given,
+    )

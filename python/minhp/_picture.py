@@ -1,0 +1,64 @@
+"""Pictures of levels."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Literal
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._level import Level, native
+from ._rules import Rules
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Picture:
+    """A solved level. A notebook displays it, and `print` shows it as text."""
+
+    def __init__(self, _inner: _native.Picture) -> None:
+        self._inner = _inner
+
+    def svg(self) -> str:
+        """An SVG document."""
+        return self._inner.svg()
+
+    def png(self) -> bytes:
+        """The bytes of a PNG file."""
+        return self._inner.png()
+
+    def html(self) -> str:
+        """A page to explore, which works offline."""
+        return self._inner.html()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes an .svg, .png or .html file, whole or not at all."""
+        self._inner.save(path)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __repr__(self) -> str:
+        return self._inner.text(80).rstrip()
+
+
+def show(
+    grid: ArrayLike | Level,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    title: str | None = None,
+    color_by: Literal["need", "value"] | None = None,
+    **rules: Unpack[Rules],
+) -> Picture:
+    """Draws the level, its route and where it is tight, and saves that to `path` if given.
+
+    >>> "The grid needs 6" in minhp.show([[-2, -3, 3], [-5, -10, 1]]).svg()
+    True
+    """
+    name = os.path.basename(grid._name) if isinstance(grid, Level) else "The grid"
+    picture = Picture(native(grid, rules).picture(name if title is None else title, color_by))
+    if path is not None:
+        picture.save(path)
+    return picture

@@ -1,0 +1,96 @@
+"""What the functions return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Visit(NamedTuple):
+    """A room, and the health just after entering it."""
+
+    row: int
+    col: int
+    health: int
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """A level's need: exact, impossible, or between proven bounds."""
+
+    need: int | None
+    """Health that is proven to be enough. None if the level is impossible or no route is known."""
+    at_least: int | None
+    """Less is proven not to be enough. None if the level is impossible."""
+    exact: bool
+    """Whether the bounds meet. An impossible level is exact."""
+    reason: Literal["walls", "key", "cap"] | None = None
+    """Why the level is impossible."""
+    key: str | None = None
+    """The key that is out of reach, if that is the reason."""
+    leans_on_loop: bool = False
+    """Whether the route heals twice in one room. For potions, give once="gains"."""
+
+    def _summary(self) -> str:
+        parts = [f"need={self.need}"]
+        if not self.exact:
+            parts.append(f"at_least={self.at_least}, exact=False")
+        notes = [(name, getattr(self, name)) for name in ("reason", "key", "leans_on_loop")]
+        return ", ".join(parts + [f"{name}={value!r}" for name, value in notes if value])
+
+    def __repr__(self) -> str:
+        return f"Answer({self._summary()})"
+
+
+@dataclass(frozen=True, repr=False)
+class Route(Answer):
+    """An answer with a route that arrives with `need`. Without one, these fields are None."""
+
+    moves: str | None = None
+    """As text, such as "R R (L R)*500 D"."""
+    end_health: int | None = None
+    """The health on arrival."""
+    lowest: Visit | None = None
+    """The first room where health is least."""
+    path: NDArray[np.int64] | None = field(default=None, compare=False)
+    """The (row, col) of every room entered, as an n × 2 array. None above a million rooms."""
+    health: NDArray[np.int64] | None = field(default=None, compare=False)
+    """The health after each room of the path."""
+
+    def __repr__(self) -> str:
+        if self.moves is None:
+            return f"Route({self._summary()})"
+        moves = self.moves if len(self.moves) <= 60 else f"{self.moves[:57]}..."
+        return f"Route({self._summary()}, moves={moves!r}, end_health={self.end_health})"
+
+
+@dataclass(frozen=True)
+class Replay:
+    """How a walk ended."""
+
+    outcome: Literal["arrived", "died", "blocked", "stopped_short"]
+    steps: int
+    """The moves made."""
+    row: int
+    col: int
+    end_health: int
+    lowest: Visit = field(repr=False)
+    """The first room where health is least."""
+    path: NDArray[np.int64] | None = field(repr=False, compare=False)
+    """The (row, col) of every room entered, as an n × 2 array. None above a million rooms."""
+    health: NDArray[np.int64] | None = field(repr=False, compare=False)
+    """The health after each room of the path."""
+
+
+@dataclass(frozen=True)
+class Tradeoff:
+    """A route worth taking when health on arrival counts too."""
+
+    health: int
+    """The least health with which it can be walked."""
+    end_health: int
+    """The health on arrival, having started with that."""
+    moves: str

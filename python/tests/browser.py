@@ -1,0 +1,23 @@
+"""Starts a headless Chromium. Run as a script, it says by its status whether there is one."""
+
+import os
+import shutil
+import sys
+
+from playwright.sync_api import sync_playwright
+
+
+def executable(playwright):
+    names = [os.environ.get("MINHP_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
+    found = [shutil.which(name) for name in [*names, playwright.chromium.executable_path]]
+    return next(filter(None, found), None)
+
+
+def launch(playwright):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    return playwright.chromium.launch(executable_path=executable(playwright), args=quiet)
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        sys.exit(executable(playwright) is None)
