@@ -52,7 +52,7 @@ def _pairs(side: int) -> NDArray[Any]:
 
 
 def _ladder(side: int) -> NDArray[Any]:
-    """Made to be slow. A chain of springs, each found only by way of the last, and
+    """A chain of springs, each found only by way of the last, and
     each with a cheaper way into one large level field."""
     grid = np.zeros((side, side))
     springs = np.arange(side - 2, 0, -4)
@@ -70,15 +70,15 @@ def capped() -> None:
         ("Sparse springs", _pairs, 60),
         ("Ladder", _ladder, 10**6 + 1),
     ]
-    header("Shape", "301²", "1,201²", "Growth")
+    header("Shape", "601²", "2,401²", "Growth")
     for name, shape, cap in shapes:
         seconds = []
-        for side in [301, 1201]:
+        for side in [601, 2401]:
             np.save("shape.npy", shape(side))
             seconds += race(
                 partial(minhp, f"table shape.npy --moves 4 --cap {cap} -o t.npy"), turns=2
             )
-        power = math.log(seconds[1] / seconds[0]) / math.log((1201 / 301) ** 2)
+        power = math.log(seconds[1] / seconds[0]) / math.log((2401 / 601) ** 2)
         row(name, *map(ms, seconds), f"rooms^{power:.2f}")
 
 

@@ -36,6 +36,7 @@ mod level;
 mod once;
 mod options;
 mod plan;
+mod prefetch;
 mod reach;
 mod replay;
 mod route;

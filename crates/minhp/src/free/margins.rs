@@ -12,11 +12,13 @@
 //! settled waits for the next round. Without a cap two rounds are enough.
 
 use super::queue::Queue;
+use crate::prefetch::prefetch;
 use crate::rules::NEVER;
 use crate::{Error, Level, Move, Pos};
 
 /// No margin is below this, so nothing ever lowers a wall.
 const WALL: i64 = -1;
+const BATCH: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Room {
@@ -91,7 +93,7 @@ impl Margins {
         let mut margins = Self { rooms, stride, met_a_loop: false };
         let moves = level.rules.moves.list();
         let heals = moves.iter().any(|&step| i64::from(best_value) > level.rules.cost(step));
-        let stop = if stop_at_start && !heals { margins.index(level.start) } else { 0 };
+        let stop = (stop_at_start && !heals).then(|| margins.index(level.start));
         match (moves.len(), heals) {
             (4, false) => margins.settle::<4, false>(level, stop),
             (4, true) => margins.settle::<4, true>(level, stop),
@@ -101,7 +103,11 @@ impl Margins {
         Ok(margins)
     }
 
-    fn settle<const MOVES: usize, const HEALS: bool>(&mut self, level: &Level, stop: usize) {
+    fn settle<const MOVES: usize, const HEALS: bool>(
+        &mut self,
+        level: &Level,
+        stop: Option<usize>,
+    ) {
         // Where nothing heals `margin - value` is in order too, and queues a room once.
         let key = |room: &Room| {
             ((room.after << u8::from(HEALS)) - i64::from(room.value) + (1 << 31)).unsigned_abs()
@@ -116,38 +122,56 @@ impl Margins {
         let rooms = &mut self.rooms[..];
         waiting.iter().for_each(|&goal| rooms[goal].after = 0);
         let (mut queue, mut round) = (Queue::new(), 0_u16);
+        // Where nothing heals, a few rooms are settled together, so that they need not
+        // wait for each other's memory. The first is final. If one of the others is
+        // lowered after all, it is queued again.
+        let mut batch = [0; BATCH];
+        let batch = &mut batch[..if HEALS { 1 } else { BATCH }];
+        let mut lowered = [(0, 0, Move::Right); 8 * BATCH];
         while !waiting.is_empty() {
             round = round.wrapping_add(1);
             queue.rewind();
             waiting.drain(..).for_each(|index| queue.push(key(&rooms[index]), index));
-            while let Some(index) = queue.pop() {
-                let to = rooms[index];
-                if index == stop {
+            while let Some((least_key, popped)) = queue.pop(batch) {
+                if stop.is_some_and(|stop| {
+                    rooms[stop].after != NEVER && key(&rooms[stop]) <= least_key
+                }) {
                     return;
-                } else if to.round == round {
-                    continue;
                 }
-                rooms[index].round = round;
-                for (step, rows, cols, cost) in moves {
-                    let is_wall = |by: isize| rooms[index.wrapping_add_signed(-by)].after == WALL;
-                    let change = i64::from(to.value) - cost;
-                    let mut after = (to.after - change).max(0);
-                    if after > headroom || step.is_diagonal() && (is_wall(rows) || is_wall(cols)) {
+                let mut count = 0;
+                for &index in &batch[..popped] {
+                    let to = rooms[index];
+                    if std::mem::replace(&mut rooms[index].round, round) == round {
                         continue;
                     }
-                    let from_index = index.wrapping_add_signed(-rows - cols);
-                    let from = &mut rooms[from_index];
-                    let lap_gains = change + i64::from(from.value) - cost > 0;
-                    if HEALS && lap_gains && to.first_move.is_some() {
-                        after = (-change).max(0);
-                        self.met_a_loop |= after < from.after;
+                    // Which neighbours are lowered is a coin toss, so there is no branch on it.
+                    for &(step, rows, cols, cost) in &moves {
+                        let at = |by: isize| index.wrapping_add_signed(-by);
+                        let is_wall = |by| rooms[at(by)].after == WALL;
+                        let is_blocked =
+                            MOVES > 4 && step.is_diagonal() && is_wall(rows) | is_wall(cols);
+                        let (from, change) = (&rooms[at(rows + cols)], i64::from(to.value) - cost);
+                        let gains = change + i64::from(from.value) - cost > 0;
+                        let is_loop = HEALS && gains & to.first_move.is_some();
+                        let after = (if is_loop { 0 } else { to.after } - change).max(0);
+                        let is_lower =
+                            !is_blocked & (to.after - change <= headroom) & (after < from.after);
+                        lowered[count % lowered.len()] = (at(rows + cols), after, step);
+                        count += usize::from(is_lower);
+                        self.met_a_loop |= is_loop & is_lower;
                     }
-                    if after < from.after {
-                        (from.after, from.first_move) = (after, Some(step));
-                        if HEALS && from.round == round {
-                            waiting.push(from_index);
+                }
+                for &(index, after, step) in &lowered[..count] {
+                    prefetch(rooms, index.wrapping_add_signed(-stride));
+                    prefetch(rooms, index.wrapping_add_signed(stride));
+                    let room = &mut rooms[index];
+                    if after < room.after {
+                        (room.after, room.first_move) = (after, Some(step));
+                        if HEALS && room.round == round {
+                            waiting.push(index);
                         } else {
-                            queue.push(key(from), from_index);
+                            room.round = round.wrapping_sub(1);
+                            queue.push(key(room), index);
                         }
                     }
                 }

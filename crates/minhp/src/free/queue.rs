@@ -75,20 +75,27 @@ impl Queue {
         self.filled_words[digit] |= 1 << (bucket / 64 % 64);
     }
 
+    /// Takes some of the next rooms, in order. Returns the first one's key, which
+    /// counts as the last key popped, and how many there are.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<usize> {
+    pub(super) fn pop(&mut self, rooms: &mut [usize]) -> Option<(u64, usize)> {
         while self.filled_words[0] == 0 {
             self.spread()?;
         }
-        let bucket = self.first_bucket(0);
-        let tail = self.tails[bucket];
-        let head = self.entries[tail as usize].next;
-        let entry = self.entries[head as usize];
-        self.entries[tail as usize].next = entry.next;
-        self.empty_if(bucket, head == tail);
-        self.entries[head as usize].next = std::mem::replace(&mut self.spare, head);
-        self.last_key = entry.key;
-        Some(entry.room as usize)
+        self.last_key = self.last_key >> DIGIT_BITS << DIGIT_BITS | self.first_bucket(0) as u64;
+        let mut count = 0;
+        while count < rooms.len() && self.filled_words[0] != 0 {
+            let bucket = self.first_bucket(0);
+            let tail = self.tails[bucket];
+            let head = self.entries[tail as usize].next;
+            let entry = self.entries[head as usize];
+            self.entries[tail as usize].next = entry.next;
+            self.empty_if(bucket, head == tail);
+            self.entries[head as usize].next = std::mem::replace(&mut self.spare, head);
+            rooms[count] = entry.room as usize;
+            count += 1;
+        }
+        Some((self.last_key, count))
     }
 
     /// Moves the lowest bucket's entries down to lower digits.

@@ -4,9 +4,11 @@ use fearless_simd::prelude::*;
 
 use super::Cell;
 use super::tile::Tile;
+use crate::prefetch::prefetch;
 
 /// The most lanes of one vector.
 pub(super) const MAX_LEN: usize = 16;
+/// The processor follows fewer streams by itself than a strip has rows.
 const PREFETCH_BYTES: usize = 256;
 
 /// A loop over the lanes that is sure to be unrolled, so that arrays of vectors
@@ -94,7 +96,7 @@ fn load<S: Simd, T: Cell, const HALF: usize>(
         assert!(from <= last);
         vectors[nth] = T::load(simd, &cells[from..from + len], lost);
         for line in 0..(len * size_of::<T>()).div_ceil(64) {
-            prefetch(simd, cells, from.wrapping_sub((PREFETCH_BYTES - 64 * line) / size_of::<T>()));
+            prefetch(cells, from.wrapping_sub((PREFETCH_BYTES - 64 * line) / size_of::<T>()));
         }
     });
     transposed::<S>(vectors)
@@ -124,22 +126,4 @@ fn padded<T: Cell>(cells: &[T], ends: &[usize], back: usize) -> [[T; MAX_LEN]; 2
         row[..count].copy_from_slice(&inside[..count]);
     }
     rows
-}
-
-/// Asks for a cell ahead of its use. The processor follows fewer streams by
-/// itself than a strip has rows. Any index will do.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch<S: Simd, T>(simd: S, cells: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        use std::arch::x86_64::*;
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn hint(sse2: Sse2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        hint(sse2, cells.as_ptr().wrapping_add(index).cast());
-    }
 }

@@ -1,0 +1,19 @@
+//! A hint to the cache.
+
+/// Asks for an item ahead of its use. Any index will do. Stable Rust has this
+/// for x86-64 only.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        hint(sse2, items.as_ptr().wrapping_add(index).cast());
+    }
+}
