@@ -246,26 +246,42 @@ fn the_table_is_the_need_from_each_room() {
     }
 }
 
+/// A larger level, with a step cost and as many pickups as the exhaustive search takes.
+fn crowded_game(rng: &mut Rng) -> Game {
+    let games = std::iter::repeat_with(|| Game::random(rng, false));
+    let mut game = { games }.find(|game| game.values.len() * game.values[0].len() >= 25).unwrap();
+    let (rows, cols) = (game.values.len(), game.values[0].len());
+    game.values.iter_mut().flatten().flatten().for_each(|value| *value = (*value / 4).min(0));
+    (game.rules.step_cost, game.rules.cap) = (1, Some(rng.i64(8..25)));
+    let pickup = |_| (vec![Pos::new(rng.usize(..rows), rng.usize(..cols))], rng.i32(-5..10));
+    game.pickups = (0..8).map(pickup).collect();
+    game
+}
+
+#[test]
+fn levels_with_many_potions_agree() {
+    let mut rng = Rng::with_seed(14);
+    (0..rounds(1000)).for_each(|_| drop(check_exact(&crowded_game(&mut rng))));
+}
+
 #[test]
 fn bounds_hold_however_early_the_search_stops() {
     let mut rng = Rng::with_seed(10);
     let mut open = 0;
-    for _ in 0..rounds(3000) {
-        let level = Game::random(&mut rng, true).level();
+    for round in 0..rounds(2000) {
+        let game =
+            if round % 2 == 0 { Game::random(&mut rng, true) } else { crowded_game(&mut rng) };
+        let level = game.level();
         let truth = level.solve(&Options::default()).unwrap().need();
         let mut options = Options::default();
-        let asked = rng.i64(0..20);
-        match rng.u8(..3) {
-            0 => options.time_limit = Duration::from_micros(rng.u64(..100)),
-            1 => options.watch(|_| ControlFlow::Break(())),
-            _ => options.settle = vec![asked],
+        if rng.bool() {
+            options.time_limit = Duration::from_micros(rng.u64(..400));
+        } else {
+            options.watch(|_| ControlFlow::Break(()));
         }
         let answer = level.route(&options).unwrap();
         let or_never = |health: Option<i64>| health.unwrap_or(i64::MAX);
         assert!((or_never(answer.at_least())..=or_never(answer.need())).contains(&or_never(truth)));
-        if !options.settle.is_empty() {
-            assert!(or_never(answer.need()) <= asked || or_never(answer.at_least()) > asked);
-        }
         check_route(&level, &answer);
         open += usize::from(!answer.is_exact());
     }

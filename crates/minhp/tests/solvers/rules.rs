@@ -32,6 +32,21 @@ fn damage_that_leaves_exactly_the_floor_is_survived() {
 }
 
 #[test]
+fn a_search_stops_once_its_question_is_settled() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let grid = Grid::new((0..150 * 150).map(|_| rng.i32(-9..4)).collect(), 150).unwrap();
+    let (mut rules, mut options) = (Rules::default(), Options::default());
+    (rules.moves, rules.once, rules.step_cost) = (Moves::Four, Once::All, 3);
+    // The exact need is out of reach, so only settling can end this.
+    (options.settle, options.time_limit) = (vec![2, 5000], std::time::Duration::MAX);
+    let answer = Level::new(grid, rules).unwrap().solve(&options).unwrap();
+    assert!(
+        !answer.is_exact() && answer.at_least() > Some(2) && answer.need().unwrap() <= 5000,
+        "{answer}"
+    );
+}
+
+#[test]
 fn the_lowest_value_is_no_wall() {
     let mut grid = Grid::new(vec![i32::MIN, 0, i32::MIN, 0], 2).unwrap();
     grid.set(Pos::new(0, 1), None);
