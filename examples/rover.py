@@ -5,8 +5,9 @@ Usage: python examples/rover.py [rover.png]
 
 import sys
 
-import minhp
 import numpy as np
+
+import minhp
 
 # Rolling hills with two craters. All amounts are in watt-hours.
 y, x = np.mgrid[0:120, 0:160]

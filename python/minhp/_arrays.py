@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import os
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,11 @@ from ._rules import check
 
 
 def _cell(value: object, row: int, col: int) -> float:
-    if value is None or value is np.ma.masked or (isinstance(value, str) and value in ("X", "x")):
+    is_missing = value is None or value is np.ma.masked or type(value).__name__ == "NAType"
+    if is_missing or (isinstance(value, str) and value in ("X", "x")):
         return np.nan
     place = f"grid: row {row}, column {col}"
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    if isinstance(value, bool) or not isinstance(value, (numbers.Real, Decimal)):
         raise TypeError(f'{place}: {value!r:.40} is not a number; write one, or "X" for a wall')
     if isinstance(value, int) and value.bit_length() > 1000:
         raise ValueError(f"{place}: the value is out of range; keep it within ±2147483647")
@@ -46,7 +48,8 @@ def as_array(grid: object) -> NDArray[Any]:
     if isinstance(grid, (str, bytes, os.PathLike)):
         raise TypeError("grid is a text or a path; read a file with minhp.load(path)")
     try:
-        array = np.asanyarray(grid)
+        has_masks = isinstance(grid, (list, tuple)) and any(map(np.ma.is_masked, grid))
+        array = _from_objects(grid) if has_masks else np.asanyarray(grid)
     except ValueError:
         array = _from_objects(grid)
     if array.ndim == 0:

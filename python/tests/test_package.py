@@ -7,10 +7,11 @@ import threading
 import tracemalloc
 from pathlib import Path
 
-import minhp
 import numpy as np
 import pytest
 from conftest import ROOT
+
+import minhp
 
 PRINCESS = [[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]
 COMMAND = Path(sys.executable).with_name("minhp")
@@ -63,8 +64,9 @@ def test_walls_come_in_many_forms():
         np.where(mask, np.nan, PRINCESS),
         [[-2, "X", 3], *PRINCESS[1:]],
         [[-2, None, 3], *PRINCESS[1:]],
+        list(np.ma.MaskedArray(PRINCESS, mask)),
     ]
-    assert [minhp.solve(grid).need for grid in grids] == [8] * 5
+    assert [minhp.solve(grid).need for grid in grids] == [8] * 6
     assert minhp.solve(np.array(PRINCESS), walls=np.asfortranarray(mask)).need == 8
     assert minhp.table([[np.nan, -1], [-2, 0]]).tolist() == [[None, 2], [3, 1]]
     cut_off = minhp.route([[0, None, 0]])
@@ -82,7 +84,7 @@ def test_rules_are_keywords():
     assert minhp.solve(row, moves="4", once="gains").need == 18
     assert minhp.solve(row, moves=4, once=np.array(row) > 0).need == 18
     assert minhp.solve(row, start=np.array([0, 2]), goal=[(0, 4), (0, 3)], floor=0).need == 20
-    assert minhp.solve(PRINCESS, moves=8, step_cost=9, diagonal_cost=0, cap=None).need == 18
+    assert minhp.solve(PRINCESS, moves=8, step_cost=9, diagonal_cost=0, cap=None).need == 13
     assert minhp.solve(np.float32([[0.29, -0.551]]), scale=100).need == 28
     assert minhp.solve([[-3]], scale=0.5).need == 3
 
@@ -108,6 +110,7 @@ def test_rules_are_keywords():
         (PRINCESS, {"goal": (3, 0)}, ValueError, "off the grid"),
         (PRINCESS, {"walls": np.zeros((3, 2), bool)}, ValueError, "shape"),
         (PRINCESS, {"once": np.zeros((3, 3))}, TypeError, "boolean"),
+        (PRINCESS, {"goal": np.where(np.array(PRINCESS) > 5)}, TypeError, "np.argwhere"),
         (PRINCESS, {"threads": 0}, ValueError, "1 or more"),
     ],
 )

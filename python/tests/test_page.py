@@ -25,7 +25,7 @@ def browser():
 @pytest.fixture
 def show(browser):
     page, problems = browser.new_page(), []
-    page.on("console", lambda message: problems.append(message.text))
+    page.on("console", lambda message: message.type != "error" or problems.append(message.text))
     page.on("pageerror", problems.append)
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
 

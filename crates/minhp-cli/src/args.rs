@@ -122,6 +122,11 @@ pub(crate) struct FileArgs {
     pub(crate) case: Option<NonZeroUsize>,
 }
 
+/// A health that the user gives.
+pub(crate) fn health() -> clap::builder::RangedI64ValueParser {
+    clap::value_parser!(i64).range(0..=1 << 60)
+}
+
 fn parse_pos(text: &str) -> Result<Pos, String> {
     let number = |text: &str| text.trim().parse().ok();
     let pos =

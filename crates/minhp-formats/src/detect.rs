@@ -64,7 +64,9 @@ fn text_format(head: &str) -> Format {
     // A title may hold brackets or an S. Rows of numbers settle it.
     let has_numbers = has_number_row(head);
     let has_start_mark = head.contains(['S', '@']);
-    let is_drawn = head.contains(['#', '.']) && head.chars().all(|c| "#.E> \r\n".contains(c));
+    let is_walled = head.trim_ascii_start().starts_with("###") && head.contains(".#");
+    let is_drawn =
+        is_walled || head.contains(['#', '.']) && head.chars().all(|c| "#.E> \r\n".contains(c));
     match array {
         Some((at, _))
             if !has_numbers

@@ -33,6 +33,7 @@ mod forward;
 mod free;
 mod grid;
 mod level;
+mod memory;
 mod once;
 mod options;
 mod plan;

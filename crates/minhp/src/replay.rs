@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rules::{MAX_HEALTH, check_range};
+use crate::rules::check_range;
 use crate::{Error, Level, Move, Pos, Route};
 
 /// The most visits that a walk keeps.
@@ -201,13 +201,13 @@ impl Level {
     /// grow with the laps of a loop. Health stops rising at `i64::MAX`.
     ///
     /// # Errors
-    /// If `health` is negative, above the cap or above 2^60.
+    /// If `health` is negative or above the cap.
     pub fn replay(&self, health: i64, route: &Route) -> Result<Walk, Error> {
         let what = match self.rules.cap {
             Some(_) => "the starting health, which may not be above the cap,",
             None => "the starting health",
         };
-        check_range(what, health, 0, self.rules.cap.unwrap_or(MAX_HEALTH))?;
+        check_range(what, health, 0, self.rules.cap.unwrap_or(i64::MAX))?;
         let first = Visit { step: 0, pos: self.start, health };
         let walk = Walk { outcome: Outcome::Died, last: first, lowest: first, visits: Vec::new() };
         let skips = route.len() >= MAX_VISITS as u64;

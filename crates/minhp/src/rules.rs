@@ -2,8 +2,8 @@
 
 use crate::{Error, Move, Pos};
 
-/// The most that a floor, a cap or a given health may be.
-pub(crate) const MAX_HEALTH: i64 = 1 << 60;
+/// The most that a floor or a cap may be.
+const MAX_HEALTH: i64 = 1 << 60;
 
 /// Solvers count health from the floor up, as a *margin*. This margin means
 /// that no health is enough.

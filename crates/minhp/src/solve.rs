@@ -1,8 +1,8 @@
 //! The one place that picks a solver from the rules.
 
 use crate::{
-    Answer, Error, Level, Method, Moves, Options, Reason, Rules, forward, free, once, reach, sweep,
-    textbook,
+    Answer, Error, Level, Method, Moves, Options, Reason, Rules, forward, free, memory, once,
+    reach, sweep, textbook,
 };
 
 impl Level {
@@ -16,6 +16,7 @@ impl Level {
     /// its bound, or if free movement meets over 2^32 rooms.
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
         let (values, cols) = (&self.grid.cells, self.grid.cols());
+        let room_for = |needs| memory::check(needs, size_of::<i64>());
         let need = match options.method {
             Method::Fast => return self.answer(options, false),
             _ if !self.is_classic() => {
@@ -25,8 +26,11 @@ impl Level {
                         .into(),
                 ));
             }
-            Method::Table => Some(textbook::table(values, cols)),
-            Method::TwoPass => Some(textbook::two_pass(values, cols)),
+            Method::Table => room_for(values.len() + cols + 6 * self.grid.rows())
+                .map(|()| Some(textbook::table(values, cols)))?,
+            Method::TwoPass => {
+                room_for(values.len()).map(|()| Some(textbook::two_pass(values, cols)))?
+            }
             Method::Forward => forward::need(self)?,
         };
         Ok(need.map_or(Answer::impossible(Reason::Walls), |need| Answer::exact(need, None)))

@@ -1,7 +1,7 @@
 //! The need from every room.
 
 use crate::rules::{NEVER, margin_before};
-use crate::{Error, Level, Move, Moves, Pos, free};
+use crate::{Error, Level, Move, Moves, Pos, free, memory};
 
 /// For each room, the need if the walk started there. Takes nine bytes a room.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -92,6 +92,7 @@ impl Level {
             ));
         }
         let (rooms, cols) = (self.grid.cells.len(), self.grid.cols());
+        memory::check(rooms, if self.rules.moves == Moves::RightDown { 9 } else { 25 })?;
         let mut table = Table { needs: vec![0; rooms], first_moves: vec![None; rooms], cols };
         if self.rules.moves == Moves::RightDown {
             table.fill_right_down(self);

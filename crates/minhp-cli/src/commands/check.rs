@@ -7,10 +7,10 @@ use minhp::Answer;
 use minhp_formats::{Reader, Solution};
 use serde::Serialize;
 
-use crate::args::LevelArgs;
+use crate::args::{LevelArgs, health};
 use crate::inputs::expand_folders;
 use crate::json;
-use crate::outcome::{Failure, Status};
+use crate::outcome::{Failure, Status, say};
 use crate::session::{Session, stdout};
 
 /// Check that every level can be beaten, and how narrowly
@@ -27,10 +27,10 @@ pub(crate) struct Check {
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The health that the player starts with. A level that needs more is too hard
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(0..=1 << 60))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = health())]
     health: i64,
     /// A level that needs less than this is too easy
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(0..=1 << 60))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = health())]
     at_least: Option<i64>,
     /// Print one JSON object a level
     #[arg(long)]
@@ -97,13 +97,15 @@ impl Check {
         };
         let more = match (verdict, journey) {
             (Verdict::TooHard, Some(journey)) => format!(", tightest at {}", journey.lowest.pos),
-            (Verdict::Undecided, _) => "; a longer --time-limit may settle it".to_owned(),
+            (Verdict::Undecided, _) => {
+                "; the search ran out of time (--time-limit) or memory".to_owned()
+            }
             _ => String::new(),
         };
         answer.reason().map_or(format!("need {answer}, margin {margin}{more}"), ToString::to_string)
     }
 
-    pub(super) fn run(self) -> Result<Status, Failure> {
+    pub(super) fn run(mut self) -> Result<Status, Failure> {
         if let Some(least) = self.at_least.filter(|&least| least > self.health) {
             return Err(Failure::usage(format!(
                 "--at-least {least} is above --health {}, so no level could pass",
@@ -111,6 +113,13 @@ impl Check {
             )));
         }
         let mut session = Session::new(&expand_folders(&self.files)?, &self.level)?;
+        if let Some(cap) = session.reader.settings.cap.filter(|&cap| cap < self.health) {
+            say(
+                "warning",
+                format!("--health {} is above the cap, so margins count from {cap}", self.health),
+            );
+            self.health = cap;
+        }
         session.options.settle =
             [self.health].into_iter().chain(self.at_least.map(|least| least - 1)).collect();
         let mut counts = BTreeMap::new();

@@ -2,10 +2,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use minhp::{Level, Move, Outcome, Route, Walk};
+use minhp::{Level, Move, Moves, Outcome, Route, Walk};
 use serde::Serialize;
 
-use crate::args::{FileArgs, LevelArgs};
+use crate::args::{FileArgs, LevelArgs, health};
 use crate::json;
 use crate::outcome::{Failure, Status, say};
 use crate::session::Session;
@@ -22,7 +22,7 @@ pub(crate) struct Replay {
     #[command(flatten)]
     file: FileArgs,
     /// The starting health
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = health())]
     health: i64,
     /// The moves
     #[arg(long, value_name = "TEXT", required_unless_present = "route_file")]
@@ -77,7 +77,12 @@ fn ending(level: &Level, route: &Route, walk: &Walk) -> String {
                 (Some(step), Some(room)) if !room.doors.is_empty() => {
                     format!("{step} meets a door that does not open for it")
                 }
-                (Some(step), Some(_)) => format!("{step} is not allowed here; see --moves"),
+                (Some(step), Some(_)) if level.rules().moves == Moves::Eight => {
+                    format!("{step} passes the corner of a wall or a door")
+                }
+                (Some(step), Some(_)) => {
+                    format!("{step} is not among the allowed moves; see --moves")
+                }
             };
             format!("blocked at {pos} with {health}, after {moves}: {why}")
         }

@@ -47,7 +47,7 @@ fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io:
         (None, true) => writeln!(out, "need      {answer}")?,
         (None, false) => writeln!(
             out,
-            "need      {answer} (proven bounds; a longer --time-limit may close them)"
+            "need      {answer} (proven bounds; the search ran out of time or memory)"
         )?,
     }
     let (Some(need), Some(route), Some(journey)) = (answer.need(), answer.route(), journey) else {

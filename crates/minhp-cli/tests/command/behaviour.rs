@@ -115,6 +115,20 @@ fn check_takes_folders_and_goes_on_after_an_error() {
 }
 
 #[test]
+fn margins_count_from_the_cap_and_needs_may_pass_the_limit_on_given_health() {
+    let shell = Shell::new();
+    assert!(
+        shell.out("minhp check --grid -10 --health 100 --cap 20").contains("need 11, margin 9")
+    );
+    assert!(
+        shell
+            .out("minhp route --grid -5 --floor 1152921504606846976")
+            .contains("1152921504606846981 →")
+    );
+    shell.refuses("minhp replay --grid 0 --route '' --health 1152921504606846977", "--health");
+}
+
+#[test]
 fn a_printed_route_replays() {
     let level = "examples/levels/crypt.txt --rules examples/crypt.toml";
     let shell = Shell::new();

@@ -144,7 +144,7 @@
       const isTooLittle = atLeast === null || health < atLeast;
       const verdict = isTooLittle ? "is not enough" : need !== null && health >= need ? "is enough" : "may be enough";
       const from = known.filter((need) => need <= health).length;
-      const others = needs ? ` It is enough from ${from} of ${open} rooms; the others are faded.` : "";
+      const others = needs ? ` It is enough from ${from} of ${open} rooms${from < open ? "; the others are faded" : ""}.` : "";
       $("enough").textContent = `${health} ${verdict} from the start.${others}`;
       drawVeil();
     };

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cell::{self, Mark};
 use super::chunks::check_cols;
 use super::decimal::Scale;
+use super::doubts;
 use super::fields::{Delimiter, SAMPLE, content, fields, sniff};
 use super::labels::{Sample, lay_out};
 use super::records::{Dialect, Records, find_end};
@@ -78,7 +79,15 @@ pub(super) fn open(
         return Err(job.source.error(no_rooms()));
     };
     check_cols(layout.cols).map_err(|fault| job.source.error(fault))?;
-    layout.warnings.iter().for_each(|warning| job.warn(warning));
+    let last_start = lines.last().map_or(*start, |last| last.0);
+    let between = text::fold(&job.source.slice(*start..last_start.min(start + HEAD))?).into_owned();
+    let skipped =
+        between.split(['\n', '\r']).filter(|line| content(line) != *line || !has_cells(line));
+    let skipped = { skipped }.find_map(|line| doubts::about_skipped(line, delimiter, layout.cols));
+    doubts::about_labels(&samples, &layout, reader)
+        .into_iter()
+        .chain(skipped)
+        .for_each(|doubt| job.warn(doubt));
     let mark = layout.mark.filter(|_| !is_sheet).unwrap_or(match delimiter {
         Delimiter::Byte(b',') => Mark::Point,
         Delimiter::Byte(b';') => Mark::Unknown,

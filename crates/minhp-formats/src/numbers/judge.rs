@@ -14,7 +14,9 @@ use crate::text::{self, Spotted, span_in};
 const HELP: &str = "judge input is `R C` and then R × C numbers; if these are rows of rooms, give --format delimited";
 
 fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(['\n', '\r']).map(content).filter(|line| !line.trim_ascii().is_empty())
+    let lines = text.split(['\n', '\r']).map(content).filter(|line| !line.trim_ascii().is_empty());
+    // A title such as `Sample input 1`.
+    lines.skip_while(|line| line.trim_ascii().chars().take_while(|c| c.is_alphabetic()).count() > 4)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -143,6 +145,19 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
         parse(job, &text, &mut missing).map_err(|fault| fault.locate(&source, 0, &bytes))?;
     if job.reader.format == crate::Format::Auto && first_line.split_ascii_whitespace().count() > 2 {
         job.warn("the rows are uneven, so the first numbers are read as sizes; --format judge confirms that");
+    }
+    if let [grid] = &grids[..]
+        && grid.rows() != grid.cols()
+        && grid.rows() > 1
+        && grid.cols() > 1
+    {
+        let widths = lines(&text).map(|line| line.split_ascii_whitespace().count());
+        if widths
+            .skip_while(|&width| width == 1)
+            .eq([2].into_iter().chain(std::iter::repeat_n(grid.rows(), grid.cols())))
+        {
+            job.warn("the sizes are read as rows and then columns, but the lines fit them the other way round");
+        }
     }
     warn_of_missing(job, missing);
     Ok(grids)

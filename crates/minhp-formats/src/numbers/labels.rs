@@ -1,10 +1,10 @@
 //! Which leading rows and columns of a sheet are titles and labels, not rooms.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::cell::{self, Mark};
 use super::fields::is_sheet_error;
-use crate::error::quoted;
 
 /// The first fields of a row that is not blank.
 pub(super) struct Sample<'a> {
@@ -21,13 +21,14 @@ pub(super) struct Layout {
     /// How many fields of a row come before its rooms: empty ones, then a label.
     pub(super) margin: usize,
     pub(super) has_labels: bool,
+    /// Whether the last heading names the columns.
+    pub(super) has_header: bool,
     pub(super) cols: usize,
     pub(super) mark: Option<Mark>,
-    pub(super) warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Empty,
     Number,
     Wall,
@@ -63,15 +64,28 @@ fn kind(field: &str) -> Kind {
 }
 
 /// Whether these are 0, 1, 2… or 1, 2, 3…
-fn counts_up<'a>(fields: impl Iterator<Item = &'a &'a str> + Clone) -> bool {
+pub(super) fn counts_up<'a>(fields: impl Iterator<Item = &'a &'a str> + Clone) -> bool {
     fields.clone().next().is_some()
         && [0, 1].iter().any(|&first| {
             fields.clone().zip(first..).all(|(field, n)| field.parse() == Ok(f64::from(n)))
         })
 }
 
+/// Whether these could be the row numbers of a frame that was sorted or filtered.
+pub(super) fn is_index<'a>(fields: impl Iterator<Item = &'a &'a str>) -> bool {
+    let mut seen = HashSet::new();
+    { fields }.all(|field| field.parse::<u64>().is_ok_and(|number| seen.insert(number)))
+        && !seen.is_empty()
+}
+
+/// Whether a header calls a column the one of labels.
+pub(super) fn is_corner(name: &str) -> bool {
+    ["", "#", "row", "rows", "index", "idx", "id", "unnamed: 0"]
+        .contains(&&*name.to_ascii_lowercase())
+}
+
 impl Sample<'_> {
-    fn count(&self, wanted: Kind) -> usize {
+    pub(super) fn count(&self, wanted: Kind) -> usize {
         self.fields.iter().filter(|field| kind(field) == wanted).count()
     }
 
@@ -123,16 +137,6 @@ pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<
         // Words alone: let the first of them be reported as no number.
         first = 0;
     }
-    for row in rows[..first].iter().filter(|row| row.width == width && header.is_none()) {
-        if row.count(Kind::Number) + row.count(Kind::Wall) > 0
-            && row.count(Kind::Word) < 2 * row.count(Kind::Wall) + 2 * row.count(Kind::Number)
-        {
-            let row = quoted(&row.fields.join(" "));
-            layout
-                .warnings
-                .push(format!("the row {row} is read as a header; --header yes confirms that"));
-        }
-    }
     let has_header = first > 0 && is_as_wide(&rows[first - 1]);
     let indent = |row: &Sample<'_>| row.fields.iter().take_while(|field| field.is_empty()).count();
     let margin = rows[first..].iter().map(indent).min().unwrap_or(0);
@@ -142,90 +146,42 @@ pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<
         count(Kind::Number) + count(Kind::Empty) == 0
             && (count(Kind::Word) > count(Kind::Wall) || from > 0 && count(Kind::Doubtful) > 1)
     };
-    let is_corner = |field: &str| {
-        ["", "#", "row", "rows", "index", "idx", "id", "unnamed: 0"]
-            .contains(&&*field.to_ascii_lowercase())
-    };
-
     // Numbered columns are plainly a header only above row labels, as pandas writes them.
     if let Some(top) = rows.get(first).filter(|_| !has_header && first + 1 < rows.len()) {
         let is_shifted = top.width + 1 == width
             && first + 2 < rows.len()
             && counts_up(top.fields[margin..].iter());
-        let has_corner =
-            is_corner(top.field(margin)) && counts_up(top.fields.iter().skip(margin + 1));
-        let is_plain = (is_shifted || has_corner)
-            && (counts_up(column(first + 1)) || is_named(first + 1) || labels == Some(true));
+        let is_numbered = counts_up(top.fields.iter().skip(margin + 1));
+        let is_indexed = match kind(top.field(margin)) {
+            Kind::Empty => is_index(column(first + 1)) || is_named(first + 1),
+            _ if is_corner(top.field(margin)) && is_named(first + 1) => true,
+            Kind::Number | Kind::Wall => false,
+            _ => counts_up(column(first + 1)) && top.width > margin + 2,
+        };
+        let is_plain = is_numbered && is_indexed
+            || is_shifted && (counts_up(column(first + 1)) || is_named(first + 1));
         first += usize::from(header.unwrap_or(is_plain));
     }
     let corner = first.checked_sub(1).map(|above| &rows[above]).filter(|above| is_as_wide(above));
     let has_corner = corner.is_some_and(|above| {
-        let is_left_out = above.width < width && counts_up(column(first));
-        is_left_out
-            || above.width == width
-                && is_corner(above.field(margin))
-                && (above.field(margin).is_empty() || counts_up(column(first)))
+        let (name, is_numbered) =
+            (above.field(margin), above.count(Kind::Number) + 1 >= width.saturating_sub(margin));
+        match above.width == width {
+            true => {
+                name.is_empty()
+                    || (is_corner(name) || is_numbered && above.count(Kind::Word) == 1)
+                        && counts_up(column(first))
+            }
+            false => counts_up(column(first)),
+        }
     });
     let width = usual_width(rows[first..].iter());
     layout.has_labels = labels.unwrap_or(width > margin + 1 && (is_named(first) || has_corner));
     layout.margin = margin + usize::from(layout.has_labels);
     (layout.headings, layout.cols) = (first, width.saturating_sub(layout.margin));
 
-    let body = &rows[first..];
-    let names = first
-        .checked_sub(1)
-        .map(|above| &rows[above])
-        .filter(|above| above.count(Kind::Empty) <= layout.margin);
-    let is_cut = |names: &&Sample<'_>| {
-        names.width == width + 1
-            && names.count(Kind::Number) == 0
-            && names.fields.iter().all(|name| !name.contains(' '))
-    };
-    let short_rows = names.filter(is_cut).filter(|_| body.iter().all(|row| row.has_empty_end));
-    let top = body.first().and_then(|top| top.fields.get(layout.margin..)).unwrap_or_default();
-    let is_long_enough =
-        |count: usize, first: Option<&&str>| count > 2 || count == 2 && first == Some(&"0");
-    if header.is_none()
-        && corner.is_none()
-        && body.len() > 1
-        && is_long_enough(top.len(), top.first())
-        && counts_up(top.iter())
-    {
-        layout.warnings.push(
-            "the first row counts up like a header, but is read as rooms; \
-             --header yes drops it, and --header no keeps it quietly"
-                .into(),
-        );
-    }
-    let from = first + usize::from(!layout.warnings.is_empty() && !counts_up(column(first)));
-    if labels.is_none()
-        && !layout.has_labels
-        && layout.cols > 1
-        && column(from).count() > 2
-        && counts_up(column(from))
-    {
-        layout.warnings.push(
-            "the first column counts up like row labels, but is read as rooms; \
-             --row-labels yes drops it, and --row-labels no keeps it quietly"
-                .into(),
-        );
-    }
-    if let Some(names) = short_rows {
-        layout.warnings.push(format!(
-            "the header names {} columns, but the last is empty and is left out",
-            names.width
-        ));
-    }
-    let is_total = |label: &&&str| ["total", "totals", "sum"].contains(&&*label.to_lowercase());
-    if let Some(label) = column(first).find(is_total).filter(|_| layout.has_labels) {
-        layout.warnings.push(format!(
-            "the row {} is read as rooms; delete it if it only adds up the others",
-            quoted(label)
-        ));
-    }
-    layout.mark = body
-        .iter()
-        .flat_map(|row| row.fields.iter().skip(layout.margin))
-        .find_map(|field| cell::mark_of(field));
+    let rooms = rows[first..].iter().flat_map(|row| row.fields.iter().skip(layout.margin));
+    layout.mark = { rooms }.find_map(|field| cell::mark_of(field));
+    layout.has_header = corner.is_some();
     layout
 }

@@ -272,21 +272,63 @@ struct Case {
     is_flat: bool,
     /// Whether words stand between it and the array before.
     is_named: bool,
+    /// Whether it is flat, but laid out or declared like a grid.
+    seems_folded: bool,
+}
+
+/// Refuses an array that the code around it reshapes, negates or repeats.
+fn check_untouched(before: &str, open: &Token<'_>, mut after: Tokens<'_>) -> Result<(), Spotted> {
+    let arguments = std::iter::repeat_with(|| after.next());
+    let is_argument = |token: &Token<'_>| token.kind == Kind::Close(b'(');
+    let next = arguments.take(MAX_BRACKETS).find(|token| !is_argument(token));
+    let changes = |token: &Token<'_>| {
+        let is_times = token.text.starts_with('*')
+            && !token.text.starts_with("**")
+            && !after.text[..token.span.start].trim_end_matches(' ').ends_with('\n');
+        is_times
+            || [".reshape", ".T", ".transpose", "'"].contains(&token.text)
+                && !(token.text == "'" && before.ends_with('\''))
+    };
+    let span = next.filter(changes).map(|token| token.span);
+    let span = span.or(["-np.array(", "-array("]
+        .iter()
+        .any(|call| before.ends_with(call))
+        .then(|| open.span.clone()));
+    let help = "paste the array as it comes out, for example by printing it";
+    span.map_or(Ok(()), |span| {
+        Err(Spotted(span, fault("the code changes this array, and minhp runs no code", help)))
+    })
+}
+
+/// Whether a row's text is several lines with as many rooms each.
+fn has_even_lines(row: &str) -> bool {
+    let count = |line: &str| line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count();
+    let mut counts = row.split(['\n', '\r']).map(count).filter(|&count| count > 0).peekable();
+    let first = counts.next().unwrap_or(0);
+    first > 1 && counts.peek().is_some() && counts.all(|count| count == first)
 }
 
 fn find_cases(mut parser: Parser<'_, '_>) -> Result<Vec<Case>, Spotted> {
     let (mut cases, mut brackets, mut previous_end) = (Vec::new(), 0, 0);
     while parser.tokens.find_array(&mut brackets).map_err(|stray| unexpected(&stray))?.is_some() {
         let open = parser.tokens.next();
-        let is_named =
-            parser.tokens.text[previous_end..open.span.start].contains(char::is_alphabetic);
+        let before = &parser.tokens.text[previous_end..open.span.start];
+        let is_named = before.contains(char::is_alphabetic);
         let (shapes, is_flat) = match parser.array(&open, 1)? {
             Array::Row(rooms) if rooms.is_empty() => return Err(Spotted(open.span, no_rooms())),
             Array::Row(rooms) => (vec![Shape { cols: rooms.len(), rooms }], true),
             Array::Grid(shape) => (vec![shape], false),
             Array::Grids(shapes) => (shapes, false),
         };
-        cases.extend(shapes.into_iter().map(|shape| Case { shape, is_flat, is_named }));
+        check_untouched(before, &open, parser.tokens)?;
+        let inside = &parser.tokens.text[open.span.end..parser.tokens.at - 1];
+        let seems_folded = is_flat && (before.contains("][") || has_even_lines(inside));
+        cases.extend(shapes.into_iter().map(|shape| Case {
+            shape,
+            is_flat,
+            is_named,
+            seems_folded,
+        }));
         previous_end = parser.tokens.at;
     }
     let end = parser.tokens.text.trim_ascii_end().len();
@@ -321,6 +363,9 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
             "{} flat arrays are read as that many cases; put brackets around them all to make them the rows of one grid",
             cases.len()
         ));
+    }
+    if cases.iter().any(|case| case.seems_folded && !is_aside(case)) {
+        job.warn("a flat array is read as one row, although it looks like a grid; put brackets around each row to make it one");
     }
     let mut grids = Vec::new();
     for case in cases.iter().rev() {

@@ -5,6 +5,7 @@ mod cell;
 mod chunks;
 mod decimal;
 mod delimited;
+mod doubts;
 mod fields;
 mod json;
 mod judge;

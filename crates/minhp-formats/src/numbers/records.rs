@@ -7,7 +7,7 @@ use super::rooms::Rooms;
 use super::scan::{PADDING, Scanner, Syntax};
 use crate::error::{Error, fault};
 use crate::reader::Job;
-use crate::source::{Source, resize};
+use crate::source::{Source, reserve, resize};
 use crate::text::Spotted;
 
 /// Enough for the most columns that are allowed.
@@ -131,6 +131,9 @@ impl<D: Dialect> Rows for Records<D> {
         rooms.clear();
         self.each_record(chunk, bytes, |bytes, place, offset| {
             let record = &bytes[place.clone()];
+            // The scanner writes up to a vector past the row.
+            reserve(&mut rooms.values, record.len() / 2 + 17)
+                .map_err(|fault| Failure::Level(self.source.error(fault)))?;
             if let Some((cells, syntax)) = self.dialect.plain_part(record) {
                 let cells = place.start + cells.start..place.start + cells.end;
                 if scanner.scan(bytes, cells, syntax, self.cols, rooms) {

@@ -117,17 +117,17 @@ impl<'a> Tokens<'a> {
         self.next()
     }
 
-    /// Passes over `[]`, `[3]` or `[,]`, as in a type or a subscript.
+    /// Passes over `[]`, `[3]` or `[3,4]`, as in a type or a subscript.
     fn skip_size(&mut self) -> bool {
         let mut ahead = *self;
         let is_size = ahead.next().kind == Kind::Open(b'[')
-            && (0..3)
+            && (0..4)
                 .map(|_| ahead.next().kind)
                 .take_while(|kind| {
                     matches!(kind, Kind::Word | Kind::Mark(b',') | Kind::Close(b'['))
                 })
                 .position(|kind| kind == Kind::Close(b'['))
-                .is_some_and(|inside| inside < 2);
+                .is_some();
         if is_size {
             *self = ahead;
         }

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, Xlsx};
+use calamine::{DataRef, DataType, Reader, Xlsx};
 
 use super::delimited::{self, Delimited};
 use super::fields::Delimiter;
@@ -40,12 +40,29 @@ fn pick_sheet(names: &[String], wanted: Option<&str>) -> Result<String, Fault> {
 fn to_text(job: &Job<'_>, bytes: &[u8]) -> Result<(String, Vec<u8>), Fault> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheet = pick_sheet(&workbook.sheet_names(), job.reader.sheet.as_deref())?;
+    let (mut cells, mut formulas) =
+        (workbook.worksheet_cells_reader(&sheet).map_err(unreadable)?, Vec::new());
+    while let Some(cell) = cells.next_formula().map_err(unreadable)? {
+        formulas.extend((!cell.get_value().is_empty()).then(|| cell.get_position()));
+    }
+    drop(cells);
     let mut cells = workbook.worksheet_cells_reader(&sheet).map_err(unreadable)?;
     let (mut text, mut field, mut at, mut count) = (Vec::new(), String::new(), (0, 0), 0);
     while let Some(cell) = cells.next_cell().map_err(unreadable)? {
         field.clear();
         let words = |words: &str| format!("\"{}\"", words.replace(['\t', '\n', '\r', '"'], " "));
+        let is_blank = cell.get_value().is_empty() || cell.get_value().get_string() == Some("");
         let _ = match cell.get_value() {
+            _ if is_blank && formulas.binary_search(&cell.get_position()).is_ok() => {
+                let cause = format!(
+                    "a formula in row {} has no saved value",
+                    cell.get_position().0.saturating_add(1)
+                );
+                return Err(fault(
+                    cause,
+                    "open the workbook in a spreadsheet program and save it again",
+                ));
+            }
             DataRef::Empty => continue,
             DataRef::Int(number) => write!(field, "{number}"),
             // Excel shows 15 digits, and means no more.

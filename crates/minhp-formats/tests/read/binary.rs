@@ -129,6 +129,16 @@ fn workbooks_are_read_by_sheet() {
         reader.sheet = Some(sheet.into());
         assert_refused(&reader, file.clone(), words);
     }
+    // A program that computes nothing leaves the value out.
+    let mut workbook = Workbook::new();
+    workbook
+        .add_worksheet()
+        .set_formula_result_default("")
+        .write(0, 0, 1)
+        .unwrap()
+        .write_formula(0, 1, "=A1")
+        .unwrap();
+    assert_refused(&Reader::default(), workbook.save_to_buffer().unwrap(), "no saved value");
     assert_refused(&reader, &file[..file.len() / 2], "no workbook");
 }
 

@@ -39,6 +39,7 @@ fn mistakes_in_maps_are_caught() {
     let reader = Reader::default();
     assert_refused(&reader, "S.\n@E", "2 starts: row 0, column 0; row 1, column 0");
     assert_refused(&reader, "###\n#.E", "no start");
+    assert_refused(&reader, "####\n#P.#\n####", "`P` is not in the legend");
     assert_refused(&reader, "S..", "no goal");
     assert_refused(&reader, "S.\n.?E", "file:2:2: the map's character `?`");
     let reader = with_rules(

@@ -128,7 +128,11 @@ fn judge_input_reads_back_however_its_lines_break() {
 fn labels_and_local_habits_are_understood() {
     let legacy =
         |encoding: &'static encoding_rs::Encoding, text| encoding.encode(text).0.into_owned();
-    let files: [Vec<u8>; 16] = [
+    let files: [Vec<u8>; 20] = [
+        "y,0,1\n0,-2,3000\n1,-5,1\n2,4,0\n".into(),
+        ",0,1\n2,-2,3000\n0,-5,1\n7,4,0\n".into(),
+        "Sample input 1:\n3 2\n-2 3000 -5 1 4 0\n".into(),
+        "int[,] a = new int[3,2] {{-2,3000},{-5,1},{4,0}};".into(),
         "a,b\n-2,3000\n-5,1\n4,0\n".into(),
         "Floor 2\n\n,north,south\nwest,-2,3000\nmid,-5,1\neast,4,0\n".into(),
         ",0,1\n0,-2,3000\n1,-5,1\n2,4,0\n".into(),
@@ -189,6 +193,13 @@ fn doubtful_files_keep_every_row_and_say_so() {
         ("1 2 -3 -4\n", 1, "--format judge"),
         ("a,b,c\n-1,2,\n3,4,\n", 2, "the last is empty"),
         ("west,1,2\neast,3,4\nTotal,4,6\n", 3, "`Total`"),
+        ("   a  b\n1 -5  1\n0 -2  3\n", 2, "--row-labels"),
+        (",index,a\n0,0,-2\n1,1,-5\n", 2, "row labels too"),
+        ("-2,-3\n,\n10,30\n", 2, "a row of empty cells"),
+        ("-1,-2,-3\n#,-50,#\n-1,-1,-1\n", 2, "`#` starts a comment"),
+        ("A = [-2 -3 3\n-5 -10 1];", 1, "read as one row"),
+        ("int a[2][2] = {1, 2, 3, 4};", 1, "read as one row"),
+        ("3 2\n-2 -3 3\n-5 -10 1\n", 3, "the other way round"),
         ("[[1,null],[None,2]]", 2, "2 cells"),
         ("start = [0, 0]\ngrid = [[1,2],[3,4]]", 2, "1 flat array"),
     ];
@@ -238,6 +249,7 @@ fn bad_text_is_refused_with_its_place() {
         ("", "empty"),
         ("1,2\r\n3,4\r\n5\r\n", "file:3:2: this row has 1 room"),
         ("1,2\n3,4,5\n6,7\n", "file:2:5: this row has 3 rooms"),
+        ("1,2\n3,4,5\n6,7,8\n", "this row has 2 rooms"),
         ("−1，２\n３，é\n", "file:2:3: `é`"),
         ("1,2\n3,n/a\n", "`n/a` is not"),
         ("1,2\n3,inf\n", "infinite"),
@@ -255,6 +267,9 @@ fn bad_text_is_refused_with_its_place() {
         ("[[1,2],[3,4}]", "closes nothing"),
         ("[[[[1]]]]", "nested"),
         (&"[".repeat(100_000), "nested"),
+        ("np.array([1,2,3,4]).reshape(2,2)", "runs no code"),
+        ("-np.array([[1,2]])", "runs no code"),
+        ("[[-1,-2]] * 3", "runs no code"),
         ("vec![vec![0; 3]; 3]", "count"),
         ("3 4\n1 2 3 4\n5 6 7 8\n", "announces 3 × 4"),
         ("99999999999 99999999999\n1 2 3\n", "announces"),

@@ -14,7 +14,7 @@
 use super::queue::Queue;
 use crate::prefetch::prefetch;
 use crate::rules::NEVER;
-use crate::{Error, Level, Move, Pos};
+use crate::{Error, Level, Move, Pos, memory};
 
 /// No margin is below this, so nothing ever lowers a wall.
 const WALL: i64 = -1;
@@ -37,10 +37,11 @@ pub(crate) struct Margins {
     met_a_loop: bool,
 }
 
-/// Refuses a level whose rooms cannot be numbered in 32 bits.
-pub(crate) fn check_size(level: &Level) -> Result<(), Error> {
-    if (level.grid.rows() + 3).saturating_mul(level.grid.cols() + 1) < u32::MAX as usize {
-        return Ok(());
+/// Refuses a level whose rooms cannot be numbered in 32 bits, or given `bytes` each.
+pub(crate) fn check_size(level: &Level, bytes: usize) -> Result<(), Error> {
+    let rooms = (level.grid.rows() + 3).saturating_mul(level.grid.cols() + 1);
+    if rooms < u32::MAX as usize {
+        return memory::check(rooms, bytes);
     }
     Err(Error::TooLarge("these rules serve up to 2^32 rooms; use a smaller level".into()))
 }
@@ -74,7 +75,7 @@ impl Margins {
     }
 
     fn search(level: &Level, stop_at_start: bool) -> Result<Self, Error> {
-        check_size(level)?;
+        check_size(level, size_of::<Room>())?;
         let (grid, stride) = (&level.grid, level.grid.cols() + 1);
         let wall = Room { after: WALL, value: 0, round: 0, first_move: None };
         let mut rooms = Vec::with_capacity((grid.rows() + 2) * stride + 1);

@@ -7,7 +7,7 @@ mod queue;
 pub(crate) use margins::{Margins, check_size};
 
 use crate::rules::margin_before;
-use crate::{Answer, Error, Level, Move, Reason, plan, reach};
+use crate::{Answer, Error, Level, Move, Reason, memory, plan, reach};
 
 /// The starting margin that a level needs, which may be above the cap.
 fn starting_margin(level: &Level, margins: &Margins) -> i64 {
@@ -32,6 +32,7 @@ pub(crate) fn solve(level: &Level, with_route: bool) -> Result<Answer, Error> {
     if !with_route && !margins.met_a_loop() {
         return Ok(Answer::exact(need, None));
     }
+    memory::check(level.grid.cells.len(), size_of::<usize>())?;
     let answer = path::find(level, &margins, margin).and_then(|plan| plan::answer(level, plan));
     Ok(answer.expect("the margins prove that a route exists"))
 }

@@ -10,7 +10,7 @@ use crate::{Answer, Level, Move, Options, plan};
 const LITTLE_WORK: usize = 200_000;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
 
-/// The search is over: answered, out of time or memory, or called off.
+/// The search is over: answered, out of time, or called off.
 pub(super) struct Stopped;
 
 pub(super) struct Bounds<'a> {
@@ -23,12 +23,22 @@ pub(super) struct Bounds<'a> {
     work: usize,
     began: Instant,
     next_watch: Duration,
+    is_called_off: bool,
 }
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(level: &'a Level, options: &'a Options) -> Self {
         let (began, next_watch) = (Instant::now(), Duration::ZERO);
-        Self { level, options, at_least: 0, best: None, work: 0, began, next_watch }
+        Self {
+            level,
+            options,
+            at_least: 0,
+            best: None,
+            work: 0,
+            began,
+            next_watch,
+            is_called_off: false,
+        }
     }
 
     /// The margins of which it is not known whether they are enough.
@@ -71,7 +81,8 @@ impl<'a> Bounds<'a> {
         let was_asked =
             !self.options.settle.is_empty() && self.best.is_some() && self.work > LITTLE_WORK;
         let elapsed = self.began.elapsed();
-        if self.open().is_empty()
+        if self.is_called_off
+            || self.open().is_empty()
             || was_asked && self.questions().is_empty()
             || elapsed >= self.options.time_limit
         {
@@ -81,11 +92,10 @@ impl<'a> Bounds<'a> {
         {
             self.next_watch = elapsed + WATCH_EVERY;
             let need = self.best.as_ref().and_then(|best| self.level.rules.health(best.0));
-            if watcher(&self.with_proof(need.map(|need| Answer::exact(need, None)))).is_break() {
-                return Err(Stopped);
-            }
+            self.is_called_off =
+                watcher(&self.with_proof(need.map(|need| Answer::exact(need, None)))).is_break();
         }
-        Ok(())
+        if self.is_called_off { Err(Stopped) } else { Ok(()) }
     }
 
     pub(super) fn into_answer(mut self) -> Answer {

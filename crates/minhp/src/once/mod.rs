@@ -26,10 +26,12 @@ use search::{Aim, Finding, MAX_TRACKED};
 
 /// How many sets of potions the first searches follow at a time.
 const FIRST_WIDTH: usize = 4;
+/// What the graphs and the relaxed levels take.
+const BYTES_A_ROOM: usize = 120;
 const FEW_POTIONS: usize = 18;
 
 pub(crate) fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
-    free::check_size(level)?;
+    free::check_size(level, BYTES_A_ROOM)?;
     let folded = (level.rules.moves == Moves::RightDown).then(|| relax::fold(level));
     let level = folded.as_ref().unwrap_or(level);
     if !level.has_memory() {
@@ -61,6 +63,10 @@ fn close_in(level: &Level, bounds: &mut Bounds<'_>) -> Result<std::convert::Infa
         // Once every monster that matters is tracked, the wary search adds nothing.
         if width == FIRST_WIDTH || !hopeful.keeps_up {
             wary.lower_the_need(width, bounds)?;
+        }
+        // Where the search may never end, the lower bound must not wait for the upper.
+        if !matches!(wary.outlook, Some(Some(_))) {
+            hopeful.raise_the_proof(width, bounds)?;
         }
         hopeful.lower_the_need(width, bounds)?;
         hopeful.raise_the_proof(width, bounds)?;
@@ -178,7 +184,7 @@ impl<'a> Prober<'a> {
 /// The rooms that the walker is sure to reach with all the health the cap allows.
 pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     const WIDTH: usize = 256;
-    free::check_size(level)?;
+    free::check_size(level, BYTES_A_ROOM)?;
     let mut graph = Graph::new(level, &BTreeSet::new(), Untracked::AlwaysHurt);
     let mut options = options.clone();
     options.settle.clear();

@@ -17,7 +17,7 @@ use super::outlook::Outlook;
 use crate::Move;
 
 pub(super) const MAX_TRACKED: usize = 64 * 16;
-/// A search stops when its states and legs take about this much.
+/// A search gives up when its states and legs take about this much.
 const MAX_BYTES: usize = 256 << 20;
 /// How much work is done between looks at the clock.
 const CHECK_EVERY: usize = 1 << 14;
@@ -36,7 +36,7 @@ pub(super) enum Finding {
     Plan(Vec<Move>),
     /// No plan exists in this graph.
     Nothing,
-    /// None was found, but the width dropped states.
+    /// None was found, but the width or the memory was too small to be sure.
     Unsure,
 }
 
@@ -79,7 +79,8 @@ struct Search<'s, 'a, const WORDS: usize> {
     has_dropped: bool,
     /// The stop and the link of every settled state.
     trail: Vec<(u32, Link)>,
-    trail_before_group: usize,
+    /// How many states the current group has put in its fronts.
+    states_held: usize,
     /// The entry states of the groups to come, by size.
     pending: BTreeMap<usize, Groups<WORDS>>,
     is_taken: Vec<bool>,
@@ -102,7 +103,7 @@ fn total_bytes<const WORDS: usize>(groups: &Groups<WORDS>) -> usize {
 impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
     fn new(graph: &'s mut Graph<'a>, outlook: Option<&'s Outlook>, width: usize, aim: Aim) -> Self {
         let (trail, pending, is_taken, locals, known_stops, queue) = Default::default();
-        let (has_dropped, trail_before_group, bytes, work) = Default::default();
+        let (has_dropped, states_held, bytes, work) = Default::default();
         Self {
             graph,
             outlook,
@@ -110,7 +111,7 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
             aim,
             has_dropped,
             trail,
-            trail_before_group,
+            states_held,
             pending,
             is_taken,
             locals,
@@ -240,7 +241,7 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
         entries: Vec<State<WORDS>>,
         bounds: &mut Bounds<'_>,
     ) -> Result<Option<State<WORDS>>, Stopped> {
-        self.trail_before_group = self.trail.len();
+        self.states_held = 0;
         self.queue.extend(entries);
         while let Some(state) = self.queue.pop() {
             let (stop, width) = (state.stop as usize, self.width);
@@ -253,6 +254,7 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
                 continue;
             }
             self.work += local.front.states.len();
+            self.states_held += 1;
             let place = &mut self.graph.stops[stop];
             if self.aim == Aim::Survey {
                 place.surveyed = place.surveyed.max(state.margin);
@@ -265,8 +267,12 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
                 return Ok(Some(arrived));
             }
             if self.work >= CHECK_EVERY {
-                self.check_memory()?;
                 bounds.check(std::mem::take(&mut self.work))?;
+                if self.is_out_of_memory() {
+                    (self.has_dropped, self.aim) = (true, Aim::Proof);
+                    self.queue.clear();
+                    self.forget_group();
+                }
             }
         }
         Ok(None)
@@ -289,6 +295,7 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
                 return Some(next);
             } else if local.has_prize {
                 local.front.states.push(next);
+                self.states_held += 1;
             } else if !local.front.beats(&next) {
                 self.queue.push(next);
             }
@@ -338,11 +345,11 @@ impl<'s, 'a, const WORDS: usize> Search<'s, 'a, WORDS> {
         }
     }
 
-    fn check_memory(&self) -> Result<(), Stopped> {
-        // A state in the trail may be in a stop's list too.
-        let states = self.queue.capacity() + self.trail.len() - self.trail_before_group;
-        let own = size_of_val(&self.trail[..]) + states * size_of::<State<WORDS>>();
-        if self.bytes + self.graph.bytes + own > MAX_BYTES { Err(Stopped) } else { Ok(()) }
+    fn is_out_of_memory(&self) -> bool {
+        // Growing lists hold up to twice their length, and a state is copied when handed on.
+        let states = self.queue.capacity() + 3 * self.states_held;
+        let own = 2 * size_of_val(&self.trail[..]) + states * size_of::<State<WORDS>>();
+        self.bytes + self.graph.bytes + own > MAX_BYTES
     }
 
     fn plan(&mut self, arrived: State<WORDS>) -> Vec<Move> {

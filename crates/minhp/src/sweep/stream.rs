@@ -3,7 +3,7 @@
 use super::band::{Band, Course};
 use super::tile::Block;
 use crate::rules::{named_ends, on_a_wall};
-use crate::{Answer, Error, Grid, Moves, Pos, Reason, Rules};
+use crate::{Answer, Error, Grid, Moves, Pos, Reason, Rules, memory};
 
 /// How many rows a grid of unknown height is taken to have below its top.
 const UNKNOWN_ROWS: usize = usize::MAX / 2;
@@ -55,6 +55,7 @@ impl Sweep {
         if rows == 0 || cols == 0 {
             return Err(Error::Empty);
         }
+        memory::check(cols, size_of::<i64>() + 1)?;
         let (start, goals) = rules.ends(rows, cols)?;
         let course = Course::new(rules, start, goals, false);
         let band = Band::new(&course, course.cols());

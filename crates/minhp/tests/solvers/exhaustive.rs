@@ -268,7 +268,7 @@ fn levels_with_many_potions_agree() {
 fn bounds_hold_however_early_the_search_stops() {
     let mut rng = Rng::with_seed(10);
     let mut open = 0;
-    for round in 0..rounds(2000) {
+    for round in 0..rounds(3000) {
         let game =
             if round % 2 == 0 { Game::random(&mut rng, true) } else { crowded_game(&mut rng) };
         let level = game.level();

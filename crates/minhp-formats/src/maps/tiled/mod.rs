@@ -81,7 +81,15 @@ fn paint_map<'a>(job: &mut Job<'a>, map: &Map<'_>) -> Result<Canvas<'a>, Fault> 
             .map_err(|fault| fault.within(title()))?;
         let Some(effect) = effect else { continue };
         let rooms = object.shape.rooms(frame);
-        if rooms.is_empty() {
+        let settings = &reader.settings;
+        let is_an_end =
+            effect.start && settings.start.is_none() || effect.goal && settings.goals.is_empty();
+        if rooms.is_empty() && is_an_end {
+            return Err(fault(
+                format!("{} is the start or a goal, but lies outside the map", title()),
+                "move it into a room",
+            ));
+        } else if rooms.is_empty() {
             job.warn(format!("{} lies outside the map and does nothing", title()));
         }
         canvas.paint(&rooms, &effect)?;
