@@ -95,6 +95,8 @@ def replay(
     >>> minhp.replay([[-2, -3, 3], [-5, -10, 1]], health=5, route="RRD")
     Replay(outcome='died', steps=1, row=0, col=1, end_health=0)
     """
+    if whole("health", health) > 2**60:
+        raise ValueError(f"health is {health}; give at most 2**60")
     moves = route.moves if isinstance(route, Route) else route
     if not isinstance(moves, str):
         raise TypeError(f'route must be moves such as "R R D", not {route!r:.60}')

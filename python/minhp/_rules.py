@@ -59,7 +59,9 @@ def _room(name: str, value: Any) -> tuple[int, int]:
 
 
 def _rooms(name: str, value: Any) -> list[tuple[int, int]]:
-    if isinstance(value, tuple) and any(np.ndim(part) == 1 and isinstance(part, np.ndarray) for part in value):
+    if isinstance(value, tuple) and any(
+        np.ndim(part) == 1 and isinstance(part, np.ndarray) for part in value
+    ):
         raise TypeError(f"{name} is a tuple of arrays, as from np.where; use np.argwhere or a list")
     rooms = list(value) if np.iterable(value) and not isinstance(value, str) else [None]
     if not rooms:
