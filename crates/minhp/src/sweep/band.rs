@@ -13,7 +13,7 @@ use crate::{Answer, Pos, Rules};
 pub(super) const TILE_COLS: usize = 4096;
 /// Below these the skew wastes more than the lanes gain.
 const MIN_VECTOR_ROWS: usize = 3;
-const MIN_VECTOR_COLS: usize = 12;
+const MIN_VECTOR_COLS: usize = 8;
 
 /// What a sweep is asked.
 pub(super) struct Course {
