@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use minhp::{Answer, Reason, Visit};
 use serde::Serialize;
 
-use crate::session::Case;
+use crate::invocation::Case;
 
 #[derive(Serialize)]
 pub(crate) struct Solved {

@@ -4,11 +4,11 @@ mod args;
 mod commands;
 mod generate;
 mod inputs;
+mod invocation;
 mod json;
 mod outcome;
 mod parallel;
 mod progress;
-mod session;
 
 use std::ffi::OsString;
 

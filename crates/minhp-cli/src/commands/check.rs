@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use crate::args::{LevelArgs, health};
 use crate::inputs::expand_folders;
+use crate::invocation::{Invocation, stdout};
 use crate::json;
 use crate::outcome::{Failure, Status, say};
-use crate::session::{Session, stdout};
 
 /// Check that every level can be beaten, and how narrowly
 #[derive(Args)]
@@ -112,18 +112,18 @@ impl Check {
                 self.health
             )));
         }
-        let mut session = Session::new(&expand_folders(&self.files)?, &self.level)?;
-        if let Some(cap) = session.reader.settings.cap.filter(|&cap| cap < self.health) {
+        let mut invocation = Invocation::new(&expand_folders(&self.files)?, &self.level)?;
+        if let Some(cap) = invocation.reader.settings.cap.filter(|&cap| cap < self.health) {
             say(
                 "warning",
                 format!("--health {} is above the cap, so margins count from {cap}", self.health),
             );
             self.health = cap;
         }
-        session.options.settle =
+        invocation.options.settle =
             [self.health].into_iter().chain(self.at_least.map(|least| least - 1)).collect();
         let mut counts = BTreeMap::new();
-        let status = session.each_case(Reader::route, |out, case, solution| {
+        let status = invocation.each_case(Reader::route, |out, case, solution| {
             let answer = solution.as_ref().ok().map(|solution| &solution.answer);
             let verdict = answer.map_or(Verdict::Error, |answer| self.verdict(answer));
             *counts.entry(verdict).or_insert(0) += 1;

@@ -6,9 +6,9 @@ use clap::{Args, ValueEnum};
 use minhp_formats::{GridFormat, write_file, write_grid};
 
 use crate::generate::{Dice, Dungeon, Stock, dungeon_rules, maze, suite};
+use crate::invocation::stdout;
 use crate::outcome::{Failure, Status};
 use crate::progress::Progress;
-use crate::session::stdout;
 
 /// Write seeded test grids, or a suite that catches wrong solutions
 #[derive(Args)]

@@ -6,9 +6,9 @@ use minhp::{Level, Move, Moves, Outcome, Route, Walk};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs, health};
+use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status, say};
-use crate::session::Session;
 
 /// Walk a route with a given health, and say how it ends
 #[derive(Args)]
@@ -122,10 +122,10 @@ fn print_steps(out: &mut dyn Write, walk: &Walk) -> io::Result<()> {
 }
 
 impl Replay {
-    fn route(&self, session: &Session) -> Result<Route, Failure> {
+    fn route(&self, invocation: &Invocation) -> Result<Route, Failure> {
         let (name, text) = match &self.route_file {
             Some(path) => {
-                (path.to_string_lossy(), session.reader.text(&session.reader.open(path)?)?)
+                (path.to_string_lossy(), invocation.reader.text(&invocation.reader.open(path)?)?)
             }
             None => ("--route".into(), self.route.clone().unwrap_or_default()),
         };
@@ -133,9 +133,9 @@ impl Replay {
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut session = Session::of_one_file(&self.file, &self.level)?;
-        let route = self.route(&session)?;
-        session.each_level(
+        let mut invocation = Invocation::of_one_file(&self.file, &self.level)?;
+        let route = self.route(&invocation)?;
+        invocation.each_level(
             |case, level, _| {
                 let walk = level.replay(self.health, &route).map_err(|error| case.refuse(error))?;
                 Ok((ending(&level, &route, &walk), walk))

@@ -6,9 +6,9 @@ use minhp_formats::{Journey, Reader};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
-use crate::session::Session;
 
 /// How many healths the text shows from each end of a long route.
 const HEALTHS_AT_AN_END: usize = 100;
@@ -75,7 +75,7 @@ fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io:
 
 impl Route {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        Session::of_one_file(&self.file, &self.level)?.each_case(
+        Invocation::of_one_file(&self.file, &self.level)?.each_case(
             Reader::route,
             |out, case, solution| {
                 let Ok(solution) = solution else { return Ok(Status::BadInput) };

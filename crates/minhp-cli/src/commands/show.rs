@@ -6,8 +6,8 @@ use minhp_draw::{ColorBy, Medium, Scene};
 use minhp_formats::write_file;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::invocation::{Case, Invocation};
 use crate::outcome::{Failure, Status, say};
-use crate::session::{Case, Session};
 
 /// Draw the level, its route and where it is tight
 #[derive(Args)]
@@ -43,16 +43,16 @@ fn terminal_width() -> usize {
 
 impl Show {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut session = Session::of_one_file(&self.file, &self.level)?;
+        let mut invocation = Invocation::of_one_file(&self.file, &self.level)?;
         let output = self.output.as_deref().map(|path| {
-            session.check_output(path)?;
+            invocation.check_output(path)?;
             let medium = Medium::of_path(path)
                 .map_err(|help| Failure::in_file(&path.to_string_lossy(), help))?;
             Ok::<_, Failure>((path, medium))
         });
         let output = output.transpose()?;
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
-        session.each_level(
+        invocation.each_level(
             |case, level, options| {
                 output.map_or(Ok(()), |_| case.check_is_alone())?;
                 let name = Path::new(case.file).file_name().unwrap_or_default().to_string_lossy();

@@ -6,9 +6,9 @@ use minhp::Reason;
 use minhp_formats::{Reader, printable};
 
 use crate::args::LevelArgs;
+use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status, say};
-use crate::session::Session;
 
 /// Print the least starting health
 #[derive(Args)]
@@ -43,14 +43,14 @@ enum Method {
 
 impl Solve {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut session = Session::new(&self.files, &self.level)?;
-        session.options.method = match self.method {
+        let mut invocation = Invocation::new(&self.files, &self.level)?;
+        invocation.options.method = match self.method {
             Method::Fast => minhp::Method::Fast,
             Method::Table => minhp::Method::Table,
             Method::TwoPass => minhp::Method::TwoPass,
             Method::Forward => minhp::Method::Forward,
         };
-        session.each_case(Reader::solve, |out, case, solution| {
+        invocation.each_case(Reader::solve, |out, case, solution| {
             let Ok(answer) = solution.map(|solution| solution.answer) else {
                 return Ok(Status::BadInput);
             };

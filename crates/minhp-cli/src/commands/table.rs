@@ -7,9 +7,9 @@ use minhp_formats::{GridFormat, write_file, write_table};
 use serde::{Serialize, Serializer};
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
-use crate::session::Session;
 
 /// Print, for each room, the need if the walk started there
 #[derive(Args)]
@@ -64,9 +64,9 @@ fn print(out: &mut dyn Write, table: &minhp::Table) -> io::Result<()> {
 
 impl Table {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut session = Session::of_one_file(&self.file, &self.level)?;
+        let mut invocation = Invocation::of_one_file(&self.file, &self.level)?;
         let output = self.output.as_deref().map(|path| {
-            session.check_output(path)?;
+            invocation.check_output(path)?;
             let format = GridFormat::of_path(path).filter(|&format| format != GridFormat::Judge);
             let unknown = || {
                 Failure::in_file(
@@ -77,7 +77,7 @@ impl Table {
             Ok::<_, Failure>((path, format.ok_or_else(unknown)?))
         });
         let output = output.transpose()?;
-        session.each_level(
+        invocation.each_level(
             |case, level, _| {
                 output.map_or(Ok(()), |_| case.check_is_alone())?;
                 let table = level.table().map_err(|error| case.refuse(error))?;

@@ -2,9 +2,9 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
-use crate::session::Session;
 
 /// Print every route worth taking when health on arrival counts too
 #[derive(Args)]
@@ -37,7 +37,7 @@ struct Fields<'a> {
 
 impl Tradeoff {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        Session::of_one_file(&self.file, &self.level)?.each_level(
+        Invocation::of_one_file(&self.file, &self.level)?.each_level(
             |case, level, _| level.tradeoff().map_err(|error| case.refuse(error)),
             |out, case, points| {
                 let point = |point: minhp::Tradeoff| Point {

@@ -15,7 +15,7 @@ use crate::outcome::{Failure, Status, say};
 use crate::parallel::map_in_order;
 use crate::progress::Progress;
 
-pub(crate) struct Session {
+pub(crate) struct Invocation {
     pub(crate) reader: Reader,
     pub(crate) options: Options,
     pub(crate) inputs: Vec<Input>,
@@ -78,7 +78,7 @@ pub(crate) fn stdout() -> BufWriter<Stdout> {
     BufWriter::with_capacity(1 << 16, io::stdout())
 }
 
-impl Session {
+impl Invocation {
     pub(crate) fn new(files: &[PathBuf], args: &LevelArgs) -> Result<Self, Failure> {
         let (mut reader, mut options) = (args.read.reader(), Options::default());
         reader.settings = args.rules.settings();
@@ -95,9 +95,9 @@ impl Session {
     }
 
     pub(crate) fn of_one_file(file: &FileArgs, args: &LevelArgs) -> Result<Self, Failure> {
-        let mut session = Self::new(file.file.as_slice(), args)?;
-        session.case = file.case;
-        Ok(session)
+        let mut invocation = Self::new(file.file.as_slice(), args)?;
+        invocation.case = file.case;
+        Ok(invocation)
     }
 
     pub(crate) fn check_output(&self, output: &Path) -> Result<(), Failure> {
@@ -233,7 +233,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for Invocation {
     fn drop(&mut self) {
         self.progress.finish();
     }
