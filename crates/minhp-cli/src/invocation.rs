@@ -18,8 +18,8 @@ use crate::progress::Progress;
 pub(crate) struct Invocation {
     pub(crate) reader: Reader,
     pub(crate) options: Options,
-    pub(crate) inputs: Vec<Input>,
-    pub(crate) progress: Progress,
+    inputs: Vec<Input>,
+    progress: Progress,
     /// Only this grid of each file is wanted.
     case: Option<NonZeroUsize>,
     /// What no output may replace.

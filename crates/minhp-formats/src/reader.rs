@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
-use minhp::{Answer, Level, Method, Moves, Options, Visit};
+use minhp::{Answer, Grid, Level, Method, Moves, Options, Visit};
 
 use crate::detect::detect;
 use crate::error::{Error, Fault, fault, printable};
@@ -15,6 +15,7 @@ use crate::prepare::to_utf8;
 use crate::source::{Source, Spool};
 use crate::{Format, Settings, rules_file};
 
+type ReadGrids = fn(&mut Job<'_>, Format) -> Result<Vec<Grid>, Error>;
 type Watcher = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
 
 /// Reads levels. Change the fields that differ from the default.
@@ -176,7 +177,7 @@ impl Reader {
     /// If the content is malformed, passes a limit, or does not fit the settings.
     pub fn read(&self, source: &Source) -> Result<Loaded<Level>, Error> {
         let (mut job, format) = self.begin(source, self.legend.has_chars())?;
-        let levels = Self::levels(&mut job, format)?;
+        let levels = Self::levels(&mut job, format, numbers::read)?;
         Ok(job.finish(levels))
     }
 
@@ -212,11 +213,15 @@ impl Reader {
         Ok((Job { reader: self, source, warnings: Vec::new() }, format))
     }
 
-    fn levels(job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
+    fn levels(
+        job: &mut Job<'_>,
+        format: Format,
+        read_grids: ReadGrids,
+    ) -> Result<Vec<Level>, Error> {
         if matches!(format, Format::Map | Format::Tiled) {
             return Ok(vec![maps::read(job, format)?]);
         }
-        let grids = numbers::read(job, format)?;
+        let grids = read_grids(job, format)?;
         let (rules, is_one) = (job.reader.settings.rules(), grids.len() == 1);
         let level = |(grid, case)| {
             let fault = |error| {
@@ -238,20 +243,21 @@ impl Reader {
         with_route: bool,
     ) -> Result<Loaded<Solution>, Error> {
         let (mut job, format) = self.begin(source, self.legend.has_chars())?;
+        let mut read_grids: ReadGrids = numbers::read;
         if self.settings.moves.unwrap_or_default() == Moves::RightDown
             && options.method == Method::Fast
         {
             if let Some(solution) = numbers::stream(&mut job, format, with_route)? {
                 return Ok(job.finish(vec![solution]));
             }
-            job.warnings.clear();
+            read_grids = numbers::read_whole;
         }
         let solve = |level: Level| {
             let answer = if with_route { level.route(options) } else { level.solve(options) }?;
             Ok(Solution { journey: Journey::of(&level, &answer)?, answer })
         };
         let solutions: Result<_, minhp::Error> =
-            Self::levels(&mut job, format)?.into_iter().map(solve).collect();
+            Self::levels(&mut job, format, read_grids)?.into_iter().map(solve).collect();
         let solutions = solutions.map_err(|error| job.source.error(error))?;
         Ok(job.finish(solutions))
     }

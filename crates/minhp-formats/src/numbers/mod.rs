@@ -69,14 +69,20 @@ fn with_rows<T>(
 
 /// Reads the grids of a source into memory.
 pub(crate) fn read(job: &mut Job<'_>, format: Format) -> Result<Vec<Grid>, Error> {
-    if let Some(grid) = with_rows(job, format, chunks::load)? {
-        return Ok(vec![grid]);
+    match with_rows(job, format, chunks::load)? {
+        Some(grid) => Ok(vec![grid]),
+        None => read_whole(job, format),
     }
+}
+
+/// Reads a source that was found not to be plain rows.
+pub(crate) fn read_whole(job: &mut Job<'_>, format: Format) -> Result<Vec<Grid>, Error> {
+    // Those were about the reading that was given up.
     job.warnings.clear();
     if format == Format::Literal { literal::read(job) } else { judge::read(job) }
 }
 
-/// Solves a right-down level without holding it. `None` if it must be read whole.
+/// Solves a right-down level without holding it. `None` if it takes [`read_whole`].
 pub(crate) fn stream(
     job: &mut Job<'_>,
     format: Format,
