@@ -2,18 +2,20 @@
 
 use std::ops::Range;
 
+use super::Cell;
+use super::gather::GROUP;
+use super::kernel::{Kernel, NARROW_COLS, Vectors};
 use super::tile::{Block, Tile};
-use super::turns::{Bits, Turns, follow};
-use super::vector::{Kernel, strip_height};
-use super::{Cell, scalar};
+use super::turns::{Turns, follow};
 use crate::rules::NEVER;
 use crate::{Answer, Pos, Rules};
 
-/// The most columns of a tile, so that a second attempt finds it in the cache.
-pub(super) const TILE_COLS: usize = 4096;
-/// Below these the skew wastes more than the lanes gain.
-const MIN_VECTOR_ROWS: usize = 3;
-const MIN_VECTOR_COLS: usize = 8;
+/// The most columns and rows of a tile. Its edges stay in the cache, and little is
+/// lost when it takes a second attempt in wider lanes.
+pub(super) const TILE_COLS: usize = 8192;
+const TILE_ROWS: usize = 256;
+/// The most rows of a narrow tile, which is laid on its side in the cache.
+const TALL_ROWS: usize = 400;
 
 /// What a sweep is asked.
 pub(super) struct Course {
@@ -23,7 +25,7 @@ pub(super) struct Course {
     cost: i64,
     headroom: i64,
     pub(super) with_route: bool,
-    pub(super) simd: fearless_simd::Level,
+    pub(super) vectors: Vectors,
 }
 
 /// What a sweep found.
@@ -47,7 +49,7 @@ impl Swept {
 impl Course {
     pub(super) fn new(rules: &Rules, start: Pos, goals: Vec<Pos>, with_route: bool) -> Self {
         let (cost, headroom) = (rules.step_cost, rules.headroom());
-        Self { start, goals, cost, headroom, with_route, simd: fearless_simd::Level::new() }
+        Self { start, goals, cost, headroom, with_route, vectors: Vectors::best() }
     }
 
     /// The rows that a route can use.
@@ -74,13 +76,12 @@ pub(super) struct Band {
     cols: Range<usize>,
     below: Vec<i64>,
     kernel: Kernel,
-    swept: Swept,
 }
 
 impl Band {
     pub(super) fn new(course: &Course, cols: Range<usize>) -> Self {
         let below = vec![NEVER; cols.len()];
-        Self { cols, below, kernel: Kernel::new(course.simd), swept: Swept::NOTHING }
+        Self { cols, below, kernel: Kernel::new(course.vectors, course.with_route) }
     }
 
     /// Sweeps `rows`, with nothing to their right.
@@ -91,7 +92,7 @@ impl Band {
         rows: Range<usize>,
     ) {
         let mut right = Vec::new();
-        for rows in from_the_end(rows, 2048) {
+        for rows in from_the_end(rows, 16 * TALL_ROWS) {
             right.clear();
             right.resize(rows.len(), NEVER);
             self.climb(block, course, rows, &mut right);
@@ -107,12 +108,13 @@ impl Band {
         rows: Range<usize>,
         right: &mut [i64],
     ) {
-        let is_thin = self.cols.len() < MIN_VECTOR_COLS;
-        let height = if is_thin { usize::MAX } else { strip_height(course.simd) };
+        let height = if self.cols.len() < NARROW_COLS { TALL_ROWS } else { TILE_ROWS };
+        let tiles = self.cols.len().div_ceil(TILE_COLS).max(1);
+        let width = self.cols.len().div_ceil(tiles).next_multiple_of(GROUP).max(GROUP);
         let mut goals = &course.goals[..course.goals.partition_point(|goal| goal.row < rows.end)];
         let mut end = rows.end;
         while end > rows.start {
-            // A goal is a room with a free way down, so it must be in a strip's last row.
+            // A goal is a room with a free way down, so it must be in a tile's last row.
             while let Some((goal, rest)) =
                 goals.split_last().filter(|(goal, _)| goal.row + 1 == end)
             {
@@ -124,42 +126,25 @@ impl Band {
             let next_goal = goals.last().map_or(0, |goal| goal.row + 1);
             let strip = end.saturating_sub(height).max(next_goal).max(rows.start)..end;
             let right = &mut right[strip.start - rows.start..strip.end - rows.start];
-            for cols in from_the_end(self.cols.clone(), TILE_COLS) {
-                self.sweep_tile(block, course, strip.clone(), cols, right);
+            for cols in from_the_end(self.cols.clone(), width) {
+                self.kernel.sweep(Tile {
+                    block,
+                    first: (strip.start - block.first_row) * block.cols + cols.start,
+                    corner: Pos::new(strip.start, cols.start),
+                    is_flipped: false,
+                    below: &mut self.below[cols.start - self.cols.start..][..cols.len()],
+                    right,
+                    cost: course.cost,
+                    headroom: course.headroom,
+                });
             }
             end = strip.start;
         }
     }
 
-    fn sweep_tile<T: Cell>(
-        &mut self,
-        block: &Block<'_, T>,
-        course: &Course,
-        rows: Range<usize>,
-        cols: Range<usize>,
-        right: &mut [i64],
-    ) {
-        let first = (rows.start - block.first_row) * block.cols + cols.start;
-        let below = &mut self.below[cols.start - self.cols.start..cols.end - self.cols.start];
-        let (cost, headroom) = (course.cost, course.headroom);
-        let mut tile = Tile { block, first, below, right, cost, headroom };
-        let is_roomy = rows.len() >= MIN_VECTOR_ROWS && cols.len() >= MIN_VECTOR_COLS;
-        if is_roomy && self.kernel.sweep(&mut tile, course.with_route) {
-            if course.with_route {
-                let height = strip_height(course.simd);
-                self.swept.turns.push(Turns::from_vector(rows, cols, self.kernel.turns(), height));
-            }
-        } else if course.with_route {
-            let mut bits = Bits::with_capacity(rows.len() * cols.len());
-            scalar::sweep(&mut tile, Some(&mut bits));
-            self.swept.turns.push(Turns::from_scalar(rows, cols, bits));
-        } else {
-            self.swept.out_of_range |= !scalar::sweep(&mut tile, None);
-        }
-    }
-
     pub(super) fn finish(self) -> Swept {
-        Swept { margin: self.below.first().copied().unwrap_or(NEVER), ..self.swept }
+        let (margin, kernel) = (self.below.first().copied().unwrap_or(NEVER), self.kernel);
+        Swept { margin, turns: kernel.turns.unwrap_or_default(), out_of_range: kernel.out_of_range }
     }
 }
 

@@ -1,5 +1,5 @@
-//! The kernel in 64 bits, a room at a time: for thin tiles, and for margins
-//! that do not fit a vector lane.
+//! The kernel in 64 bits, a room at a time: for single rows, the odd columns of a
+//! tile, and margins that fit no vector lane.
 //!
 //! Which neighbour is cheaper is a coin toss, so every choice is marked
 //! unpredictable. Otherwise it compiles to a branch, at a quarter of the speed.
@@ -8,37 +8,52 @@ use std::hint::{black_box, select_unpredictable as select};
 
 use super::Cell;
 use super::tile::Tile;
-use super::turns::Bits;
+use super::turns::Turns;
 use crate::rules::NEVER;
 
-/// Sweeps a tile. With `turns`, pushes a bit a room, set for "go right", from
-/// the last room to the first. Returns false if a cell does not fit an `i32`.
-pub(super) fn sweep<T: Cell>(tile: &mut Tile<'_, T>, turns: Option<&mut Bits>) -> bool {
-    match (tile.is_open() && tile.cost == 0, turns) {
-        (true, None) => run::<T, true>(tile, |_| {}),
-        (false, None) => run::<T, false>(tile, |_| {}),
-        (true, Some(bits)) => bits.push_each(|pen| run::<T, true>(tile, |turn| pen.push(turn))),
-        (false, Some(bits)) => bits.push_each(|pen| run::<T, false>(tile, |turn| pen.push(turn))),
-    }
+/// Sweeps a tile, and adds its turns to `turns`. Returns false if a cell does not
+/// fit an `i32`.
+pub(super) fn sweep<T: Cell>(tile: &mut Tile<'_, T>, turns: Option<&mut Vec<Turns>>) -> bool {
+    let is_classic = tile.is_open() && tile.cost == 0;
+    let Some(turns) = turns else {
+        return if is_classic {
+            run::<T, true>(tile, |_| {})
+        } else {
+            run::<T, false>(tile, |_| {})
+        };
+    };
+    let rows = tile.right.len();
+    let mut bits = Vec::with_capacity(rows * tile.below.len() / 8 + 8);
+    let (mut word, mut count) = (0_u64, 0);
+    let push = |turn| {
+        (word, count) = (word | u64::from(turn) << count, (count + 1) % 64);
+        if count == 0 {
+            bits.extend(std::mem::take(&mut word).to_le_bytes());
+        }
+    };
+    let fits = if is_classic { run::<T, true>(tile, push) } else { run::<T, false>(tile, push) };
+    bits.extend(word.to_le_bytes());
+    turns.push(Turns::new(tile, 0..rows, None, bits));
+    fits
 }
 
 #[inline(always)]
 fn run<T: Cell, const CLASSIC: bool>(tile: &mut Tile<'_, T>, mut turn: impl FnMut(bool)) -> bool {
     let (block, cols, cost, headroom) = (tile.block, tile.below.len(), tile.cost, tile.headroom);
     // The optimiser would see a plain min and max, and forget the marks.
-    let opaque_zero = black_box(0);
+    let (opaque_zero, is_flipped) = (black_box(0), tile.is_flipped);
     let mut lost = 0;
     for (row, right) in tile.right.iter_mut().enumerate().rev() {
         let first = tile.first + row * block.cols;
         let rooms = block.cells[first..first + cols].iter().zip(&mut *tile.below);
         let mut margin = *right;
         for (col, (cell, below)) in rooms.enumerate().rev() {
-            let value = cell.wide();
+            let value: i64 = (*cell).into();
             if T::IS_WIDE {
                 lost |= value.wrapping_add(1 << 31) >> 32;
             }
             let goes_right = margin <= *below ^ opaque_zero;
-            turn(goes_right);
+            turn(if is_flipped { margin < *below } else { goes_right });
             let after = select(goes_right, margin, *below);
             let change = if CLASSIC { value } else { value.wrapping_sub(cost) };
             margin = select(after < change ^ opaque_zero, 0, after.wrapping_sub(change));

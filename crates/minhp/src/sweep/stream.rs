@@ -67,7 +67,10 @@ impl Sweep {
     /// Asks for a route too. Has no effect once rows were pushed.
     #[must_use]
     pub fn with_route(mut self) -> Self {
-        self.course.with_route |= self.top == self.rows;
+        if self.top == self.rows {
+            self.course.with_route = true;
+            self.band = Band::new(&self.course, self.course.cols());
+        }
         self
     }
 

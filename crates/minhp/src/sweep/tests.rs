@@ -4,12 +4,13 @@ use fastrand::Rng;
 use fearless_simd::{Level as Simd, Simd as _};
 
 use super::band::{Course, Swept, TILE_COLS};
+use super::kernel::Vectors;
 use super::tile::Block;
 use super::{Cell, whole};
 use crate::grid::Walls;
 use crate::{Grid, Level, Options, Outcome, Pos, Route, Rules, textbook};
 
-fn instruction_sets() -> Vec<Simd> {
+fn instruction_sets() -> Vec<Vectors> {
     let best = Simd::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let others = [
@@ -19,15 +20,23 @@ fn instruction_sets() -> Vec<Simd> {
     ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let others = [Some(fearless_simd::Fallback::new().level())];
-    others.into_iter().flatten().chain([best]).collect()
+    let native = others.into_iter().flatten().chain([best]);
+    let native = native.map(|level| Vectors { level, are_widest: false });
+    native.chain([Vectors { level: best, are_widest: true }]).collect()
 }
 
 /// Sizes around the lanes, the strips and the relay.
 const SIDES: [usize; 18] = [1, 2, 3, 4, 7, 8, 9, 11, 12, 15, 16, 17, 31, 32, 33, 63, 65, 130];
 
 fn shapes() -> impl Iterator<Item = (usize, usize)> {
-    let long =
-        [(35, TILE_COLS - 1), (5, TILE_COLS + 1), (130, TILE_COLS + 13), (2100, 5), (2100, 20)];
+    let long = [
+        (35, TILE_COLS - 1),
+        (5, TILE_COLS + 1),
+        (130, TILE_COLS + 13),
+        (2100, 5),
+        (2100, 20),
+        (300, 45),
+    ];
     SIDES.into_iter().flat_map(|rows| SIDES.map(|cols| (rows, cols))).chain(long)
 }
 
@@ -47,8 +56,8 @@ fn values(rng: &mut Rng, count: usize) -> Vec<i32> {
 
 /// The sweep on each instruction set, alone and on several threads.
 fn every_way<T: Cell>(block: &Block<'_, T>, mut course: Course, check: impl Fn(&Course, Swept)) {
-    for simd in instruction_sets() {
-        course.simd = simd;
+    for vectors in instruction_sets() {
+        course.vectors = vectors;
         check(&course, whole::sweep(block, &course, &Options::default()));
         for threads in [2, 3] {
             check(&course, whole::relay(block, &course, threads).unwrap_or(Swept::NOTHING));
@@ -57,7 +66,7 @@ fn every_way<T: Cell>(block: &Block<'_, T>, mut course: Course, check: impl Fn(&
 }
 
 fn check_classic<T: Cell>(cells: &[T], cols: usize) {
-    let values: Vec<i32> = cells.iter().map(|cell| cell.wide() as i32).collect();
+    let values: Vec<i32> = cells.iter().map(|&cell| cell.into() as i32).collect();
     let need = textbook::table(&values, cols);
     let goal = Pos::new(cells.len() / cols - 1, cols - 1);
     let course = Course::new(&Rules::default(), Pos::default(), vec![goal], false);
@@ -65,7 +74,7 @@ fn check_classic<T: Cell>(cells: &[T], cols: usize) {
         &Block { cells, cols, first_row: 0, walls: &Walls::NONE },
         course,
         |course, swept| {
-            assert_eq!(swept.margin + 1, need, "to {goal} on {:?}", course.simd);
+            assert_eq!(swept.margin + 1, need, "to {goal} on {:?}", course.vectors);
             assert!(!swept.out_of_range);
         },
     );
@@ -139,7 +148,7 @@ fn needs_and_routes_agree_with_the_table_under_all_rules() {
             let course = Course::new(&level.rules, level.start, level.goals.clone(), with_route);
             every_way(&Block::of(&level.grid, 0), course, |course, swept| {
                 let answer = course.answer(&level.rules, &swept);
-                let context = format!("{rows}x{cols} {:?} on {:?}", level.rules, course.simd);
+                let context = format!("{rows}x{cols} {:?} on {:?}", level.rules, course.vectors);
                 assert_eq!(answer.as_ref().and_then(|answer| answer.need), need, "{context}");
                 let found = answer.and_then(|answer| answer.route);
                 assert_eq!(

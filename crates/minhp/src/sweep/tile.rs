@@ -1,7 +1,9 @@
 //! The unit of work.
 
-use crate::Grid;
+use std::ops::Range;
+
 use crate::grid::Walls;
+use crate::{Grid, Pos};
 
 /// Whole rows of a grid, in memory.
 pub(super) struct Block<'a, T> {
@@ -23,6 +25,10 @@ pub(super) struct Tile<'a, T> {
     pub(super) block: &'a Block<'a, T>,
     /// The index of its top left cell.
     pub(super) first: usize,
+    /// Where that cell is in the level, with row and column swapped if it is flipped.
+    pub(super) corner: Pos,
+    /// Whether its rows are the level's columns.
+    pub(super) is_flipped: bool,
     /// Goes in as the margins below the tile, comes out as those of its top row.
     pub(super) below: &'a mut [i64],
     /// Goes in as the margins right of the tile, comes out as those of its left column.
@@ -31,7 +37,34 @@ pub(super) struct Tile<'a, T> {
     pub(super) headroom: i64,
 }
 
-impl<T> Tile<'_, T> {
+impl<'a, T> Tile<'a, T> {
+    /// Some of its rooms. Those right of them and below them must be swept first.
+    pub(super) fn part(&mut self, rows: Range<usize>, cols: Range<usize>) -> Tile<'_, T> {
+        Tile {
+            first: self.first + rows.start * self.block.cols + cols.start,
+            corner: Pos::new(self.corner.row + rows.start, self.corner.col + cols.start),
+            below: &mut self.below[cols],
+            right: &mut self.right[rows],
+            ..*self
+        }
+    }
+
+    /// The same tile, given a block that holds its columns as rows.
+    pub(super) fn flipped(self, block: &'a Block<'a, i32>) -> Tile<'a, i32> {
+        let Self { corner, below, right, cost, headroom, .. } = self;
+        let corner = Pos::new(corner.col, corner.row);
+        Tile {
+            block,
+            first: 0,
+            corner,
+            is_flipped: true,
+            below: right,
+            right: below,
+            cost,
+            headroom,
+        }
+    }
+
     /// Whether every room of the tile is sure to have a margin, so that a step
     /// need not look for walls, dead ends or the cap.
     pub(super) fn is_open(&self) -> bool {

@@ -2,114 +2,85 @@
 
 use std::ops::Range;
 
+use super::gather::GROUP;
+use super::tile::Tile;
 use crate::{Move, Pos, Route};
 
-/// A growing list of bits.
-#[derive(Default)]
-pub(super) struct Bits(Vec<u32>);
-
-/// Appends to [`Bits`] through a register.
-pub(super) struct Pen<'a> {
-    words: &'a mut Vec<u32>,
-    pending: u64,
-    count: usize,
+/// How the rows of a strip are dealt out to lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Skew {
+    /// How many lanes have rows, and how many there are.
+    pub(super) lanes: usize,
+    all_lanes: usize,
+    /// The rows of each.
+    pub(super) depth: usize,
 }
 
-impl Pen<'_> {
+impl Skew {
+    /// Takes all of `rows` if they divide well, and else fills every lane.
     #[inline(always)]
-    pub(super) fn push(&mut self, bit: bool) {
-        self.push_many(bit.into(), 1);
-    }
-
-    #[inline(always)]
-    fn push_many(&mut self, bits: u32, count: usize) {
-        self.pending |= u64::from(bits) << self.count;
-        self.count += count;
-        if self.count >= 32 {
-            self.words.push(self.pending as u32);
-            self.pending >>= 32;
-            self.count -= 32;
+    pub(super) fn of(rows: usize, all_lanes: usize) -> Self {
+        let depth = rows.div_ceil(all_lanes);
+        match rows.is_multiple_of(depth) {
+            true => Self { lanes: rows / depth, all_lanes, depth },
+            false => Self { lanes: all_lanes, all_lanes, depth: depth - 1 },
         }
     }
-}
 
-impl Bits {
-    pub(super) fn with_capacity(bits: usize) -> Self {
-        Self(Vec::with_capacity(bits / 32 + 1))
+    /// What the turns of a strip this wide take.
+    pub(super) fn bytes(self, cols: usize) -> usize {
+        (cols + GROUP * (self.lanes - 1)) * self.depth * self.all_lanes / 8
     }
 
+    /// Which bit is that of a room, counted from the strip's bottom right.
     #[inline(always)]
-    pub(super) fn push_each<R>(&mut self, write: impl FnOnce(&mut Pen<'_>) -> R) -> R {
-        let mut pen = Pen { words: &mut self.0, pending: 0, count: 0 };
-        let result = write(&mut pen);
-        pen.words.push(pen.pending as u32);
-        result
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> bool {
-        self.0[index / 32] >> (index % 32) & 1 == 1
+    fn bit(self, up: usize, left: usize) -> usize {
+        let (lanes_up, row) =
+            ((up as u8 / self.depth as u8) as usize, (up as u8 % self.depth as u8) as usize);
+        let group = (left / GROUP + lanes_up) * self.depth + row;
+        (group * GROUP + GROUP - 1 - left % GROUP) * self.all_lanes + self.lanes - 1 - lanes_up
     }
 }
 
-/// The turns of one tile, in the order its kernel found them.
+/// The turns of some rooms, in the order that a kernel found them.
 pub(super) struct Turns {
     rows: Range<usize>,
     cols: Range<usize>,
-    bits: Bits,
-    is_skewed: bool,
+    bits: Vec<u8>,
+    /// `None` if the bits go from the last room to the first.
+    skew: Option<Skew>,
+    is_flipped: bool,
 }
 
 impl Turns {
-    pub(super) fn from_scalar(rows: Range<usize>, cols: Range<usize>, bits: Bits) -> Self {
-        Self { rows, cols, bits, is_skewed: false }
-    }
-
-    /// Packs the vector kernel's words, from a kernel that takes `height` rows.
-    pub(super) fn from_vector(
+    /// The turns of some `rows` of a tile.
+    pub(super) fn new<T>(
+        tile: &Tile<'_, T>,
         rows: Range<usize>,
-        cols: Range<usize>,
-        words: &mut [u32],
-        height: usize,
+        skew: Option<Skew>,
+        bits: Vec<u8>,
     ) -> Self {
-        // Steps a tile's width apart use different lanes, so they share a word.
-        let (words, late) = words.split_at_mut(cols.len());
-        for (nth, word) in late.iter().enumerate() {
-            words[nth % words.len()] |= word;
-        }
-        let (odd, even) = (rows.len().div_ceil(2), rows.len() / 2);
-        let mut bits = Bits::with_capacity(rows.len() * cols.len());
-        if rows.len() == 32 {
-            bits.0.extend_from_slice(words);
-        } else {
-            let last = |half: u32, lanes: usize| (half & 0xffff) >> (height / 2 - lanes);
-            let pack = |word: u32| last(word, even) | last(word >> 16, odd) << even;
-            bits.push_each(|pen| {
-                words.iter().for_each(|&word| pen.push_many(pack(word), rows.len()))
-            });
-        }
-        Self { rows, cols, bits, is_skewed: true }
+        let (Pos { row, col }, is_flipped) = (tile.corner, tile.is_flipped);
+        let (rows, cols) = (row + rows.start..row + rows.end, col..col + tile.below.len());
+        let (rows, cols) = if is_flipped { (cols, rows) } else { (rows, cols) };
+        Self { rows, cols, bits, skew, is_flipped }
     }
 
     fn contains(&self, pos: Pos) -> bool {
         self.rows.contains(&pos.row) && self.cols.contains(&pos.col)
     }
 
-    /// Follows the turns from `pos` until they leave the tile or `is_goal`.
+    /// Follows the turns from `pos` until they leave these rooms or `is_goal`.
     #[inline(always)]
     fn walk(&self, pos: &mut Pos, moves: &mut Vec<Move>, is_goal: impl Fn(Pos) -> bool) {
-        let (height, width) = (self.rows.len(), self.cols.len());
+        let width = if self.is_flipped { self.rows.len() } else { self.cols.len() };
         let mut here = *pos;
         while self.contains(here) && !is_goal(here) {
             let (up, left) = (self.rows.end - 1 - here.row, self.cols.end - 1 - here.col);
-            let bit = if self.is_skewed {
-                let step = if left + up < width { left + up } else { (left + up) % width };
-                step * height + if up % 2 == 0 { height } else { height / 2 } - 1 - up / 2
-            } else {
-                up * width + left
-            };
+            let (up, left) = if self.is_flipped { (left, up) } else { (up, left) };
+            let bit = self.skew.map_or(up * width + left, |skew| skew.bit(up, left));
             // A branch, so that a long straight run does not wait for each bit.
-            if self.bits.get(bit) {
+            if (self.bits[bit / 8] >> (bit % 8) & 1 == 1) != self.is_flipped {
                 moves.push(Move::Right);
                 here.col += 1;
             } else {

@@ -1,254 +1,234 @@
-//! The vector kernel.
+//! The vector kernel, written once over the width and the type of its lanes.
 //!
-//! Along a row each margin waits for the one before it, so the lanes go across
-//! rows instead. Each row runs one column behind the row below it:
+//! Along a row each margin waits for the one before it, so lanes go across rows.
+//! A *strip* gives each lane a few neighbouring rows. In a *step*, every lane does
+//! four columns of its rows, one step behind the lane below it:
 //!
 //! ```text
-//!   lane 0   . . . . . * o o      * this step    o done
-//!   lane 1   . . . . * o o o
-//!   lane 2   . . . * o o o o      A room's right neighbour is its own lane's last
-//!   lane 3   . . * o o o o o      result, and the room below is the next lane's.
+//!   lane 0   . . . .  . . . .  * * * *      * this step    o done
+//!            . . . .  . . . .  * * * *
+//!   lane 1   . . . .  * * * *  o o o o      A room's right neighbour is in its own
+//!            . . . .  * * * *  o o o o      lane. So is the room below, except under
+//!   lane 2   * * * *  o o o o  o o o o      the lane's last row: lanes shift only
+//!            * * * *  o o o o  o o o o      once a step, however many rows they have.
 //! ```
 //!
-//! Rows are loaded at those offsets and transposed in registers. One vector holds
-//! the even lanes and one the odd, so a step takes a single shift for both, and
-//! then for each a min, a max, a subtraction and an or:
+//! A vector of rooms takes two shuffles to load, a min, a max and a subtraction:
 //!
 //! ```text
 //!   margin = max(min(right, below), value) - value
 //! ```
 //!
 //! With margins below 2^31 that is exact as a `u32`, so the or of all results
-//! shows whether any left the lanes' range. The tile is then left untouched, and
-//! the scalar kernel takes it while it is still in the cache.
+//! shows whether any left the range of integer lanes. The tile is then left as it
+//! was, for wider lanes.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{i64x2, prelude::*};
 
 use super::Cell;
-use super::reader::{MAX_LEN, Reader, unrolled};
+use super::cell::has_lost;
+use super::gather::{GROUP, Gather, MAX_LANES};
+use super::lanes::{Lane, Lanes, narrow, widen};
 use super::tile::Tile;
+use super::turns::{Skew, Turns};
 use crate::grid::WALL;
-use crate::rules::NEVER;
+use crate::prefetch::prefetch;
 
-/// Margins in lanes stay below this, which leaves room to add a cost.
-const LANE_LIMIT: i32 = 1 << 30;
-const LANE_NEVER: i32 = i32::MAX;
+/// The most rows of a lane.
+const MAX_DEPTH: usize = 8;
+const PREFETCH_BYTES: usize = 256;
+/// Lanes that wait at either end of a strip read and write this far beside the tile.
+const PADDING: usize = GROUP * MAX_LANES;
 
-/// The kernel for one instruction set, with its scratch rows, indexed by step.
-pub(super) struct Kernel {
-    level: Level,
-    below: Vec<i32>,
-    top: Vec<i32>,
-    /// Even lanes in the low half and odd lanes in the high half; set for "go right".
-    turns: Vec<u32>,
+/// What a step must look out for: nothing, the cost of a move, or also walls, dead
+/// ends and the cap.
+pub(super) const PLAIN: u8 = 0;
+pub(super) const COST: u8 = 1;
+pub(super) const OBSTACLES: u8 = 2;
+
+/// A tile's edges, as lanes hold them.
+#[derive(Default)]
+pub(super) struct Edges<L> {
+    below: Vec<L>,
+    right: Vec<L>,
 }
 
-/// How many rows the kernel takes at once.
-pub(super) fn strip_height(level: Level) -> usize {
-    #[inline(always)]
-    fn height<S: Simd>(_: S) -> usize {
-        2 * S::i32s::LEN
+/// Sweeps a tile whose width is a multiple of [`GROUP`], or returns false and
+/// leaves it as it was.
+#[inline(always)]
+pub(super) fn sweep<S: Simd, V: Lanes<S>, T: Cell, const RULES: u8, const TURNS: bool>(
+    simd: S,
+    tile: &mut Tile<'_, T>,
+    edges: &mut Edges<V::Element>,
+    turns: &mut Vec<Turns>,
+) -> bool {
+    edges.below.resize(tile.below.len() + 2 * PADDING, 0.into());
+    edges.right.resize(tile.right.len(), 0.into());
+    if !narrow(tile.right, &mut edges.right, tile.cost)
+        || !narrow(tile.below, &mut edges.below[PADDING..], tile.cost)
+    {
+        return false;
     }
-    dispatch!(level, simd => height(simd))
+    let (mut end, turns_before) = (tile.right.len(), turns.len());
+    let most_rows = strip_rows(size_of_val(tile.block.cells)).min(MAX_DEPTH * V::LEN);
+    while end > 0 {
+        let skew = Skew::of(end.min(most_rows), V::LEN);
+        let rows = end - skew.lanes * skew.depth..end;
+        let mut bits = vec![0; if TURNS { skew.bytes(tile.below.len()) } else { 0 }];
+        // A function of its own, which compiles faster and keeps its registers.
+        let has_fit = simd.vectorize(
+            #[inline(always)]
+            || sweep_strip::<S, V, T, RULES, TURNS>(simd, tile, rows.start, skew, edges, &mut bits),
+        );
+        if !has_fit {
+            turns.truncate(turns_before);
+            return false;
+        }
+        end = rows.start;
+        if TURNS {
+            turns.push(Turns::new(tile, rows, Some(skew), bits));
+        }
+    }
+    widen(&edges.right, tile.right, tile.cost);
+    widen(&edges.below[PADDING..], tile.below, tile.cost);
+    true
 }
 
-impl Kernel {
-    pub(super) fn new(level: Level) -> Self {
-        Self { level, below: Vec::new(), top: Vec::new(), turns: Vec::new() }
+/// Returns false if a margin or a cell did not fit its lane.
+#[inline(always)]
+fn sweep_strip<S: Simd, V: Lanes<S>, T: Cell, const RULES: u8, const TURNS: bool>(
+    simd: S,
+    tile: &Tile<'_, T>,
+    top: usize,
+    Skew { lanes, depth, .. }: Skew,
+    edges: &mut Edges<V::Element>,
+    turns: &mut [u8],
+) -> bool {
+    let (cells, stride, cols) = (tile.block.cells, tile.block.cols, tile.below.len());
+    let (groups, lag) = (cols / GROUP, GROUP * (lanes - 1));
+    let splat = |value: usize| V::splat(simd, (value as i32).into());
+    let rule = Rule::<V>::new(simd, tile);
+    let (cells, pitch) = (&cells[tile.first + top * stride..], depth * stride - GROUP);
+    let gather = Gather::new(cells, lanes, pitch);
+    // A cache line lasts some steps, so lanes take turns to ask for their next.
+    let askers = (V::LEN * GROUP * size_of::<T>()).div_ceil(64);
+
+    let edge = &mut edges.right[top..];
+    let mut right = [splat(0); MAX_DEPTH];
+    let right = &mut right[..depth];
+    for (row, right) in right.iter_mut().enumerate() {
+        *right = V::from_fn(simd, |lane| edge[lane.min(lanes - 1) * depth + row]);
     }
+    // Which group of columns each lane is at. Lanes without rows are past the end.
+    let numbers = V::from_fn(simd, |lane| (lane as i32).into());
+    let is_lowest = numbers.simd_eq(splat(lanes - 1));
+    let mut group = numbers.simd_lt(splat(lanes)).select(numbers - splat(lanes - 1), splat(groups));
+    let (mut margins, mut seen) = ([splat(0); GROUP], splat(0));
+    let mut lost = i64x2::splat(simd, 0);
+    let mut turns = turns.chunks_exact_mut(V::LEN * GROUP / 8);
 
-    /// Sweeps a tile, or returns false and leaves it as it was.
-    pub(super) fn sweep<T: Cell>(&mut self, tile: &mut Tile<'_, T>, with_turns: bool) -> bool {
-        if const { size_of::<T>() != 4 } {
-            // Only `i32` meets more than the classic game, so the rest is not compiled.
-            return tile.is_open() && !with_turns && self.run::<T, true, false>(tile);
+    for col in (0..groups + lanes - 1).rev().map(|step| step * GROUP) {
+        // `col` is the top lane's first column, and the lowest lane is `lag` further left.
+        let edge = &mut edges.below[PADDING + col - lag..][..lag + GROUP];
+        for (margin, &below) in margins.iter_mut().zip(&edge[..GROUP]) {
+            *margin = is_lowest.select(V::splat(simd, below), margin.rotate_elements_left::<1>());
         }
-        if !tile.block.walls.are_plain() || tile.cost >= i64::from(LANE_LIMIT) {
-            return false;
-        }
-        match (tile.is_open(), with_turns) {
-            (true, false) => self.run::<T, true, false>(tile),
-            (true, true) => self.run::<T, true, true>(tile),
-            (false, false) => self.run::<T, false, false>(tile),
-            (false, true) => self.run::<T, false, true>(tile),
-        }
-    }
-
-    /// The turns of the last tile, a word a step.
-    pub(super) fn turns(&mut self) -> &mut [u32] {
-        &mut self.turns
-    }
-
-    #[inline(never)]
-    fn run<T: Cell, const OPEN: bool, const TURNS: bool>(
-        &mut self,
-        tile: &mut Tile<'_, T>,
-    ) -> bool {
-        dispatch!(self.level, simd => self.sweep_with::<_, T, OPEN, TURNS>(simd, tile))
-    }
-
-    #[inline(always)]
-    fn sweep_with<S: Simd, T: Cell, const OPEN: bool, const TURNS: bool>(
-        &mut self,
-        simd: S,
-        tile: &mut Tile<'_, T>,
-    ) -> bool {
-        let len = S::i32s::LEN;
-        let (rows, cols, cost) = (tile.right.len(), tile.below.len(), tile.cost);
-        // A short strip takes the last lanes. The others hand its top row upwards.
-        let top_lane = 2 * len - rows;
-        let steps = (cols + 2 * len - 1).next_multiple_of(len);
-        self.below.resize(steps, 0);
-        self.top.resize(steps, 0);
-        self.turns.resize(if TURNS { steps } else { 0 }, 0);
-        let mut right = [0; 2 * MAX_LEN];
-        if !narrow(tile.below.iter().rev(), &mut self.below, cost)
-            || !narrow(tile.right.iter(), &mut right[top_lane..], cost)
-        {
-            return false;
-        }
-
-        let mut lanes = Lanes::new(simd, &right, tile);
-        let mut reader = Reader::new(simd, tile);
-        for done in (0..steps).step_by(len) {
-            let [even, odd] = reader.columns(done);
-            let below = &self.below[done..done + len];
-            let turns = if TURNS { &mut self.turns[done..done + len] } else { &mut [] };
-            let mut top = S::i32s::splat(simd, 0);
-            macro_rules! run_steps {
-                ($masked:literal) => {
-                    unrolled!(nth in len, {
-                        let values = [even[len - 1 - nth], odd[len - 1 - nth]];
-                        let turn = lanes.step::<OPEN, $masked>(values, below[nth], done + nth);
-                        top = top.slide::<1>(lanes.margins[0]);
-                        if TURNS {
-                            turns[nth] = turn;
-                        }
-                    })
-                };
+        let is_inside = group.simd_ge(splat(0)) & group.simd_lt(splat(groups));
+        let (mut first, mut seen_now) = (depth * stride + col, splat(0));
+        let ahead =
+            (col / GROUP * askers % V::LEN * pitch).wrapping_sub(PREFETCH_BYTES / size_of::<T>());
+        for right in right.iter_mut().rev() {
+            first -= stride;
+            let values: [V::Cells; GROUP] = gather.columns(first, &mut lost);
+            for asker in 0..askers {
+                prefetch(cells, first.wrapping_add(ahead).wrapping_add(asker * pitch));
             }
-            if top_lane == 0 && done >= 2 * len && done + len <= cols {
-                run_steps!(false);
-            } else {
-                run_steps!(true);
+            let (mut margin, mut bits) = (*right, 0);
+            for nth in (0..GROUP).rev() {
+                if TURNS {
+                    bits |= rule.goes_right(margin, margins[nth]) << (nth * V::LEN);
+                }
+                let (after, value) = (margin.min(margins[nth]), V::from_cells(values[nth]));
+                margin = rule.before::<S, T, RULES>(after, value, &mut seen_now);
+                margins[nth] = margin;
             }
-            top.store_slice(&mut self.top[done..done + len]);
+            *right = is_inside.select(margin, *right);
+            if TURNS && let Some(turns) = turns.next() {
+                turns.copy_from_slice(&bits.to_le_bytes()[..V::LEN * GROUP / 8]);
+            }
         }
-
-        if !lanes.stayed_in_range() || reader.lost_bits() {
-            return false;
+        seen = is_inside.select(seen_now, splat(0)).note(seen);
+        group += splat(1);
+        for (above, margin) in edge[lag..].iter_mut().zip(margins) {
+            *above = margin[0];
         }
-        for (margin, &lane) in tile.below.iter_mut().rev().zip(&self.top[2 * len - 1..]) {
-            *margin = widen(lane, cost);
-        }
-        let margins = lanes.margins;
-        for (margin, lane) in tile.right.iter_mut().zip(top_lane..) {
-            *margin = widen(margins[lane % 2][lane / 2], cost);
-        }
-        true
     }
+
+    for (row, right) in right.iter().enumerate() {
+        (0..lanes).for_each(|lane| edge[lane * depth + row] = right[lane]);
+    }
+    let limit = V::splat(simd, Lane::from_wide(V::Element::LIMIT));
+    (seen.simd_ge(splat(0)) & seen.simd_lt(limit)).all_true() && !has_lost(lost)
 }
 
-/// The state of a strip: even lanes, then odd lanes. A lane holds a margin plus
-/// the cost of a move, which keeps the cost out of the chain of dependent steps.
-struct Lanes<S: Simd> {
-    margins: [S::i32s; 2],
-    /// The or of all margins so far.
-    seen: S::i32s,
-    /// The step at which each lane enters the tile.
-    delays: [S::i32s; 2],
-    rows: S::i32s,
-    cols: S::i32s,
-    cost: S::i32s,
-    headroom: S::i32s,
+/// The entry rule backwards, in lanes.
+struct Rule<V> {
+    cost: V,
+    headroom: V,
+    /// 1 where a tie goes right.
+    tie: V,
 }
 
-impl<S: Simd> Lanes<S> {
+impl<V> Rule<V> {
     #[inline(always)]
-    fn new<T>(simd: S, right: &[i32; 2 * MAX_LEN], tile: &Tile<'_, T>) -> Self {
-        let last = 2 * S::i32s::LEN as i32 - 1;
-        let delays = S::i32s::from_fn(simd, |nth| last - 2 * nth as i32);
-        let headroom = (tile.headroom + tile.cost).min(LANE_LIMIT.into());
+    fn new<S: Simd, T>(simd: S, tile: &Tile<'_, T>) -> Self
+    where
+        V: Lanes<S>,
+    {
+        // No margin in a lane is above this and yet stands for itself.
+        let headroom = (tile.headroom + tile.cost).min(2 * V::Element::LIMIT - 2);
+        let splat = |value| V::splat(simd, Lane::from_wide(value));
         Self {
-            margins: [
-                S::i32s::from_fn(simd, |nth| right[2 * nth]),
-                S::i32s::from_fn(simd, |nth| right[2 * nth + 1]),
-            ],
-            seen: S::i32s::splat(simd, 0),
-            delays: [delays, delays - 1],
-            rows: S::i32s::splat(simd, tile.right.len() as i32),
-            cols: S::i32s::splat(simd, tile.below.len() as i32),
-            cost: S::i32s::splat(simd, tile.cost as i32),
-            headroom: S::i32s::splat(simd, headroom as i32),
+            cost: splat(tile.cost),
+            headroom: splat(headroom),
+            tie: splat((!tile.is_flipped).into()),
         }
     }
 
-    /// Moves every lane one room to the left, and returns their turns. If `MASKED`,
-    /// lanes beside the tile keep their margins and lanes above it copy from below.
     #[inline(always)]
-    fn step<const OPEN: bool, const MASKED: bool>(
-        &mut self,
-        values: [S::i32s; 2],
-        below_strip: i32,
-        step: usize,
-    ) -> u32 {
-        let below = [self.margins[1], self.margins[0].slide::<1>(below_strip)];
-        let even = self.half_step::<OPEN, MASKED, 0>(values[0], below[0], step);
-        let odd = self.half_step::<OPEN, MASKED, 1>(values[1], below[1], step);
-        even | odd << MAX_LEN
+    fn goes_right<S: Simd>(&self, right: V, below: V) -> u64
+    where
+        V: Lanes<S>,
+    {
+        (right - self.tie).simd_lt(below).to_bitmask()
     }
 
     #[inline(always)]
-    fn half_step<const OPEN: bool, const MASKED: bool, const HALF: usize>(
-        &mut self,
-        value: S::i32s,
-        below: S::i32s,
-        step: usize,
-    ) -> u32 {
-        let simd = value.token();
-        let (zero, never) = (S::i32s::splat(simd, 0), S::i32s::splat(simd, LANE_NEVER));
-        let right = self.margins[HALF];
-        let mut goes_right = right.simd_le(below);
-        let after = right.min(below);
-        let mut margin = after.max(value) - (value - self.cost);
-        let mut seen = margin;
-        if !OPEN {
-            let is_alive = value.simd_gt(WALL) & after.simd_le(self.headroom);
-            seen = is_alive.select(seen, zero);
-            margin = is_alive.select(margin, never);
+    fn before<S: Simd, T, const RULES: u8>(&self, after: V, value: V, seen: &mut V) -> V
+    where
+        V: Lanes<S>,
+    {
+        let splat = |lane| V::splat(after.token(), lane);
+        let margin = after.max(value) - if RULES == PLAIN { value } else { value - self.cost };
+        if RULES == OBSTACLES {
+            let is_shut = value.simd_eq(splat(WALL.into())) | after.simd_gt(self.headroom);
+            *seen = is_shut.select(splat(0.into()), margin).note(*seen);
+            return is_shut.select(splat(Lane::NEVER), margin);
         }
-        if MASKED {
-            let col = S::i32s::splat(simd, step as i32) - self.delays[HALF];
-            let is_row = self.delays[HALF].simd_lt(self.rows);
-            let is_inside = is_row & col.simd_ge(0) & col.simd_lt(self.cols);
-            seen = is_inside.select(seen, zero);
-            margin = is_inside.select(margin, is_row.select(right, below));
-            goes_right &= is_inside;
+        // Narrower cells add less than 2^29 in a tile.
+        if size_of::<T>() >= 4 {
+            *seen = margin.note(*seen);
         }
-        self.seen |= seen;
-        self.margins[HALF] = margin;
-        goes_right.to_bitmask() as u32
-    }
-
-    #[inline(always)]
-    fn stayed_in_range(&self) -> bool {
-        (self.seen & -LANE_LIMIT).simd_eq(0).all_true()
+        margin
     }
 }
 
-/// Copies margins into lanes. Returns false if one is too large.
-#[inline(always)]
-fn narrow<'a>(margins: impl Iterator<Item = &'a i64>, lanes: &mut [i32], cost: i64) -> bool {
-    let mut seen = 0;
-    for (&margin, lane) in margins.zip(lanes) {
-        let is_never = margin == NEVER;
-        *lane = if is_never { LANE_NEVER } else { margin.wrapping_add(cost) as i32 };
-        seen |= if is_never { 0 } else { margin.wrapping_add(cost) };
+/// The most rows of a strip. Taller strips shift their lanes less often, but the
+/// processor follows only so many rows by itself, and the fewer the further they come.
+fn strip_rows(block_bytes: usize) -> usize {
+    match block_bytes >> 20 {
+        0 => 64,
+        1..8 => 32,
+        _ => 16,
     }
-    (0..LANE_LIMIT.into()).contains(&seen)
-}
-
-#[inline(always)]
-fn widen(lane: i32, cost: i64) -> i64 {
-    if lane == LANE_NEVER { NEVER } else { i64::from(lane) - cost }
 }
