@@ -69,6 +69,13 @@ impl<'a> Decimal<'a> {
         })
     }
 
+    /// Reads digits with a sign, and any one other byte as the point.
+    pub(super) fn from_plain(text: &'a [u8]) -> Option<Self> {
+        let (is_negative, rest) = split_sign(str::from_utf8(text).ok()?);
+        let (whole, rest) = split_digits(rest);
+        Some(Self { is_negative, whole, fraction: rest.get(1..).unwrap_or(""), exponent: 0 })
+    }
+
     /// How many digits follow the leading zeros.
     pub(super) fn precision(&self) -> usize {
         self.digits().skip_while(|&digit| digit == 0).count()
@@ -116,6 +123,14 @@ impl Scale {
 
     pub(super) fn to_f64(self) -> f64 {
         self.digits as f64 * 10_f64.powi(self.exponent as i32)
+    }
+
+    /// The factor as a fraction whose parts keep products with 8 digits exact in an `f64`.
+    pub(super) fn as_small_fraction(self) -> Option<(f64, f64)> {
+        let power = |exponent: i64| 10_u64.checked_pow(exponent.max(0) as u32);
+        let (times, over) =
+            (power(self.exponent)?.checked_mul(self.digits)?, power(-self.exponent)?);
+        (times.max(over) <= 10_000_000).then_some((times as f64, over as f64))
     }
 
     /// The factor, if it is a whole number that keeps products exact in an `f64`.

@@ -116,7 +116,7 @@ impl Dialect for Delimited {
 
     fn plain_part(&self, record: &[u8]) -> Option<(Range<usize>, Syntax)> {
         let separator = match self.delimiter {
-            _ if self.scale.is_some() || record.is_empty() => return None,
+            _ if record.is_empty() => return None,
             Delimiter::Byte(byte) => Some(byte),
             Delimiter::Blanks => None,
         };
@@ -130,7 +130,12 @@ impl Dialect for Delimited {
         }
         let is_trailing = |byte: &&u8| **byte == b' ' || Some(**byte) == separator;
         let end = record.len() - record[start..].iter().rev().take_while(is_trailing).count();
-        Some((start..end, Syntax { separator, spans_lines: false }))
+        let point = match self.mark {
+            Mark::Point | Mark::LikelyPoint => Some(b'.'),
+            Mark::Comma if separator != Some(b',') => Some(b','),
+            Mark::Comma | Mark::Unknown => None,
+        };
+        Some((start..end, Syntax { separator, spans_lines: false, point, scale: self.scale }))
     }
 
     fn is_row(&self, record: &[u8]) -> bool {

@@ -66,8 +66,11 @@ impl Dialect for Json {
     const ENDS: [u8; 2] = *b"]]";
 
     fn plain_part(&self, record: &[u8]) -> Option<(Range<usize>, Syntax)> {
-        let cells = Self::cells(record).filter(|_| self.scale.is_none())?;
-        Some((cells, Syntax { separator: Some(b','), spans_lines: true }))
+        let (separator, point) = (Some(b','), Some(b'.'));
+        Some((
+            Self::cells(record)?,
+            Syntax { separator, spans_lines: true, point, scale: self.scale },
+        ))
     }
 
     fn is_row(&self, _: &[u8]) -> bool {

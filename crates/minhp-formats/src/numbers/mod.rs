@@ -18,6 +18,7 @@ mod scan;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
 mod xlsx;
 
 pub use array::grid_from_array;

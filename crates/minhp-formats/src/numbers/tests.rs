@@ -7,7 +7,7 @@ use minhp::{Grid, Level, Options, Pos};
 use super::cell::{self, Cell, Mark};
 use super::rooms::Rooms;
 use super::scan::{PADDING, Scanner, Syntax};
-use crate::{GridFormat, Journey, Reader, Source, write_grid};
+use crate::{GridFormat, Journey, Reader, Scale, Source, write_grid};
 
 fn instruction_sets() -> Vec<Simd> {
     let best = Simd::new();
@@ -33,8 +33,19 @@ fn the_scanner_takes_plain_rows_and_never_misreads_others() {
     for _ in 0..4000 {
         let (digits, count) = (rng.u32(1..=10), rng.choice([1, 3, 17, 40, 600, 1100]).unwrap());
         let gap = rng.choice([",", ", ", " ", "  \t"]).unwrap();
+        let scale = rng.choice([None, None, Some("100"), Some("0.37"), Some("1e7")]).unwrap();
+        let scale: Option<Scale> = scale.map(|scale| scale.parse().unwrap());
+        let decimals = rng.choice([0, 0, 1, 2, 7]).unwrap();
         let cell = |_| {
-            if rng.u8(..30) == 0 { "X".into() } else { random_value(&mut rng, digits).to_string() }
+            let fraction: String = (0..rng.usize(..=decimals))
+                .map(|_| if scale.is_some() { rng.digit(10) } else { '0' })
+                .collect();
+            let point = if fraction.is_empty() { "" } else { "." };
+            match rng.u8(..30) {
+                0 => "X".into(),
+                1 => format!("-0{point}{fraction}"),
+                _ => format!("{}{point}{fraction}", random_value(&mut rng, digits)),
+            }
         };
         let mut row = (0..count).map(cell).collect::<Vec<_>>().join(gap).into_bytes();
         let is_spoilt = rng.bool();
@@ -49,10 +60,13 @@ fn the_scanner_takes_plain_rows_and_never_misreads_others() {
             None => text.split_whitespace().collect(),
         };
         let careful: Result<Vec<Cell>, _> =
-            cells.iter().map(|text| cell::parse(text, Mark::Point, None)).collect();
+            cells.iter().map(|text| cell::parse(text, Mark::Point, scale)).collect();
         let padded = [&[b'\n'; PADDING][..], &row, &[b'7'; PADDING]].concat();
         for simd in instruction_sets() {
-            let (mut rooms, syntax) = (Rooms::default(), Syntax { separator, spans_lines: false });
+            let (mut rooms, syntax) = (
+                Rooms::default(),
+                Syntax { separator, spans_lines: false, point: Some(b'.'), scale },
+            );
             if Scanner::new(simd).scan(
                 &padded,
                 PADDING..PADDING + row.len(),
@@ -69,7 +83,8 @@ fn the_scanner_takes_plain_rows_and_never_misreads_others() {
                 );
                 assert!(expected.lowest.is_empty());
             } else {
-                assert!(is_spoilt && rooms.values.is_empty(), "{text}");
+                let is_hard = careful.is_err() || cells.iter().any(|cell| cell.len() >= 17);
+                assert!((is_spoilt || is_hard) && rooms.values.is_empty(), "{text}");
             }
         }
     }
