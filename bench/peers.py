@@ -39,39 +39,38 @@ def files() -> None:
     for name in ["grid.csv", "grid.json", "grid.npy"]:
         minhp(f"gen --rows 4000 -o {name}")
     schema = {str(col): polars.Int32 for col in range(4000)}
-    peers: list[tuple[str, str, int, Callable[[], NDArray[Any]]]] = [
-        (
-            "grid.csv",
-            "polars",
-            8,
-            lambda: polars.read_csv("grid.csv", has_header=False, schema=schema).to_numpy(
-                order="c"
-            ),
-        ),
-        ("grid.csv", "`numpy.loadtxt`", 8, lambda: np.loadtxt("grid.csv", np.int32, delimiter=",")),
+
+    def by_polars() -> NDArray[Any]:
+        frame = polars.read_csv("grid.csv", has_header=False, schema=schema)
+        return np.asarray(frame.to_numpy(order="c"))
+
+    peers: list[tuple[str, str, Callable[[], NDArray[Any]]]] = [
+        ("grid.csv", "polars", by_polars),
+        ("grid.csv", "`numpy.loadtxt`", lambda: np.loadtxt("grid.csv", np.int32, delimiter=",")),
         (
             "grid.json",
             "orjson",
-            15,
             lambda: np.array(orjson.loads(Path("grid.json").read_bytes()), np.int32),
         ),
-        ("grid.npy", "`numpy.load`", 2, lambda: np.load("grid.npy")),
+        ("grid.npy", "`numpy.load`", lambda: np.load("grid.npy")),
     ]
 
     def solve_with(load: Callable[[], NDArray[Any]]) -> int:
         return rolling_row(load())
 
-    header("File", "minhp", "Peer", "Its time", "Ratio", "Target")
-    for name, peer, target, load in peers:
+    header("File", "minhp", "Peer", "Its time", "Ratio")
+    for name, peer, load in peers:
         ours, theirs = race(partial(minhp, f"solve {name}"), partial(solve_with, load))
         size = f"{name[5:].upper()}, {os.path.getsize(name) / 1e6:.0f} MB"
-        row(size, ms(ours), peer, ms(theirs), f"{theirs / ours:.1f}×", f"{target}×")
+        row(size, ms(ours), peer, ms(theirs), f"{theirs / ours:.1f}×")
 
     text = Path("grid.csv").read_text()
     names = ",".join(f"c{col}" for col in range(4000))
     Path("untidy.csv").write_text(f"{names}\n{text.replace(',', ', ')}", newline="\r\n")
     Path("walls.csv").write_text(text.replace(",-777,", ",X,"))
+    np.savetxt("cents.csv", np.load("grid.npy") / 100, fmt="%.2f", delimiter=",")
     cases = {
+        "two decimals and `--scale 100`": "solve cents.csv --scale 100",
         "a header, CRLF and spaces": "solve untidy.csv",
         "walls": "solve walls.csv",
         "a cap and a step cost": "solve grid.csv --cap 9999999 --step-cost 1",
@@ -123,14 +122,14 @@ def free() -> None:
 
 def python() -> None:
     minhp("gen --rows 4000 -o grid.npy")
-    header("4,000²", "`minhp.solve`", "numba", "Ratio", "Target")
+    header("4,000²", "`minhp.solve`", "numba", "Ratio")
 
     def need(grid: NDArray[Any]) -> int | None:
         return package.solve(grid).need
 
-    for dtype, target in [("int32", 5), ("int64", 2.5)]:
+    for dtype in ["int32", "int64"]:
         grid = np.load("grid.npy").astype(dtype)
         ours, theirs = race(partial(need, grid), partial(rolling_row, grid), turns=20)
-        row(f"`{dtype}`", ms(ours), ms(theirs), f"{theirs / ours:.1f}×", f"{target}×")
+        row(f"`{dtype}`", ms(ours), ms(theirs), f"{theirs / ours:.1f}×")
     small = np.array([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
     print(f"\n3×3: {min(timeit.repeat(partial(need, small), number=10_000)) * 100:.1f} µs a call.")

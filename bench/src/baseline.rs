@@ -1,25 +1,39 @@
-//! What the kernel is held against: a rolling row in C, and reading the cells.
+//! What the kernel is held against: scalar code in C, and reading the cells.
 
 use fearless_simd::{Level, dispatch};
 
-mod c {
-    unsafe extern "C" {
-        pub fn row_i16(cells: *const i16, rows: usize, cols: usize) -> i64;
-        pub fn row_i32(cells: *const i32, rows: usize, cols: usize) -> i64;
-        pub fn row_i32_wide(cells: *const i32, rows: usize, cols: usize) -> i64;
-    }
+pub type Rows<T> = unsafe extern "C" fn(usize, *const T, usize, usize, *mut i64) -> i64;
+
+unsafe extern "C" {
+    pub fn rows_i16(_: usize, _: *const i16, _: usize, _: usize, _: *mut i64) -> i64;
+    pub fn rows_i32(_: usize, _: *const i32, _: usize, _: usize, _: *mut i64) -> i64;
+    /// For needs beyond `i32`.
+    pub fn rows_i32_wide(_: usize, _: *const i32, _: usize, _: usize, _: *mut i64) -> i64;
 }
 
-pub type Row<T> = unsafe extern "C" fn(*const T, usize, usize) -> i64;
-pub const ROW_I16: Row<i16> = c::row_i16;
-pub const ROW_I32: Row<i32> = c::row_i32;
-/// For needs beyond `i32`.
-pub const ROW_I32_WIDE: Row<i32> = c::row_i32_wide;
+/// The variants of the C code. The first take one row a pass.
+pub const VARIANTS: usize = 6;
+pub const ONE_ROW_VARIANTS: usize = 2;
 
-pub fn rolling_row<T>(row: Row<T>, cells: &[T], cols: usize) -> i64 {
-    assert!(!cells.is_empty() && cells.len().is_multiple_of(cols));
-    // SAFETY: the functions above read `rows * cols` cells, which is all of `cells`.
-    unsafe { row(cells.as_ptr(), cells.len() / cols, cols) }
+/// The need, for a grid as wide as `scratch`.
+pub fn scalar<T>(rows: Rows<T>, variant: usize, cells: &[T], scratch: &mut [i64]) -> i64 {
+    let cols = scratch.len();
+    assert!(variant < VARIANTS && !cells.is_empty() && cells.len().is_multiple_of(cols));
+    // SAFETY: the functions above read all of `cells`, and write at most `cols` of `i64`.
+    unsafe { rows(variant, cells.as_ptr(), cells.len() / cols, cols, scratch.as_mut_ptr()) }
+}
+
+/// The instruction set that the kernel runs on.
+pub fn instruction_set() -> &'static str {
+    let level = dispatch!(Level::new(), simd => format!("{simd:?}"));
+    let names = [
+        ("Avx512", "AVX-512"),
+        ("Avx2", "AVX2"),
+        ("Sse4", "SSE4.2"),
+        ("Sse2", "SSE2"),
+        ("Neon", "NEON"),
+    ];
+    names.iter().find(|name| level.starts_with(name.0)).map_or("no vectors", |name| name.1)
 }
 
 /// Reads every cell once, with the widest vectors, on `threads` threads.

@@ -6,23 +6,14 @@ use std::ops::RangeInclusive;
 
 use minhp::{Cell, Grid, Level, Method, Options, Pos, Rules};
 
-use crate::baseline::{self, ROW_I16, ROW_I32, ROW_I32_WIDE, Row};
-use crate::timing::{best_of, show};
+use crate::baseline::{self, ONE_ROW_VARIANTS, Rows, VARIANTS, rows_i16, rows_i32, rows_i32_wide};
+use crate::timing::{best_of, best_times, show};
 
 const USUAL: RangeInclusive<i32> = -1000..=300;
 
-/// A grid from `minhp gen`.
 fn values(rows: usize, cols: usize, range: RangeInclusive<i32>) -> Vec<i32> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("grid.npy");
-    let command = format!(
-        "minhp gen --rows {rows} --cols {cols} --min {} --max {} -o",
-        range.start(),
-        range.end()
-    );
-    assert_eq!(minhp_cli::run(command.split(' ').map(Into::into).chain([path.clone().into()])), 0);
-    let reader = minhp_formats::Reader::default();
-    reader.read(&reader.open(path).unwrap()).unwrap().cases[0].grid().clone().into_values()
+    let mut rng = fastrand::Rng::with_seed(0);
+    (0..rows * cols).map(|_| rng.i32(range.clone())).collect()
 }
 
 fn on_threads(threads: usize) -> Options {
@@ -35,85 +26,62 @@ fn level(values: Vec<i32>, cols: usize, rules: Rules) -> Level {
     Level::new(Grid::new(values, cols).unwrap(), rules).unwrap()
 }
 
-/// The times of minhp, the C row and a plain read.
-fn race<T>(cells: &[T], cols: usize, threads: usize, row: Row<T>) -> [f64; 3]
+const RACE_HEADER: &str =
+    "minhp | Fastest scalar | Rolling row | minhp / plain read |\n|---|---|---|---|---|";
+
+/// The time of minhp, how much longer the baselines take, and its time against a plain read.
+fn race<T>(cells: &[T], cols: usize, threads: usize, rows: Rows<T>) -> String
 where
     T: Cell + Send + std::ops::BitXor<Output = T>,
 {
-    let options = on_threads(threads);
-    let need = baseline::rolling_row(row, cells, cols);
-    best_of([
-        &mut || assert_eq!(minhp::min_health_with(black_box(cells), cols, &options), Ok(need)),
-        &mut || assert_eq!(baseline::rolling_row(row, black_box(cells), cols), need),
-        &mut || baseline::read(black_box(cells), threads),
-    ])
+    let (options, mut scratch) = (on_threads(threads), vec![0; cols]);
+    let need = baseline::scalar(rows, 0, cells, &mut scratch);
+    let [ours, read, scalars @ ..] = best_times::<{ VARIANTS + 2 }>(|rival| match rival {
+        0 => assert_eq!(minhp::min_health_with(black_box(cells), cols, &options), Ok(need)),
+        1 => baseline::read(black_box(cells), threads),
+        _ => assert_eq!(baseline::scalar(rows, rival - 2, black_box(cells), &mut scratch), need),
+    });
+    let least = |times: &[f64]| times.iter().copied().fold(f64::MAX, f64::min) / ours;
+    let (fastest, one_row) = (least(&scalars), least(&scalars[..ONE_ROW_VARIANTS]));
+    format!("{} | {fastest:.1}× | {one_row:.1}× | {:.1}", show(ours), ours / read)
 }
 
 pub fn squares() {
-    println!("| Grid | Threads | minhp | C row | Ratio | Target | Plain read | Full table |");
-    println!("|---|---|---|---|---|---|---|---|");
-    let cases = [
-        (200, 32, 1, 3.0),
-        (1000, 32, 1, 3.5),
-        (4000, 32, 1, 3.5),
-        (10_000, 32, 2, 6.0),
-        (10_000, 16, 2, 7.0),
-    ];
-    for (side, bits, threads, target) in cases {
+    println!("| Grid | {RACE_HEADER}");
+    for (side, threads) in [(200, 1), (1000, 1), (4000, 1), (10_000, 2)] {
         let cells = values(side, side, USUAL);
-        let [ours, row, read] = match bits {
-            16 => {
-                race(&cells.iter().map(|&v| v as i16).collect::<Vec<_>>(), side, threads, ROW_I16)
-            }
-            _ => race(&cells, side, threads, ROW_I32),
-        };
-        let (level, mut options) = (level(cells, side, Rules::default()), Options::default());
-        options.method = Method::Table;
-        let [table] = best_of([&mut || drop(black_box(level.solve(&options)))]);
-        let [ours_text, row_text, read, table] = [ours, row, read, table].map(show);
-        let ratio = row / ours;
-        println!(
-            "| {side}², `i{bits}` | {threads} | {ours_text} | {row_text} | {ratio:.1}× | {target}× | {read} | {table} |"
-        );
+        let name = if threads > 1 { format!("{side}², two threads") } else { format!("{side}²") };
+        println!("| {name} | {} |", race(&cells, side, threads, rows_i32));
+        if threads > 1 {
+            let cells: Vec<i16> = cells.iter().map(|&value| value as i16).collect();
+            println!("| {name}, `i16` | {} |", race(&cells, side, threads, rows_i16));
+        }
+    }
+    for range in [-2_000_000..=0, i32::MIN..=i32::MAX] {
+        let times = race(&values(4000, 4000, range.clone()), 4000, 1, rows_i32_wide);
+        println!("| 4000², values {}..{} | {times} |", range.start(), range.end());
     }
 }
 
 pub fn shapes() {
-    println!(
-        "| Grid | Values | minhp | C row | Ratio | `route` / `solve` |\n|---|---|---|---|---|---|"
-    );
-    let shapes = [
-        (1, 1_000_000),
-        (1_000_000, 1),
-        (2, 1_000_000),
-        (1_000_000, 2),
-        (10, 1_000_000),
-        (1_000_000, 10),
-    ];
-    let squares = [
-        (200, 200, USUAL),
-        (4000, 4000, USUAL),
-        (4000, 4000, i32::MIN..=i32::MAX),
-        (4000, 4000, -2_000_000..=0),
-    ];
-    for (rows, cols, range) in
-        shapes.map(|(rows, cols)| (rows, cols, USUAL)).into_iter().chain(squares)
+    println!("| Grid | {RACE_HEADER}");
+    for short in [1, 2, 10] {
+        for (rows, cols) in [(short, 1_000_000), (1_000_000, short)] {
+            println!("| {rows}×{cols} | {} |", race(&values(rows, cols, USUAL), cols, 1, rows_i32));
+        }
+    }
+}
+
+pub fn routes() {
+    println!("| Grid | `route` / `solve` |\n|---|---|");
+    for (rows, cols) in [(200, 200), (4000, 4000), (10, 1_000_000), (1_000_000, 10), (1, 1_000_000)]
     {
-        let cells = values(rows, cols, range.clone());
-        let [ours, row, _] =
-            race(&cells, cols, 1, if range == USUAL { ROW_I32 } else { ROW_I32_WIDE });
-        let (level, options) = (level(cells, cols, Rules::default()), on_threads(1));
+        let (level, options) =
+            (level(values(rows, cols, USUAL), cols, Rules::default()), on_threads(1));
         let [solve, route] = best_of([&mut || drop(black_box(level.solve(&options))), &mut || {
             drop(black_box(level.route(&options)))
         }]);
-        let (low, high) = range.into_inner();
-        println!(
-            "| {rows}×{cols} | {low}..{high} | {} | {} | {:.1}× | {:.1}× |",
-            show(ours),
-            show(row),
-            row / ours,
-            route / solve
-        );
+        println!("| {rows}×{cols} | {:.1} |", route / solve);
     }
 }
 
