@@ -29,23 +29,17 @@
 
 mod answer;
 mod error;
-mod forward;
-mod free;
 mod grid;
 mod level;
 mod memory;
-mod once;
 mod options;
-mod plan;
 mod prefetch;
-mod reach;
-mod replay;
-mod route;
 mod rules;
 mod solve;
-mod sweep;
-mod table;
-mod textbook;
+mod walk;
+
+use solve::{flood as reach, forward, free, items as once, sweep, table, textbook};
+use walk::{plan, replay, route};
 
 pub use answer::{Answer, Reason};
 pub use error::Error;
