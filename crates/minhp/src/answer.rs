@@ -10,19 +10,25 @@ use crate::Route;
 pub enum Reason {
     /// The allowed moves lead to no goal, even with every door open.
     Walls,
-    /// A door bars the way, and the key of this name cannot be had in time.
+    /// A door bars the way, and too few keys of this name can be had in time.
     Key(String),
     /// There is a way, but the cap allows too little health for it.
     Cap,
+    /// Moves go right and down, and every goal lies above the start or left of it.
+    Moves,
+    /// There would be a way if rooms could be left in every direction.
+    OneWay,
 }
 
 impl Reason {
-    /// `walls`, `key` or `cap`.
+    /// `walls`, `key`, `cap`, `moves` or `one_way`.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Walls => "walls",
             Self::Key(_) => "key",
             Self::Cap => "cap",
+            Self::Moves => "moves",
+            Self::OneWay => "one_way",
         }
     }
 }
@@ -31,8 +37,14 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Walls => f.write_str("the allowed moves find no way through the walls to a goal"),
-            Self::Key(name) => write!(f, "the key {name:?} is out of reach"),
+            Self::Key(name) => {
+                write!(f, "the key {name:?} is out of reach, or too few of them can be had")
+            }
             Self::Cap => f.write_str("the cap is too low: every way to a goal takes more health"),
+            Self::Moves => f.write_str(
+                "moves go only right and down, and no goal lies that way from the start",
+            ),
+            Self::OneWay => f.write_str("one-way rooms bar every way to a goal"),
         }
     }
 }
@@ -52,6 +64,11 @@ pub struct Answer {
 impl Answer {
     pub(crate) fn exact(need: i64, route: Option<Route>) -> Self {
         Self { need: Some(need), at_least: Some(need), reason: None, route, loops: false }
+    }
+
+    /// Nothing is known but that `at_least` is needed.
+    pub(crate) fn open(at_least: Option<i64>) -> Self {
+        Self { need: None, at_least, reason: None, route: None, loops: false }
     }
 
     pub(crate) fn impossible(reason: Reason) -> Self {

@@ -48,4 +48,14 @@ pub enum Error {
     /// The operation would pass one of its stated bounds.
     #[error("{0}")]
     TooLarge(String),
+    /// The system has no memory for the operation.
+    #[error("there is no memory for another {} MB; free some, or use a smaller level", .bytes.div_ceil(1 << 20))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// How much more was asked for.
+        bytes: usize,
+    },
+    /// The check given to [`Options::interrupt_if`](crate::Options::interrupt_if) said to stop.
+    #[error("the work was interrupted")]
+    Interrupted,
 }

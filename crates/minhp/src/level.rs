@@ -1,32 +1,24 @@
-//! A grid under rules, with what lies in its rooms.
+//! A grid under rules, with what lies in its rooms and what leads out of them.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::rules::{check_on_grid, named_ends, on_a_wall};
-use crate::{Error, Grid, Move, Moves, Once, Pos, Rules};
+use crate::items::{Item, Items};
+use crate::passages::{Exits, Passages};
+use crate::rules::{check_on_grid, check_range, named_ends, on_a_wall};
+use crate::{Error, Grid, Link, Lock, Move, Once, Pos, Rules, memory};
 
-/// What lies in one room. Pickups and key names are given by their numbers.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Items {
-    pub(crate) pickups: Vec<usize>,
-    pub(crate) keys: Vec<usize>,
-    pub(crate) doors: Vec<usize>,
-}
-
-static NO_ITEMS: Items = Items { pickups: Vec::new(), keys: Vec::new(), doors: Vec::new() };
-
-/// A [`Grid`] under [`Rules`], with its pickups, keys and doors.
+/// A [`Grid`] under [`Rules`], with its pickups, keys, doors and links.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Level {
     pub(crate) grid: Grid,
     pub(crate) rules: Rules,
     pub(crate) start: Pos,
     pub(crate) goals: Vec<Pos>,
-    pub(crate) items: BTreeMap<usize, Items>,
-    /// The value of each pickup.
-    pub(crate) pickups: Vec<i32>,
-    pub(crate) key_names: Vec<String>,
-    pub(crate) has_doors: bool,
+    /// A bit for each room that refills; empty if none does.
+    refills: Vec<u64>,
+    pub(crate) items: Items,
+    /// Shared with the simpler levels that a search derives.
+    pub(crate) passages: Arc<Passages>,
 }
 
 /// Everything about a room that is not a wall.
@@ -41,30 +33,62 @@ pub struct Room<'a> {
     pub keys: Vec<&'a str>,
     /// The keys it takes to enter.
     pub doors: Vec<&'a str>,
+    /// The lock of each of those doors.
+    pub locks: Vec<Lock>,
+    /// Whether it sets health to the cap.
+    pub refills: bool,
+    /// The only moves that leave it; `None` if the rules alone decide.
+    pub exits: Option<Vec<Move>>,
+    /// Whether only a link leaves it, once an ordinary move has entered it.
+    pub is_forced: bool,
 }
 
 impl Level {
     /// Puts a grid under rules.
     ///
     /// # Errors
-    /// If a rule is out of range, or the start or a goal is a wall or off the grid.
+    /// If a rule is out of range, or the start, a goal or a room that refills is a
+    /// wall or off the grid.
     pub fn new(grid: Grid, rules: Rules) -> Result<Self, Error> {
         rules.check()?;
         let (start, goals) = rules.ends(grid.rows(), grid.cols())?;
-        if let Some((what, pos)) = named_ends(start, &goals).find(|end| grid.get(end.1).is_none()) {
-            return Err(on_a_wall(what, pos));
+        for (what, pos) in
+            named_ends(start, &goals).chain(rules.refills.iter().map(|&pos| ("refill", pos)))
+        {
+            check_on_grid(what, pos, grid.rows(), grid.cols())?;
+            grid.get(pos).ok_or_else(|| on_a_wall(what, pos))?;
         }
-        let (items, pickups, key_names) = Default::default();
-        Ok(Self { grid, rules, start, goals, items, pickups, key_names, has_doors: false })
+        let words = if rules.refills.is_empty() { 0 } else { grid.cells.len().div_ceil(64) };
+        let mut refills = memory::filled(0, words)?;
+        for room in rules.refills.iter().map(|&pos| grid.index(pos)) {
+            refills[room / 64] |= 1 << (room % 64);
+        }
+        Ok(Self {
+            grid,
+            rules,
+            start,
+            goals,
+            refills,
+            items: Items::default(),
+            passages: Arc::default(),
+        })
     }
 
-    /// The same rooms, pickups, keys and doors under other rules.
+    /// The same rooms, items and links under other rules.
     ///
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_rules(self, rules: Rules) -> Result<Self, Error> {
-        let Self { grid, items, pickups, key_names, has_doors, .. } = self;
-        Ok(Self { items, pickups, key_names, has_doors, ..Self::new(grid, rules)? })
+        Ok(Self { items: self.items, passages: self.passages, ..Self::new(self.grid, rules)? })
+    }
+
+    /// A copy, or an error where [`clone`](Clone::clone) would abort.
+    ///
+    /// # Errors
+    /// If there is no memory for it.
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        memory::check(self.grid.cells.len() + 32 * self.items.by_room.len(), size_of::<i32>())?;
+        Ok(self.clone())
     }
 
     /// Adds a potion or a monster. Entering any of its rooms uses up all of it.
@@ -72,40 +96,77 @@ impl Level {
     /// # Errors
     /// If a room is off the grid.
     pub fn add_pickup(&mut self, rooms: &[Pos], value: i32) -> Result<(), Error> {
-        for &pos in rooms {
-            check_on_grid("pickup", pos, self.grid.rows(), self.grid.cols())?;
-        }
+        let rooms = self.open_rooms("pickup", rooms)?;
         if value != 0 {
-            let pickup = self.pickups.len();
-            self.pickups.push(value);
-            for &pos in rooms {
-                self.place(pos, pickup, |items| &mut items.pickups);
-            }
+            self.items.add(Item::Pickup(value), rooms.into_iter());
         }
         Ok(())
     }
 
-    /// Puts a key in a room. Entering the room gives the key for good.
+    /// Puts a key in a room. The first entry gives it.
     ///
     /// # Errors
     /// If the room is off the grid.
     pub fn add_key(&mut self, pos: Pos, name: &str) -> Result<(), Error> {
-        check_on_grid("key", pos, self.grid.rows(), self.grid.cols())?;
-        let key = self.key_number(name);
-        self.place(pos, key, |items| &mut items.keys);
+        self.add_key_over(&[pos], name)
+    }
+
+    /// Adds one key that covers several rooms.
+    ///
+    /// # Errors
+    /// If a room is off the grid.
+    pub fn add_key_over(&mut self, rooms: &[Pos], name: &str) -> Result<(), Error> {
+        let (rooms, name) = (self.open_rooms("key", rooms)?, self.items.name_number(name));
+        self.items.add(Item::Key(name), rooms.into_iter());
         Ok(())
     }
 
-    /// Makes a room a door, which only the key of that name opens.
+    /// Makes a room a door, which only a key of that name opens. The key is kept.
     ///
     /// # Errors
     /// If the room is off the grid.
     pub fn add_door(&mut self, pos: Pos, name: &str) -> Result<(), Error> {
-        check_on_grid("door", pos, self.grid.rows(), self.grid.cols())?;
-        let key = self.key_number(name);
-        self.place(pos, key, |items| &mut items.doors);
-        self.has_doors |= self.grid.get(pos).is_some();
+        self.add_door_over(&[pos], name, Lock::default())
+    }
+
+    /// Adds one door that covers some rooms, and may take several keys or spend them.
+    ///
+    /// # Errors
+    /// If a room is off the grid, or the lock takes no key.
+    pub fn add_door_over(&mut self, rooms: &[Pos], name: &str, lock: Lock) -> Result<(), Error> {
+        check_range("a door's count of keys", lock.count.into(), 1, u32::MAX.into())?;
+        let (rooms, name) = (self.open_rooms("door", rooms)?, self.items.name_number(name));
+        self.items.add(Item::Door(name, lock), rooms.into_iter());
         Ok(())
+    }
+
+    /// Adds a one-way move from one room to any other. A cost below 0 heals. A link
+    /// to or from a wall does nothing.
+    ///
+    /// # Errors
+    /// If a room is off the grid, the cost is `i32::MIN`, or there are 10^8 links already.
+    pub fn add_link(&mut self, from: Pos, to: Pos, cost: i32) -> Result<(), Error> {
+        check_range("a link's cost", cost.into(), (-i32::MAX).into(), i32::MAX.into())?;
+        match (self.open_room("link", from)?, self.open_room("link", to)?) {
+            (Some(from), Some(to)) => Arc::make_mut(&mut self.passages).add_link(from, to, cost),
+            _ => Ok(()),
+        }
+    }
+
+    /// Lets no other ordinary moves than these leave a room.
+    ///
+    /// # Errors
+    /// If the room is off the grid.
+    pub fn limit_exits(&mut self, pos: Pos, moves: &[Move]) -> Result<(), Error> {
+        self.restrict(pos, Exits::only(moves))
+    }
+
+    /// Lets only a link leave a room, once an ordinary move has entered it.
+    ///
+    /// # Errors
+    /// If the room is off the grid.
+    pub fn force(&mut self, pos: Pos) -> Result<(), Error> {
+        self.restrict(pos, Exits::FORCED)
     }
 
     /// The grid.
@@ -128,44 +189,75 @@ impl Level {
         &self.goals
     }
 
+    /// The links, in the order they were added.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = Link> {
+        let pos = |room: u32| self.grid.pos(room as usize);
+        self.passages.links.iter().map(move |&(from, to, cost)| Link {
+            from: pos(from),
+            to: pos(to),
+            cost,
+        })
+    }
+
+    /// Whether there are no links, and no room holds an item, refills or limits its exits.
+    pub fn has_only_values(&self) -> bool {
+        self.items.by_room.is_empty()
+            && self.rules.once == Once::None
+            && self.refills.is_empty()
+            && self.passages.is_empty()
+    }
+
     /// What a room holds; `None` for a wall or a place off the grid.
     #[inline]
     pub fn room(&self, pos: Pos) -> Option<Room<'_>> {
         self.grid.get(pos)?;
         let index = self.grid.index(pos);
-        let (value, once) = self.split(index);
-        let items = self.items(index);
-        let pickups: i64 = items.pickups.iter().map(|&p| i64::from(self.pickups[p])).sum();
-        let names = |keys: &[usize]| keys.iter().map(|&key| &*self.key_names[key]).collect();
-        let (keys, doors) = (names(&items.keys), names(&items.doors));
-        Some(Room { value, once: i64::from(once) + pickups, keys, doors })
-    }
-
-    fn key_number(&mut self, name: &str) -> usize {
-        self.key_names.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.key_names.push(name.to_owned());
-            self.key_names.len() - 1
-        })
-    }
-
-    fn place(&mut self, pos: Pos, item: usize, list: fn(&mut Items) -> &mut Vec<usize>) {
-        if self.grid.get(pos).is_some() {
-            let list = list(self.items.entry(self.grid.index(pos)).or_default());
-            if !list.contains(&item) {
-                list.push(item);
+        let ((value, once), exits) = (self.split(index), self.passages.exits(index));
+        let (keys, doors, locks) = Default::default();
+        let is_limited = !Move::ALL.iter().all(|&step| exits.allows(step));
+        let mut room = Room {
+            value,
+            once: once.into(),
+            keys,
+            doors,
+            locks,
+            refills: self.refills(index),
+            exits: is_limited
+                .then(|| Move::ALL.into_iter().filter(|&step| exits.allows(step)).collect()),
+            is_forced: exits.is_forced(),
+        };
+        for (_, item) in self.items.in_room(index) {
+            match item {
+                Item::Pickup(value) => room.once += i64::from(value),
+                Item::Key(name) => room.keys.push(&self.items.key_names[name]),
+                Item::Door(name, lock) => {
+                    room.doors.push(&self.items.key_names[name]);
+                    room.locks.push(lock);
+                }
             }
         }
+        Some(room)
     }
 
-    #[inline]
-    pub(crate) fn items(&self, index: usize) -> &Items {
-        self.items.get(&index).unwrap_or(&NO_ITEMS)
+    /// A room's number; `None` for a wall.
+    fn open_room(&self, what: &str, pos: Pos) -> Result<Option<usize>, Error> {
+        check_on_grid(what, pos, self.grid.rows(), self.grid.cols())?;
+        Ok(self.grid.get(pos).map(|_| self.grid.index(pos)))
+    }
+
+    fn open_rooms(&self, what: &str, rooms: &[Pos]) -> Result<Vec<usize>, Error> {
+        rooms.iter().filter_map(|&pos| self.open_room(what, pos).transpose()).collect()
+    }
+
+    fn restrict(&mut self, pos: Pos, exits: Exits) -> Result<(), Error> {
+        let Some(room) = self.open_room("one-way room", pos)? else { return Ok(()) };
+        Arc::make_mut(&mut self.passages).restrict(room, self.grid.cells.len(), exits)
     }
 
     /// A room's cell as (what acts on every entry, what acts once).
     #[inline]
-    pub(crate) fn split(&self, index: usize) -> (i32, i32) {
-        let value = self.grid.value(index).unwrap_or(0);
+    pub(crate) fn split(&self, room: usize) -> (i32, i32) {
+        let value = self.grid.value(room).unwrap_or(0);
         match self.rules.once {
             Once::Gains if value > 0 => (0, value),
             Once::All => (0, value),
@@ -173,12 +265,9 @@ impl Level {
         }
     }
 
-    /// Whether what a room does can depend on the walk so far.
-    pub(crate) fn has_memory(&self) -> bool {
-        let revisits = self.rules.moves != Moves::RightDown && self.rules.once != Once::None;
-        self.has_doors
-            || !self.pickups.is_empty()
-            || revisits && (0..self.grid.cells.len()).any(|index| self.split(index).1 != 0)
+    #[inline]
+    pub(crate) fn refills(&self, room: usize) -> bool {
+        self.refills.get(room / 64).is_some_and(|word| word >> (room % 64) & 1 == 1)
     }
 
     #[inline]
@@ -186,27 +275,9 @@ impl Level {
         self.goals.binary_search(&pos).is_ok()
     }
 
-    #[inline]
-    pub(crate) fn is_door(&self, pos: Pos) -> bool {
-        self.has_doors && !self.items(self.grid.index(pos)).doors.is_empty()
-    }
-
-    /// Where a move leads, unless a wall, the border or a corner is in the way.
-    /// Whether a door there opens is the caller's question.
-    #[inline]
-    pub(crate) fn neighbour(&self, from: Pos, step: Move) -> Option<Pos> {
-        let to = step.apply(from)?;
-        self.grid.get(to)?;
-        let is_clear = |pos| self.grid.get(pos).is_some() && !self.is_door(pos);
-        let cuts_a_corner = step.is_diagonal()
-            && !(is_clear(Pos::new(from.row, to.col)) && is_clear(Pos::new(to.row, from.col)));
-        (!cuts_a_corner).then_some(to)
-    }
-
-    /// Every allowed move from a room, with where it leads.
-    #[inline]
-    pub(crate) fn neighbours(&self, from: Pos) -> impl Iterator<Item = (Move, Pos)> {
-        let moves = self.rules.moves.list().iter();
-        moves.filter_map(move |&step| Some((step, self.neighbour(from, step)?)))
+    /// How many keys of each name the walker starts with.
+    pub(crate) fn starting_keys(&self) -> Vec<u64> {
+        let count = |name| self.rules.keys.get(name).map_or(0, |&count| count.into());
+        self.items.key_names.iter().map(count).collect()
     }
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Answer;
+use crate::{Answer, Error};
 
 /// How the classic game is solved. All methods give the same need.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
@@ -40,6 +40,7 @@ pub struct Options {
     /// for the exact need.
     pub settle: Vec<i64>,
     pub(crate) watcher: Option<Watcher>,
+    interrupt: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
 
 impl Default for Options {
@@ -50,6 +51,7 @@ impl Default for Options {
             time_limit: Duration::from_secs(10),
             settle: Vec::new(),
             watcher: None,
+            interrupt: None,
         }
     }
 }
@@ -59,6 +61,26 @@ impl Options {
     /// among one-time rooms. If it breaks, the search ends with those bounds.
     pub fn watch(&mut self, watcher: impl Fn(&Answer) -> ControlFlow<()> + Send + Sync + 'static) {
         self.watcher = Some(Arc::new(watcher));
+    }
+
+    /// Has `is_called_off` asked many times a second during any long work. If it says
+    /// so, the work ends with [`Error::Interrupted`].
+    pub fn interrupt_if(&mut self, is_called_off: impl Fn() -> bool + Send + Sync + 'static) {
+        self.interrupt = Some(Arc::new(is_called_off));
+    }
+
+    pub(crate) fn check_interrupt(&self) -> Result<(), Error> {
+        match &self.interrupt {
+            Some(is_called_off) if is_called_off() => Err(Error::Interrupted),
+            _ => Ok(()),
+        }
+    }
+
+    /// Counts one more small step, and now and then looks for an interrupt.
+    #[inline]
+    pub(crate) fn tick(&self, steps: &mut u16) -> Result<(), Error> {
+        *steps = steps.wrapping_add(1);
+        if *steps == 0 { self.check_interrupt() } else { Ok(()) }
     }
 
     /// The number of threads that [`threads`](Self::threads) stands for.

@@ -1,9 +1,11 @@
 //! The rules of the game.
 
-use crate::{Error, Move, Pos};
+use std::collections::BTreeMap;
 
-/// The most that a floor or a cap may be.
-const MAX_HEALTH: i64 = 1 << 60;
+use crate::{Error, Grid, Move, Pos};
+
+/// The most that a floor, a cap or a given health may be: 2^60.
+pub const MAX_HEALTH: i64 = 1 << 60;
 
 /// Solvers count health from the floor up, as a *margin*. This margin means
 /// that no health is enough.
@@ -72,6 +74,10 @@ pub struct Rules {
     pub diagonal_cost: Option<i64>,
     /// Which values of the grid act only on first entry.
     pub once: Once,
+    /// Rooms that set health to the cap, once the walker has survived entering them.
+    pub refills: Vec<Pos>,
+    /// How many keys of each name the walker starts with.
+    pub keys: BTreeMap<String, u32>,
 }
 
 impl Default for Rules {
@@ -85,6 +91,8 @@ impl Default for Rules {
             step_cost: 0,
             diagonal_cost: None,
             once: Once::None,
+            refills: Vec::new(),
+            keys: BTreeMap::new(),
         }
     }
 }
@@ -100,15 +108,41 @@ impl Rules {
     /// Checks what can be checked without a grid.
     ///
     /// # Errors
-    /// If the floor, the cap or a cost is out of its range.
+    /// If the floor, the cap or a cost is out of its range, or rooms refill without a cap.
     pub fn check(&self) -> Result<(), Error> {
         let max_cost = i32::MAX.into();
         check_range("the floor", self.floor, 0, MAX_HEALTH)?;
         if let Some(cap) = self.cap {
             check_range("the cap, which may not be below the floor,", cap, self.floor, MAX_HEALTH)?;
         }
+        if let Some(pos) = self.refills.first().filter(|_| self.cap.is_none()) {
+            return Err(Error::Invalid(format!(
+                "the room at {pos} refills, which sets health to the cap, but there is no cap; give one"
+            )));
+        }
         check_range("the step cost", self.step_cost, 0, max_cost)?;
         check_range("the diagonal cost", self.diagonal_cost.unwrap_or(0), 0, max_cost)
+    }
+
+    /// Whether these rules make the classic game of a grid of this size.
+    pub fn is_classic(&self, rows: usize, cols: usize) -> bool {
+        let classic = Self::default();
+        (self.moves, self.floor, self.cap, self.step_cost)
+            == (classic.moves, classic.floor, classic.cap, classic.step_cost)
+            && self.refills.is_empty()
+            && self.ends(rows, cols) == classic.ends(rows, cols)
+    }
+
+    /// For a [table](crate::Level::table), which needs no start: if none is given and the
+    /// top left is a wall, a goal stands in for it.
+    #[must_use]
+    pub fn with_any_start(mut self, grid: &Grid) -> Self {
+        if self.start.is_none() && grid.get(Pos::default()).is_none() {
+            let corner = Pos::new(grid.rows() - 1, grid.cols() - 1);
+            self.start =
+                self.goals.iter().copied().chain([corner]).find(|&pos| grid.get(pos).is_some());
+        }
+        self
     }
 
     /// The start and the sorted goals on a grid of this size.
@@ -116,7 +150,7 @@ impl Rules {
         let start = self.start.unwrap_or_default();
         let mut goals = self.goals.clone();
         if goals.is_empty() {
-            goals.push(Pos::new(rows - 1, cols - 1));
+            goals.push(Pos::new(rows.saturating_sub(1), cols.saturating_sub(1)));
         }
         goals.sort_unstable();
         goals.dedup();
@@ -170,8 +204,8 @@ pub(crate) fn check_on_grid(what: &str, pos: Pos, rows: usize, cols: usize) -> R
     }
     Err(Error::Invalid(format!(
         "the {what} at {pos} is off the grid; rows go from 0 to {} and columns from 0 to {}",
-        rows - 1,
-        cols - 1
+        rows.saturating_sub(1),
+        cols.saturating_sub(1)
     )))
 }
 

@@ -1,49 +1,61 @@
-//! Where the walker can get when health is no object.
+//! Where the walker can get when health and doors are no object.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 
-use crate::{Level, Reason};
+use crate::space::Space;
+use crate::{Error, Level, Moves, Pos, Reason, Rules, memory};
 
-pub(crate) struct Flood {
-    pub(crate) rooms: Vec<bool>,
-    /// The key of the first door that stayed shut.
-    missing_key: Option<usize>,
-}
-
-/// Floods the level from the start. Unless `doors_open`, a door opens once its
-/// key has been met anywhere, which is exact when moves can be taken back.
-pub(crate) fn flood(level: &Level, doors_open: bool) -> Flood {
-    let grid = &level.grid;
-    let mut rooms = vec![false; grid.cells.len()];
-    let mut held = vec![doors_open; level.key_names.len()];
-    let mut waiting = vec![Vec::new(); held.len()];
-    let mut queue = VecDeque::from([level.start]);
-    while let Some(pos) = queue.pop_front() {
-        let index = grid.index(pos);
-        let items = level.items(index);
-        if let Some(&key) = items.doors.iter().find(|&&key| !held[key]) {
-            waiting[key].push(pos);
-        } else if !std::mem::replace(&mut rooms[index], true) && !level.is_goal(pos) {
-            for &key in &items.keys {
-                held[key] = true;
-                queue.extend(waiting[key].drain(..));
+/// For each room, whether some walk enters it.
+pub(super) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
+    let space = level.any_space()?;
+    let mut is_reached = memory::filled(false, space.node_count())?;
+    let (mut todo, mut onward) = (vec![level.start_node() as u32], Vec::new());
+    is_reached[level.start_node()] = true;
+    while let Some(node) = todo.pop() {
+        if !level.is_goal_node(&space, node as usize) {
+            space.leaving(node as usize, |hop| onward.push(hop.node));
+        }
+        for to in onward.drain(..) {
+            if !std::mem::replace(&mut is_reached[to as usize], true) {
+                memory::push(&mut todo, to)?;
             }
-            let onward = level.neighbours(pos).map(|(_, to)| to);
-            queue.extend(onward.filter(|&to| !rooms[grid.index(to)]));
         }
     }
-    Flood { rooms, missing_key: waiting.iter().position(|doors| !doors.is_empty()) }
+    for twin in level.grid.cells.len()..space.node_count() {
+        is_reached[space.room(twin)] |= is_reached[twin];
+    }
+    is_reached.truncate(level.grid.cells.len());
+    Ok(is_reached)
 }
 
-/// What keeps the walker from every goal whatever the health, if a flood shows it.
-pub(crate) fn obstacle(level: &Level) -> Option<Reason> {
-    let arrives = |flood: &Flood| level.goals.iter().any(|&g| flood.rooms[level.grid.index(g)]);
-    let shut = flood(level, false);
-    if arrives(&shut) {
-        return None;
+fn arrives(level: &Level) -> Result<bool, Error> {
+    let rooms = rooms(level)?;
+    Ok(level.goals.iter().any(|&goal| rooms[level.grid.index(goal)]))
+}
+
+/// What keeps the walker from every goal, whatever the health and the keys.
+pub(super) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
+    if arrives(level)? {
+        return Ok(None);
+    } else if let Some(passages) = level.passages.without_exits() {
+        let mut open = level.try_clone()?;
+        open.passages = Arc::new(passages);
+        if arrives(&open)? {
+            return Ok(Some(Reason::OneWay));
+        }
     }
-    Some(match shut.missing_key {
-        Some(key) if arrives(&flood(level, true)) => Reason::Key(level.key_names[key].clone()),
-        _ => Reason::Walls,
-    })
+    Ok(Some(match level.passages.links.is_empty() {
+        true => why_no_way(&level.rules, level.start, &level.goals),
+        false => Reason::Walls,
+    }))
+}
+
+/// Why ordinary moves lead to no goal, given that they do not.
+pub(super) fn why_no_way(rules: &Rules, start: Pos, goals: &[Pos]) -> Reason {
+    let is_behind = |goal: &Pos| goal.row < start.row || goal.col < start.col;
+    if rules.moves == Moves::RightDown && goals.iter().all(is_behind) {
+        Reason::Moves
+    } else {
+        Reason::Walls
+    }
 }

@@ -4,7 +4,7 @@
 //! far while another has gained more. So each room keeps every pair of
 //! (need so far, total change) that no other pair beats on both.
 
-use crate::{Error, Level, Move, Moves, Pos, Route};
+use crate::{Error, Level, Move, Pos, Route, memory};
 
 /// The most pairs kept, over all rooms together.
 const MAX_PAIRS: usize = 20_000_000;
@@ -61,7 +61,7 @@ fn arrivals(level: &Level, trail: &mut Trail) -> Result<Vec<Pair>, Error> {
     };
     // The pairs of the row above and of this row, and where each room's end.
     let (mut above, mut row_pairs) = (Vec::new(), Vec::new());
-    let mut ends = vec![0..0; level.grid.cols()];
+    let mut ends = memory::filled(0..0, level.grid.cols())?;
     let (mut entering, mut arrived) = (Vec::new(), Vec::new());
     for row in start.row..level.grid.rows() {
         let mut left = 0..0;
@@ -82,6 +82,8 @@ fn arrivals(level: &Level, trail: &mut Trail) -> Result<Vec<Pair>, Error> {
             }
             drop_beaten(&mut entering);
             let first = row_pairs.len();
+            memory::reserve(trail, entering.len())?;
+            memory::reserve(&mut row_pairs, entering.len())?;
             for &(mut pair, step) in &entering {
                 if let Some(step) = step {
                     trail.push((pair.trail, step));
@@ -103,42 +105,24 @@ fn arrivals(level: &Level, trail: &mut Trail) -> Result<Vec<Pair>, Error> {
 }
 
 /// The need by the forward method; `None` if no goal can be reached.
-pub(crate) fn need(level: &Level) -> Result<Option<i64>, Error> {
+pub(super) fn need(level: &Level) -> Result<Option<i64>, Error> {
     Ok(arrivals(level, &mut Trail::new())?.first().map(|pair| pair.need))
 }
 
-impl Level {
-    /// Every route worth taking when health on arrival counts too, by rising
-    /// starting health. Empty if the level is impossible.
-    ///
-    /// # Errors
-    /// Unless moves go right and down, with no cap, pickups or doors; and when
-    /// the rooms together would keep over 20 million pairs.
-    pub fn tradeoff(&self) -> Result<Vec<Tradeoff>, Error> {
-        let obstacle = if self.rules.moves != Moves::RightDown {
-            Some("free movement, where a healing loop can make the end health endless")
-        } else if self.rules.cap.is_some() {
-            Some("a cap, under which a route's gain depends on the starting health")
-        } else {
-            self.has_memory().then_some("one-time pickups or doors")
-        };
-        if let Some(obstacle) = obstacle {
-            return Err(Error::Unsupported(format!(
-                "`tradeoff` cannot serve a level with {obstacle}; `route` gives the safest route"
-            )));
-        }
-        let mut trail = Trail::new();
-        let pairs = arrivals(self, &mut trail)?;
-        if pairs.len().saturating_mul(self.grid.rows() + self.grid.cols()) > 10 * MAX_PAIRS {
-            return Err(too_many_pairs());
-        }
-        let point = |pair: &Pair| {
-            let earlier = |&(before, _): &(u32, Move)| trail.get(before as usize).copied();
-            let back = std::iter::successors(trail.get(pair.trail as usize).copied(), earlier);
-            let moves: Vec<Move> = back.map(|(_, step)| step).collect();
-            let route = moves.into_iter().rev().collect();
-            Tradeoff { health: pair.need, end_health: pair.need + pair.total, route }
-        };
-        Ok(pairs.iter().map(point).collect())
+/// The unbeaten routes of a level whose moves go right and down, without a cap or items.
+pub(super) fn tradeoff(level: &Level) -> Result<Vec<Tradeoff>, Error> {
+    let mut trail = Trail::new();
+    let pairs = arrivals(level, &mut trail)?;
+    if pairs.len().saturating_mul(level.grid.rows() + level.grid.cols()) > 10 * MAX_PAIRS {
+        return Err(too_many_pairs());
     }
+    memory::check(pairs.len(), level.grid.rows() + level.grid.cols())?;
+    let point = |pair: &Pair| {
+        let earlier = |&(before, _): &(u32, Move)| trail.get(before as usize).copied();
+        let back = std::iter::successors(trail.get(pair.trail as usize).copied(), earlier);
+        let moves: Vec<Move> = back.map(|(_, step)| step).collect();
+        let route = moves.into_iter().rev().collect();
+        Tradeoff { health: pair.need, end_health: pair.need + pair.total, route }
+    };
+    Ok(pairs.iter().map(point).collect())
 }

@@ -1,10 +1,23 @@
-//! The solvers. `pick` chooses among them.
+//! The solvers, a file or a folder each. `pick` alone chooses among them.
 
-pub(crate) mod flood;
-pub(crate) mod forward;
-pub(crate) mod free;
-pub(crate) mod items;
+mod clock;
+mod cycles;
+mod dijkstra;
+mod flood;
+mod forward;
+mod items;
+mod locks;
+mod margins;
+mod path;
 mod pick;
-pub(crate) mod sweep;
-pub(crate) mod table;
-pub(crate) mod textbook;
+mod queue;
+mod rounds;
+mod sweep;
+mod table;
+mod textbook;
+mod trail;
+
+pub use forward::Tradeoff;
+pub use locks::{Stuck, Trap, TrapCause};
+pub use sweep::{Cell, Sweep, min_health, min_health_with};
+pub use table::Table;

@@ -1,7 +1,8 @@
 //! The need from every room.
 
+use super::margins::Margins;
 use crate::rules::{NEVER, margin_before};
-use crate::{Error, Level, Move, Moves, Pos, free, memory};
+use crate::{Error, Level, Move, Pos, memory};
 
 /// For each room, the need if the walk started there. Takes nine bytes a room.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,7 +32,8 @@ impl Table {
     }
 
     /// The first move of a best route from a room; `None` at a goal and where
-    /// there is no need. Following these leads to a goal, or into a healing loop.
+    /// there is no need. Following these leads to a goal, or into a healing loop. A
+    /// link is [`Move::Link`]; [`Level::route`] from that room says where it leads.
     pub fn first_move(&self, pos: Pos) -> Option<Move> {
         self.get(pos).and(self.first_moves[self.index(pos)?])
     }
@@ -47,6 +49,31 @@ impl Table {
         (pos.col < self.cols && index < self.needs.len()).then_some(index)
     }
 
+    pub(super) fn of(level: &Level, mut margins: Margins) -> Self {
+        let rooms = level.grid.cells.len();
+        for room in 0..rooms {
+            let need = level
+                .grid
+                .value(room)
+                .and_then(|_| level.rules.health(margins.needed_from(level, room)));
+            margins.after[room] = need.unwrap_or(-1);
+        }
+        margins.after.truncate(rooms);
+        Self { needs: margins.after, first_moves: margins.first_moves, cols: level.grid.cols() }
+    }
+
+    /// The table of a level whose moves go right and down.
+    pub(super) fn by_sweeping(level: &Level) -> Result<Self, Error> {
+        let (rooms, cols) = (level.grid.cells.len(), level.grid.cols());
+        let mut table = Self {
+            needs: memory::filled(0, rooms)?,
+            first_moves: memory::filled(None, rooms)?,
+            cols,
+        };
+        table.fill_right_down(level, memory::filled(NEVER, cols)?);
+        Ok(table)
+    }
+
     /// Fills in a room, given the margin it takes just after entering it.
     #[inline]
     fn fill(&mut self, level: &Level, index: usize, after: i64, first_move: Option<Move>) {
@@ -57,10 +84,9 @@ impl Table {
         self.first_moves[index] = first_move;
     }
 
-    fn fill_right_down(&mut self, level: &Level) {
+    fn fill_right_down(&mut self, level: &Level, mut below: Vec<i64>) {
         let (cost, headroom) = (level.rules.step_cost, level.rules.headroom());
         let mut goals = level.goals.iter().rev().peekable();
-        let mut below = vec![NEVER; self.cols];
         for row in (0..self.rows()).rev() {
             let mut right = NEVER;
             for (col, below) in below.iter_mut().enumerate().rev() {
@@ -74,35 +100,5 @@ impl Table {
                 *below = right;
             }
         }
-    }
-}
-
-impl Level {
-    /// For each room, the need if the walk started there.
-    ///
-    /// # Errors
-    /// If the level has one-time rooms or doors.
-    pub fn table(&self) -> Result<Table, Error> {
-        if self.has_memory() {
-            return Err(Error::Unsupported(
-                "`table` cannot serve a level with one-time rooms or doors: the need from a room \
-                 depends on what is used up by then, and each room would take a search of its \
-                 own; solve the level with its start at the room you care about"
-                    .into(),
-            ));
-        }
-        let (rooms, cols) = (self.grid.cells.len(), self.grid.cols());
-        memory::check(rooms, if self.rules.moves == Moves::RightDown { 9 } else { 25 })?;
-        let mut table = Table { needs: vec![0; rooms], first_moves: vec![None; rooms], cols };
-        if self.rules.moves == Moves::RightDown {
-            table.fill_right_down(self);
-        } else {
-            let margins = free::Margins::everywhere(self)?;
-            for index in 0..rooms {
-                let pos = self.grid.pos(index);
-                table.fill(self, index, margins.after(pos), margins.first_move(pos));
-            }
-        }
-        Ok(table)
     }
 }

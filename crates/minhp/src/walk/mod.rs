@@ -1,5 +1,11 @@
-//! Routes, and what happens to the walker on one.
+//! What happens to the walker on a route.
 
+mod inventory;
+mod lap;
 pub(crate) mod plan;
-pub(crate) mod replay;
-pub(crate) mod route;
+mod replay;
+mod report;
+mod tidy;
+
+pub(crate) use lap::Lap;
+pub use report::{KeyEvent, KeyUse, Outcome, Visit, Walk};

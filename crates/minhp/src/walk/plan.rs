@@ -1,150 +1,202 @@
 //! From the moves that a search found to a route that can be shown.
 //!
 //! Searches treat a healing loop as one move that heals all it can. A *plan* is
-//! such a list of moves. Here it gets its exact need, loses its idle detours,
-//! and has just as many laps written in as it takes.
+//! such a list of moves. Here it gets its exact need, and has just as many laps
+//! written in as it takes.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::replay::Memory;
+use super::inventory::Inventory;
+use super::{Lap, tidy};
 use crate::rules::{NEVER, margin_before};
-use crate::{Answer, Level, Move, Moves, Pos, Route};
+use crate::space::{AnySpace, Hop, Space};
+use crate::{Answer, Error, Level, Route, memory};
 
-/// How many steps may be replayed in the hunt for idle detours.
-const TIDY_STEPS: usize = 4_000_000;
-
-/// A move that gains health when it is taken back and made again.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Lap {
-    /// The margin it takes, after the move, to survive a lap.
-    entry: i64,
-    /// The margin that enough laps end with.
-    limit: i64,
-    gain: i64,
+#[derive(Debug, Clone)]
+pub(crate) enum Part {
+    /// A move. The walker may also take it back and make it again, if that gains.
+    Hop(Hop),
+    /// Moves that lead back to where they begin, made as often as helps.
+    Loop(Box<[Hop]>),
 }
 
-impl Lap {
-    #[inline]
-    pub(crate) fn of(level: &Level, from: Pos, step: Move, to: Pos) -> Option<Self> {
-        let (cost, headroom) = (level.rules.cost(step), level.rules.headroom());
-        let change = |pos| i64::from(level.split(level.grid.index(pos)).0) - cost;
-        let (back, forth) = (change(from), change(to));
-        let lap =
-            Self { entry: (-back).max(0), limit: headroom + forth.min(0), gain: back + forth };
-        let can_repeat = || level.rules.moves != Moves::RightDown && !level.is_goal(to);
-        (lap.gain > 0 && lap.limit >= 0 && can_repeat()).then_some(lap)
+impl Part {
+    pub(crate) fn hop(&self) -> Option<Hop> {
+        if let Self::Hop(hop) = self { Some(*hop) } else { None }
     }
 
-    /// The margin after as many laps as help.
-    #[inline]
-    pub(crate) fn heal(self, margin: i64) -> i64 {
-        if margin >= self.entry { margin.max(self.limit) } else { margin }
+    /// The loop that makes the hops among some parts again.
+    pub(crate) fn loop_of(parts: &[Self]) -> Self {
+        Self::Loop(parts.iter().filter_map(Self::hop).collect())
     }
 }
 
-/// The entry into one room of a plan.
-struct Entry {
-    pos: Pos,
+pub(crate) type Plan = Vec<Part>;
+
+/// The start of a plan, or what one of its parts does.
+pub(super) struct Entry {
+    pub(super) node: u32,
     change: i64,
-    lap: Option<Lap>,
+    refills: bool,
+    pub(super) lap: Option<Lap>,
 }
 
-/// The rooms of a plan, from the start to the first goal. `None` if it is
-/// blocked or stops short.
-fn entries(level: &Level, plan: &[Move]) -> Option<Vec<Entry>> {
-    let mut memory = Memory::new(level);
-    let mut pos = level.start;
-    let mut entries = vec![Entry { pos, change: memory.enter(pos)?, lap: None }];
-    let mut moves = plan.iter();
-    while !level.is_goal(pos) {
-        let (from, &step) = (pos, moves.next()?);
-        pos = level.neighbour(from, step)?;
-        let change = memory.enter(pos)? - level.rules.cost(step);
-        entries.push(Entry { pos, change, lap: Lap::of(level, from, step, pos) });
+/// Judges plans under the rules of one level.
+pub(crate) struct Judge<'a> {
+    level: &'a Level,
+    space: AnySpace<'a>,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
+        Ok(Self { level, space: level.any_space()? })
     }
-    Some(entries)
-}
 
-/// Works backwards to the margin that the entries need. Shows `leaving` the
-/// margin it takes to leave each room.
-fn work_back(entries: &[Entry], headroom: i64, mut leaving: impl FnMut(i64)) -> i64 {
-    entries.iter().rev().fold(0, |after, entry| {
-        leaving(after);
-        let lap = entry.lap.filter(|lap| after <= lap.limit);
-        margin_before(lap.map_or(after, |lap| after.min(lap.entry)), entry.change, headroom)
-    })
-}
-
-/// The least starting margin with which a plan arrives, or [`NEVER`].
-pub(crate) fn margin(level: &Level, plan: &[Move]) -> i64 {
-    let headroom = level.rules.headroom();
-    let margin = entries(level, plan).map(|entries| work_back(&entries, headroom, |_| {}));
-    margin.filter(|&margin| margin <= headroom).unwrap_or(NEVER)
-}
-
-/// Cuts out every round trip that the plan can do without.
-fn tidy(level: &Level, plan: &mut Vec<Move>) {
-    let mut allowed = margin(level, plan);
-    let mut budget = TIDY_STEPS;
-    'anew: while let Some(entries) = entries(level, plan) {
-        plan.truncate(entries.len() - 1);
-        // When the walker was in each room, or one move back from it during laps.
-        let mut visits: FxHashMap<Pos, Vec<(usize, Option<Move>)>> = FxHashMap::default();
-        for (now, entry) in entries.iter().enumerate() {
-            let earlier = visits.entry(entry.pos).or_default();
-            for &(then, back) in earlier.iter().filter(|(then, _)| then + 1 < now) {
-                let Some(left) = budget.checked_sub(plan.len()) else { return };
-                budget = left;
-                let shorter = [&plan[..then], back.as_slice(), &plan[now..]].concat();
-                let needed = margin(level, &shorter);
-                if needed <= allowed {
-                    (*plan, allowed) = (shorter, needed);
-                    continue 'anew;
+    /// The entries from the start to the first goal. `None` if the plan is blocked
+    /// or stops short.
+    pub(super) fn entries<'p>(
+        &self,
+        plan: impl IntoIterator<Item = &'p Part>,
+    ) -> Option<Vec<Entry>> {
+        let (level, space, mut inventory) = (self.level, &self.space, Inventory::new(self.level));
+        let mut node = level.start_node();
+        let change = inventory.enter(node, |_, _, _, _| {}).ok()?;
+        let mut entries =
+            vec![Entry { node: node as u32, change, refills: level.refills(node), lap: None }];
+        let mut parts = plan.into_iter();
+        while !level.is_goal_node(space, node) {
+            entries.push(match *parts.next()? {
+                Part::Hop(hop) => {
+                    let (from, hop) = (node, self.made_here(node, hop)?);
+                    node = hop.node as usize;
+                    let room = space.room(node);
+                    let change = inventory.enter(room, |_, _, _, _| {}).ok()? - i64::from(hop.cost);
+                    let lap = Lap::back_and_forth(level, space, from, hop);
+                    let lap = lap.filter(|_| {
+                        inventory.is_spent(room) && inventory.is_spent(space.room(from))
+                    });
+                    Entry { node: hop.node, change, refills: level.refills(room), lap }
                 }
+                Part::Loop(ref hops) => {
+                    let lap = self.lap(node, hops, &inventory);
+                    Entry { node: node as u32, change: 0, refills: false, lap }
+                }
+            });
+        }
+        Some(entries)
+    }
+
+    /// A hop as this level has it, for a plan may come from a simpler one.
+    fn made_here(&self, node: usize, hop: Hop) -> Option<Hop> {
+        self.space.hop(node, self.level.step_of(&self.space, hop)).ok()
+    }
+
+    /// A loop counts only if every lap does the same.
+    fn lap(&self, first: usize, hops: &[Hop], inventory: &Inventory<'_>) -> Option<Lap> {
+        let (mut node, mut changes) = (first, Vec::new());
+        for &hop in hops {
+            let hop = self.made_here(node, hop)?;
+            node = hop.node as usize;
+            let room = self.space.room(node);
+            if !inventory.is_spent(room)
+                || self.level.refills(room)
+                || self.level.is_goal_node(&self.space, node)
+            {
+                return None;
             }
-            earlier.push((now, None));
-            if entry.lap.is_some() {
-                let back = Some(plan[now - 1].reversed());
-                visits.entry(entries[now - 1].pos).or_default().push((now, back));
+            changes.push(i64::from(self.level.split(room).0) - i64::from(hop.cost));
+        }
+        Lap::of(changes.into_iter(), self.level.rules.headroom()).filter(|_| node == first)
+    }
+
+    /// Works backwards to the margin that the entries need. Shows `leaving` the
+    /// margin it takes to go on from each.
+    fn work_back(&self, entries: &[Entry], mut leaving: impl FnMut(i64)) -> i64 {
+        let headroom = self.level.rules.headroom();
+        entries.iter().rev().fold(0, |after, entry| {
+            leaving(after);
+            let after = match entry.lap {
+                _ if entry.refills && after <= headroom => 0,
+                Some(lap) if after <= lap.limit => after.min(lap.entry),
+                _ => after,
+            };
+            margin_before(after, entry.change, headroom)
+        })
+    }
+
+    /// The least starting margin with which a plan arrives, or [`NEVER`].
+    pub(crate) fn margin<'p>(&self, plan: impl IntoIterator<Item = &'p Part>) -> i64 {
+        let margin = self.entries(plan).map(|entries| self.work_back(&entries, |_| {}));
+        margin.filter(|&margin| margin <= self.level.rules.headroom()).unwrap_or(NEVER)
+    }
+
+    /// The answer that a plan proves to be enough, taken as exact. `None` if the
+    /// plan does not arrive.
+    pub(crate) fn answer(&self, mut plan: Plan) -> Result<Option<Answer>, Error> {
+        // A list of entries may double as it grows, and there are two at a time.
+        memory::check(plan.len(), 4 * size_of::<Entry>())?;
+        tidy::cut_detours(self, &mut plan);
+        let Some(entries) = self.entries(&plan) else { return Ok(None) };
+        let mut leaving = Vec::with_capacity(entries.len());
+        let needed = self.work_back(&entries, |margin| leaving.push(margin));
+        leaving.reverse();
+        let Some(need) = self.level.rules.health(needed) else { return Ok(None) };
+        let route = self.write_laps(&plan, &entries, needed, &leaving)?;
+        Ok(Some(Answer {
+            loops: self.needs_more_without_loops(&plan, entries, needed),
+            ..Answer::exact(need, Some(route))
+        }))
+    }
+
+    fn write_laps(
+        &self,
+        plan: &Plan,
+        entries: &[Entry],
+        mut margin: i64,
+        leaving: &[i64],
+    ) -> Result<Route, Error> {
+        let (mut route, headroom) = (Route::default(), self.level.rules.headroom());
+        let step = |&hop: &Hop| self.level.step_of(&self.space, hop);
+        route.reserve(plan.len())?;
+        for ((entry, &wanted), nth) in entries.iter().zip(leaving).zip(0_usize..) {
+            margin = if entry.refills { headroom } else { (margin + entry.change).min(headroom) };
+            let Some(part) = nth.checked_sub(1).map(|nth| &plan[nth]) else { continue };
+            if let Part::Hop(hop) = part {
+                route.push(step(hop));
+            }
+            if let Some(lap) = entry.lap.filter(|_| margin < wanted) {
+                let laps = (wanted - margin).unsigned_abs().div_ceil(lap.gain.unsigned_abs());
+                match part {
+                    Part::Hop(hop) => route.push_laps(
+                        [Hop { step: hop.step.reversed(), ..*hop }, *hop].iter().map(step),
+                        laps,
+                    ),
+                    Part::Loop(hops) => route.push_laps(hops.iter().map(step), laps),
+                }
+                margin = (margin + laps.cast_signed() * lap.gain).min(lap.limit);
             }
         }
-        return;
+        Ok(route)
     }
-}
 
-/// The answer that a plan proves to be enough, taken as exact. `None` if the
-/// plan does not arrive.
-pub(crate) fn answer(level: &Level, mut plan: Vec<Move>) -> Option<Answer> {
-    tidy(level, &mut plan);
-    let headroom = level.rules.headroom();
-    let mut entries = entries(level, &plan)?;
-    let mut leaving = Vec::with_capacity(entries.len());
-    let needed = work_back(&entries, headroom, |margin| leaving.push(margin));
-    let need = level.rules.health(needed)?;
-
-    let mut route = Route::default();
-    let mut margin = (needed + entries[0].change).min(headroom);
-    for ((entry, &step), &wanted) in
-        entries[1..].iter().zip(&plan).zip(leaving.iter().rev().skip(1))
-    {
-        route.push(step);
-        margin = (margin + entry.change).min(headroom);
-        if let Some(lap) = entry.lap.filter(|_| margin < wanted) {
-            let laps = (wanted - margin + lap.gain - 1) / lap.gain;
-            route.push_laps([step.reversed(), step], laps.unsigned_abs());
-            margin = (margin + laps * lap.gain).min(lap.limit);
+    /// Whether the plan would need more if each room and each link healed only once.
+    fn needs_more_without_loops(&self, plan: &Plan, mut entries: Vec<Entry>, needed: i64) -> bool {
+        let (mut rooms, mut links, mut from) = (FxHashSet::default(), FxHashSet::default(), 0);
+        for (entry, part) in entries.iter_mut().zip([None].into_iter().chain(plan.iter().map(Some)))
+        {
+            let room = self.space.room(entry.node as usize);
+            let value = self.level.split(room).0;
+            if value > 0 && !matches!(part, Some(Part::Loop(_))) && !rooms.insert(room) {
+                entry.change -= i64::from(value);
+            }
+            if let Some(Part::Hop(hop)) = part
+                && hop.cost < 0
+                && !links.insert((from, room))
+            {
+                entry.change += i64::from(hop.cost);
+            }
+            (entry.lap, from) = (None, room);
         }
+        self.work_back(&entries, |_| {}) > needed
     }
-
-    // It leans on a loop if it would need more with every room healing once.
-    let mut healed = FxHashSet::default();
-    for entry in &mut entries {
-        let value = level.split(level.grid.index(entry.pos)).0;
-        if value > 0 && !healed.insert(entry.pos) {
-            entry.change -= i64::from(value);
-        }
-        entry.lap = None;
-    }
-    let loops = work_back(&entries, headroom, |_| {}) > needed;
-    Some(Answer { loops, ..Answer::exact(need, Some(route)) })
 }

@@ -1,156 +1,16 @@
-//! A search over (room, health, what is used up), written from the rules alone.
+//! Needs, routes, tables and reasons against the exhaustive twin.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use fastrand::Rng;
-use minhp::{
-    Answer, Grid, Level, Move, Moves, Once, Options, Outcome, Pos, Reason, Route, Rules, Sweep,
-};
+use minhp::{Answer, Level, Moves, Once, Options, Outcome, Pos, Reason, Route, Step, Sweep};
 
-#[derive(Debug, Clone)]
-struct Game {
-    values: Vec<Vec<Option<i32>>>,
-    rules: Rules,
-    pickups: Vec<(Vec<Pos>, i32)>,
-    keys: Vec<(Pos, u8)>,
-    doors: Vec<(Pos, u8)>,
-}
-
-/// With values this small, more health than this never helps.
-const PLENTY: i64 = 400;
+use crate::rounds;
+use crate::twin::{Game, PLENTY};
 
 impl Game {
-    fn random(rng: &mut Rng, with_memory: bool) -> Self {
-        let side = if with_memory { 5 } else { 7 };
-        let (rows, cols) = (rng.usize(1..side), rng.usize(1..side));
-        let pos = |rng: &mut Rng| Pos::new(rng.usize(..rows), rng.usize(..cols));
-        let mut rules = Rules::default();
-        rules.moves =
-            rng.choice([Moves::RightDown, Moves::Four, Moves::Four, Moves::Eight]).unwrap();
-        rules.floor = rng.i64(0..3);
-        rules.cap = rng.bool().then(|| rules.floor + rng.i64(0..20));
-        rules.step_cost = rng.i64(0..3);
-        rules.diagonal_cost = rng.bool().then(|| rng.i64(0..5));
-        rules.start = Some(if rng.bool() { Pos::default() } else { pos(rng) });
-        rules.goals =
-            (0..rng.u8(..2)).map(|_| pos(rng)).chain([Pos::new(rows - 1, cols - 1)]).collect();
-        let (walls, zeros, top) = (rng.u8(..3), rng.u8(..9), rng.i32(0..12));
-        let mut value = |row, col| {
-            let here = Pos::new(row, col);
-            let is_wall =
-                rng.u8(..10) < walls && Some(here) != rules.start && !rules.goals.contains(&here);
-            (!is_wall).then(|| if rng.u8(..10) < zeros { 0 } else { rng.i32(-9..=top) })
-        };
-        let values = (0..rows).map(|row| (0..cols).map(|col| value(row, col)).collect()).collect();
-        let mut game = Self { values, rules, pickups: vec![], keys: vec![], doors: vec![] };
-        if with_memory {
-            game.rules.once = rng.choice([Once::None, Once::None, Once::Gains, Once::All]).unwrap();
-            for _ in 0..rng.u8(..6) {
-                let rooms = (0..rng.choice([1, 1, 1, 3]).unwrap()).map(|_| pos(rng)).collect();
-                game.pickups.push((rooms, rng.i32(-9..12)));
-            }
-            game.keys = (0..rng.u8(..3)).map(|_| (pos(rng), rng.u8(..2))).collect();
-            game.doors = (0..rng.u8(..3)).map(|_| (pos(rng), rng.u8(..2))).collect();
-        }
-        game
-    }
-
-    fn grid(&self, rows: std::ops::Range<usize>) -> Grid {
-        let cells = self.values[rows].iter().flatten().map(|value| value.unwrap_or(i32::MIN));
-        Grid::with_walls(cells.collect(), self.values[0].len()).unwrap()
-    }
-
-    fn level(&self) -> Level {
-        let mut level = Level::new(self.grid(0..self.values.len()), self.rules.clone()).unwrap();
-        self.pickups.iter().for_each(|(rooms, value)| level.add_pickup(rooms, *value).unwrap());
-        self.keys.iter().for_each(|(pos, key)| level.add_key(*pos, &key.to_string()).unwrap());
-        self.doors.iter().for_each(|(pos, key)| level.add_door(*pos, &key.to_string()).unwrap());
-        level
-    }
-
-    fn value(&self, pos: Pos) -> Option<i32> {
-        *self.values.get(pos.row)?.get(pos.col)?
-    }
-
-    /// Bits 0 and 1 are keys, 2 to 9 pickups, and the rest rooms.
-    fn enter(&self, pos: Pos, health: i64, used: u64, cost: i64) -> Option<(Pos, i64, u64)> {
-        let value = self.value(pos)?;
-        if self.doors.iter().any(|&(door, key)| door == pos && used >> key & 1 == 0) {
-            return None;
-        }
-        let (mut health, mut used) = (health - cost, used);
-        let mut act_once = |bit: usize, value: i32| {
-            health += if used >> bit & 1 == 0 { i64::from(value) } else { 0 };
-            used |= 1 << bit;
-        };
-        let is_once = self.rules.once == Once::All && value != 0
-            || self.rules.once == Once::Gains && value > 0;
-        if is_once {
-            act_once(10 + pos.row * 7 + pos.col, value);
-        }
-        for (nth, (_, value)) in self.pickups.iter().enumerate().filter(|p| p.1.0.contains(&pos)) {
-            act_once(2 + nth, *value);
-        }
-        self.keys.iter().filter(|key| key.0 == pos).for_each(|key| act_once(key.1.into(), 0));
-        let health = health + if is_once { 0 } else { i64::from(value) };
-        (health >= self.rules.floor).then_some((
-            pos,
-            health.min(self.rules.cap.unwrap_or(PLENTY)),
-            used,
-        ))
-    }
-
-    /// The rooms that can be entered alive, up to the first goal if `to_goal`.
-    fn explore(&self, health: i64, to_goal: bool) -> HashSet<Pos> {
-        let mut best = HashMap::new();
-        let mut rooms = HashSet::new();
-        let mut todo = std::collections::BinaryHeap::new();
-        todo.extend(self.enter(self.rules.start.unwrap(), health, 0, 0).map(|(p, h, u)| (h, p, u)));
-        while let Some((health, pos, used)) = todo.pop() {
-            if best.get(&(pos, used)).is_some_and(|&best| best >= health) {
-                continue;
-            }
-            best.insert((pos, used), health);
-            rooms.insert(pos);
-            if self.rules.goals.contains(&pos) {
-                if to_goal { break } else { continue }
-            }
-            for (down, right) in
-                (-1..=1_isize).flat_map(|down| (-1..=1).map(move |right| (down, right)))
-            {
-                let to =
-                    Pos::new(pos.row.wrapping_add_signed(down), pos.col.wrapping_add_signed(right));
-                let is_clear =
-                    |pos| self.value(pos).is_some() && self.doors.iter().all(|d| d.0 != pos);
-                let is_diagonal = down != 0 && right != 0;
-                let is_allowed = match self.rules.moves {
-                    Moves::RightDown => down + right == 1,
-                    Moves::Eight if is_diagonal => {
-                        is_clear(Pos::new(pos.row, to.col)) && is_clear(Pos::new(to.row, pos.col))
-                    }
-                    _ => !is_diagonal && to != pos,
-                };
-                let cost = self
-                    .rules
-                    .diagonal_cost
-                    .filter(|_| is_diagonal)
-                    .unwrap_or(self.rules.step_cost);
-                todo.extend(
-                    self.enter(to, health, used, cost)
-                        .filter(|_| is_allowed)
-                        .map(|(p, h, u)| (h, p, u)),
-                );
-            }
-        }
-        rooms
-    }
-
-    fn is_enough(&self, health: i64) -> bool {
-        self.explore(health, true).iter().any(|pos| self.rules.goals.contains(pos))
-    }
-
     fn check_need(&self, need: Option<i64>) {
         let too_little = need.map_or(self.rules.cap.unwrap_or(PLENTY), |need| need - 1);
         assert!(
@@ -160,16 +20,65 @@ impl Game {
         assert!(need.is_none_or(|need| self.is_enough(need)), "{need:?} is too little: {self:?}");
     }
 
+    /// Eases the level step by step. The reason is the first step that lets the walker through.
     fn check_reason(&self, reason: &Reason) {
-        let mut eased = self.clone();
-        eased.rules.cap = None;
-        assert_eq!(*reason == Reason::Cap, eased.is_enough(PLENTY), "{reason:?}: {self:?}");
-        eased.doors.clear();
-        assert_eq!(*reason == Reason::Walls, !eased.is_enough(PLENTY), "{reason:?}: {self:?}");
+        let mut eased = self.harmless();
+        let arrives = |game: &Game| game.is_enough(game.rules.floor);
+        // Such a door keeps its corners, but takes no key.
+        let open = |game: &mut Game, names: &[usize]| {
+            game.doors
+                .iter_mut()
+                .filter(|door| names.contains(&door.1))
+                .for_each(|door| door.2.count = 0);
+        };
+        assert_eq!(*reason == Reason::Cap, arrives(&eased), "{reason:?}: {self:?}");
+        if let Reason::Key(name) = reason {
+            // Opening its doors must make the difference, with or without the other name's.
+            let blamed: usize = name.parse().unwrap();
+            let is_the_difference = |others: &[usize]| {
+                let mut game = eased.clone();
+                open(&mut game, others);
+                let before = arrives(&game);
+                open(&mut game, &[blamed]);
+                !before && arrives(&game)
+            };
+            assert!(
+                is_the_difference(&[]) || is_the_difference(&[1 - blamed]),
+                "{reason:?}: {self:?}"
+            );
+        }
+        open(&mut eased, &[0, 1]);
+        assert_eq!(
+            matches!(reason, Reason::Cap | Reason::Key(_)),
+            arrives(&eased),
+            "{reason:?}: {self:?}"
+        );
+        (eased.exits, eased.forced) = (Vec::new(), Vec::new());
+        assert_eq!(
+            matches!(reason, Reason::Walls | Reason::Moves),
+            !arrives(&eased),
+            "{reason:?}: {self:?}"
+        );
+        if *reason == Reason::Moves {
+            eased.values.iter_mut().flatten().for_each(|room| *room = Some(0));
+            assert!(!arrives(&eased), "{self:?}");
+        }
+    }
+
+    /// Walks the steps as the twin understands them, and returns the health on arrival.
+    fn end_health(&self, health: i64, steps: &[Step]) -> Option<i64> {
+        let (mut state, change) = self.first()?;
+        let mut health = self.health_in(state.pos, health + change)?;
+        for &step in steps {
+            let ways = self.steps(state).into_iter().filter(|way| way.0 == step);
+            let (_, next, change) = ways.max_by_key(|way| way.2)?;
+            (state, health) = (next, self.health_in(next.pos, health + change)?);
+        }
+        self.rules.goals.contains(&state.pos).then_some(health)
     }
 }
 
-fn check_route(level: &Level, answer: &Answer) {
+fn check_route(game: &Game, level: &Level, answer: &Answer) {
     assert_eq!(answer.need().is_some(), answer.route().is_some());
     let (Some(need), Some(route)) = (answer.need(), answer.route()) else { return };
     let arrives =
@@ -184,11 +93,18 @@ fn check_route(level: &Level, answer: &Answer) {
     assert!(answer.leans_on_loop() || route.stretches().all(|(_, laps)| laps == 1));
 
     // No round trip can be left out.
-    let moves: Vec<Move> =
-        route.stretches().flat_map(|(moves, laps)| moves.repeat(laps as usize)).collect();
+    let moves: Vec<Step> = route
+        .steps()
+        .flat_map(|(steps, laps)| Vec::from_iter(steps).repeat(laps as usize))
+        .collect();
+    assert_eq!(game.end_health(need, &moves), Some(walk.last().health), "{route} {game:?}");
+    assert_eq!(route.to_string().parse().as_ref(), Ok(route));
+    // That is not promised beside the laps of a longer cycle.
+    let has_a_cycle = route.stretches().any(|(moves, laps)| moves.len() > 2 && laps > 1);
     let path = walk.path().unwrap();
-    for (from, to) in (0..path.len().min(40)).flat_map(|to| (0..to).map(move |from| (from, to))) {
-        if path[from].pos == path[to].pos {
+    let checked = if has_a_cycle { 0 } else { path.len() };
+    for (from, to) in (0..checked.min(40)).flat_map(|to| (0..to).map(move |from| (from, to))) {
+        if path[from].pos == path[to].pos && !game.forced.contains(&path[to].pos) {
             let shorter = moves[..from].iter().chain(&moves[to..]).copied().collect();
             assert!(!arrives(need, &shorter), "{route} idles in {from}..{to}: {level:?}");
         }
@@ -200,42 +116,141 @@ fn check_exact(game: &Game) -> Answer {
     let answer = level.route(&Options::default()).unwrap();
     assert!(answer.is_exact(), "{game:?}");
     game.check_need(answer.need());
-    check_route(&level, &answer);
+    check_route(game, &level, &answer);
     answer.reason().inspect(|reason| game.check_reason(reason));
     let solved = level.solve(&Options::default()).unwrap();
     assert_eq!((solved.need(), solved.leans_on_loop()), (answer.need(), answer.leans_on_loop()));
     answer
 }
 
-fn rounds(usual: usize) -> usize {
-    usual * std::env::var("MINHP_TEST_ROUNDS").map_or(1, |times| times.parse().unwrap())
+fn item_game(rng: &mut Rng) -> Game {
+    Game::random(rng, 4).with_pickups(rng).with_locks(rng, 3)
+}
+
+/// Checks many games, and that each of the reasons turned up.
+fn check_many(seed: u64, reasons: &[&str], mut game: impl FnMut(&mut Rng) -> Game) -> Vec<Answer> {
+    let mut rng = Rng::with_seed(seed);
+    let answers: Vec<_> = (0..rounds(5000)).map(|_| check_exact(&game(&mut rng))).collect();
+    for &name in reasons {
+        let count =
+            answers.iter().filter(|answer| answer.reason().map(Reason::name) == Some(name)).count();
+        assert!(count > 10, "{name}");
+    }
+    answers
 }
 
 #[test]
-fn levels_without_memory_agree() {
-    let mut rng = Rng::with_seed(7);
-    let answers: Vec<_> =
-        (0..rounds(5000)).map(|_| check_exact(&Game::random(&mut rng, false))).collect();
+fn levels_without_items_agree() {
+    let answers = check_many(7, &["cap", "walls"], |rng| Game::random(rng, 6));
     assert!(answers.iter().filter(|answer| answer.leans_on_loop()).count() > 100);
-    assert!(answers.iter().filter(|answer| answer.reason() == Some(&Reason::Cap)).count() > 100);
+}
+
+#[test]
+fn levels_with_one_way_moves_agree() {
+    check_many(15, &["cap", "walls", "one_way"], |rng| Game::random(rng, 6).with_passages(rng));
+}
+
+/// Few moves, most of them links, and a heavy loss at the goal: long cycles must pay for it.
+fn tangle(rng: &mut Rng, rooms: usize) -> Game {
+    let mut game = Game {
+        values: vec![(0..rooms).map(|_| Some(rng.i32(-6..6))).collect()],
+        ..Game::default()
+    };
+    game.values[0][rooms - 1] = Some(rng.i32(-60..0));
+    (game.rules.start, game.rules.goals) = (Some(Pos::default()), vec![Pos::new(0, rooms - 1)]);
+    game.rules.cap = rng.bool().then(|| rng.i64(5..70));
+    game.links = (0..rng.usize(1..rooms))
+        .map(|_| (game.any_room(rng), game.any_room(rng), rng.i32(-2..5)))
+        .collect();
+    game
+}
+
+#[test]
+fn cycles_of_any_length_agree() {
+    let plain = check_many(16, &["cap"], |rng| tangle(rng, 12));
+    let with_items =
+        check_many(17, &["cap"], |rng| tangle(rng, 8).with_pickups(rng).with_locks(rng, 2));
+    for answers in [plain, with_items] {
+        let has_long_loop =
+            |route: &&Route| route.stretches().any(|(moves, laps)| moves.len() > 2 && laps > 1);
+        assert!(answers.iter().filter_map(Answer::route).filter(has_long_loop).count() > 30);
+    }
 }
 
 #[test]
 fn levels_with_one_time_rooms_and_keys_agree() {
-    let mut rng = Rng::with_seed(8);
-    let answers: Vec<_> =
-        (0..rounds(5000)).map(|_| check_exact(&Game::random(&mut rng, true))).collect();
-    assert!(
-        answers.iter().filter(|answer| matches!(answer.reason(), Some(Reason::Key(_)))).count()
-            > 100
-    );
+    check_many(8, &["cap", "key"], item_game);
+}
+
+#[test]
+fn levels_with_every_rule_agree() {
+    check_many(18, &["cap", "key", "one_way"], |rng| item_game(rng).with_passages(rng));
+}
+
+#[test]
+fn a_goal_behind_the_start_is_not_blamed_on_walls() {
+    let mut game = Game { values: vec![vec![Some(0); 2]; 2], ..Game::default() };
+    (game.rules.start, game.rules.goals) = (Some(Pos::new(1, 0)), vec![Pos::new(0, 1)]);
+    for cap in [None, Some(5)] {
+        game.rules.cap = cap;
+        assert_eq!(check_exact(&game).reason(), Some(&Reason::Moves));
+    }
+}
+
+#[test]
+fn rows_of_over_a_hundred_monsters_agree() {
+    // The twin knows the rooms of a row that are used up as the two ends of their span.
+    let mut rng = Rng::with_seed(19);
+    for _ in 0..rounds(40) {
+        let values: Vec<i32> = (0..150)
+            .map(|_| if rng.u8(..12) == 0 { rng.i32(5..30) } else { rng.i32(-3..0) })
+            .collect();
+        let (start, cap, cost) =
+            (rng.usize(..40), rng.choice([None, Some(150)]).unwrap(), rng.i64(0..2));
+        let is_enough = |health: i64| {
+            let mut best = std::collections::HashMap::new();
+            let enter = |health: i64, change: i64| (health + change).min(cap.unwrap_or(i64::MAX));
+            let mut todo = std::collections::BinaryHeap::from([(
+                enter(health, values[start].into()),
+                start,
+                start,
+                start,
+            )]);
+            while let Some((health, at, left, right)) = todo.pop().filter(|state| state.0 >= 1) {
+                if at == 149 {
+                    return true;
+                } else if *best.entry((at, left, right)).or_insert(0) < health {
+                    best.insert((at, left, right), health);
+                    for to in [at.saturating_sub(1), at + 1].into_iter().filter(|&to| to != at) {
+                        let value =
+                            if (left..=right).contains(&to) { 0 } else { values[to].into() };
+                        todo.push((enter(health, value - cost), to, left.min(to), right.max(to)));
+                    }
+                }
+            }
+            false
+        };
+        let mut rules = minhp::Rules::default();
+        (rules.moves, rules.once, rules.start) = (Moves::Four, Once::All, Some(Pos::new(0, start)));
+        (rules.cap, rules.step_cost) = (cap, cost);
+        let level = Level::new(minhp::Grid::new(values.clone(), 150).unwrap(), rules).unwrap();
+        let answer = level.route(&Options::default()).unwrap();
+        let need = answer.need().unwrap_or(151);
+        assert!(answer.is_exact() && (need == 1 || !is_enough(need - 1)), "{answer} {level:?}");
+        let walk = answer.route().map(|route| level.replay(need, route).unwrap());
+        assert!(walk.is_none_or(|walk| walk.outcome() == Outcome::Arrived));
+    }
 }
 
 #[test]
 fn the_table_is_the_need_from_each_room() {
     let mut rng = Rng::with_seed(9);
-    for _ in 0..rounds(400) {
-        let mut game = Game::random(&mut rng, false);
+    for round in 0..rounds(900) {
+        let mut game = match round % 3 {
+            0 => Game::random(&mut rng, 6),
+            1 => Game::random(&mut rng, 6).with_passages(&mut rng),
+            _ => tangle(&mut rng, 12),
+        };
         let table = game.level().table().unwrap();
         for pos in
             (0..table.rows()).flat_map(|row| (0..table.cols()).map(move |col| Pos::new(row, col)))
@@ -248,7 +263,7 @@ fn the_table_is_the_need_from_each_room() {
 
 /// A larger level, with a step cost and as many pickups as the exhaustive search takes.
 fn crowded_game(rng: &mut Rng) -> Game {
-    let games = std::iter::repeat_with(|| Game::random(rng, false));
+    let games = std::iter::repeat_with(|| Game::random(rng, 6));
     let mut game = { games }.find(|game| game.values.len() * game.values[0].len() >= 25).unwrap();
     let (rows, cols) = (game.values.len(), game.values[0].len());
     game.values.iter_mut().flatten().flatten().for_each(|value| *value = (*value / 4).min(0));
@@ -269,8 +284,11 @@ fn bounds_hold_however_early_the_search_stops() {
     let mut rng = Rng::with_seed(10);
     let mut open = 0;
     for round in 0..rounds(3000) {
-        let game =
-            if round % 2 == 0 { Game::random(&mut rng, true) } else { crowded_game(&mut rng) };
+        let game = if round % 2 == 0 {
+            item_game(&mut rng).with_passages(&mut rng)
+        } else {
+            crowded_game(&mut rng)
+        };
         let level = game.level();
         let truth = level.solve(&Options::default()).unwrap().need();
         let mut options = Options::default();
@@ -282,17 +300,23 @@ fn bounds_hold_however_early_the_search_stops() {
         let answer = level.route(&options).unwrap();
         let or_never = |health: Option<i64>| health.unwrap_or(i64::MAX);
         assert!((or_never(answer.at_least())..=or_never(answer.need())).contains(&or_never(truth)));
-        check_route(&level, &answer);
+        check_route(&game, &level, &answer);
         open += usize::from(!answer.is_exact());
     }
     assert!(open > 100);
 }
 
 #[test]
-fn reach_marks_only_rooms_that_can_be_entered() {
+fn reach_marks_the_rooms_that_can_be_entered() {
     let mut rng = Rng::with_seed(11);
-    for round in 0..rounds(1500) {
-        let game = Game::random(&mut rng, round % 2 == 0);
+    let (mut found, mut reachable) = (0, 0);
+    for round in 0..rounds(2000) {
+        let game = match round % 4 {
+            0 => item_game(&mut rng).with_passages(&mut rng),
+            1 => Game::random(&mut rng, 6).with_passages(&mut rng),
+            2 => tangle(&mut rng, 12),
+            _ => Game::random(&mut rng, 6),
+        };
         let (level, cols) = (game.level(), game.values[0].len());
         let reach = level.reach(&Options::default()).unwrap();
         let marked = (0..reach.len())
@@ -300,18 +324,22 @@ fn reach_marks_only_rooms_that_can_be_entered() {
             .map(|room| Pos::new(room / cols, room % cols));
         let (marked, truth) =
             (marked.collect::<HashSet<_>>(), game.explore(game.rules.cap.unwrap_or(PLENTY), false));
-        assert!(
-            if round % 2 == 0 { marked.is_subset(&truth) } else { marked == truth },
-            "{game:?}"
-        );
+        if level.has_items() {
+            assert!(marked.is_subset(&truth), "{game:?}");
+            (found, reachable) = (found + marked.len(), reachable + truth.len());
+        } else {
+            assert_eq!(marked, truth, "{game:?}");
+        }
     }
+    // Among items the search is bounded, but misses next to nothing on levels this small.
+    assert!(reachable > 500 && found * 100 >= reachable * 99, "{found} of {reachable}");
 }
 
 #[test]
 fn a_streamed_level_gives_the_same_answer() {
     let mut rng = Rng::with_seed(12);
     for _ in 0..rounds(3000) {
-        let mut game = Game::random(&mut rng, false);
+        let mut game = Game::random(&mut rng, 6);
         game.rules.moves = Moves::RightDown;
         let (mut rows, cols) = (game.values.len(), game.values[0].len());
         let is_told = rng.bool() || game.values[0][0].is_none();

@@ -4,8 +4,14 @@ mod classic;
 mod exhaustive;
 mod replay;
 mod rules;
+mod stuck;
+mod twin;
 
 use minhp::{Grid, Level, Rules};
+
+fn rounds(usual: usize) -> usize {
+    usual * std::env::var("MINHP_TEST_ROUNDS").map_or(1, |times| times.parse().unwrap())
+}
 
 /// A level from rows of text such as `"-2 X 3"`.
 fn level(rows: &[&str], change: impl FnOnce(&mut Rules)) -> Level {

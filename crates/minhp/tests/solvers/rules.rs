@@ -80,3 +80,42 @@ fn rules_out_of_range_are_refused() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_long_cycle_that_gains_one_a_lap_is_answered_at_once() {
+    for (cap, has_potion) in [(None, false), (Some(1_000_000_010), false), (None, true)] {
+        let mut level = level(&["0 -3 2 2 -1000000000"], |rules| rules.cap = cap);
+        level.add_link(Pos::new(0, 3), Pos::new(0, 0), 0).unwrap();
+        level.add_pickup(&[Pos::new(0, 2)], has_potion.into()).unwrap();
+        let answer = level.route(&Options::default()).unwrap();
+        let route = answer.route().unwrap();
+        assert_eq!((answer.to_string(), answer.leans_on_loop()), ("4".into(), true));
+        assert!(
+            route.to_string().len() < 50 && route.to_string().contains(")*99999999"),
+            "{route}"
+        );
+        assert_eq!(level.replay(4, route).unwrap().outcome(), Outcome::Arrived);
+    }
+}
+
+#[test]
+fn a_refill_does_not_pay_for_the_move_into_it() {
+    let level = level(&["0 0 -7"], |rules| {
+        (rules.floor, rules.cap, rules.step_cost) = (0, Some(10), 3);
+        rules.refills = vec![Pos::new(0, 1)];
+    });
+    assert_eq!(level.solve(&Options::default()).unwrap().need(), Some(3));
+    assert_eq!(level.table().unwrap().into_needs(), [3, 0, 7]);
+}
+
+#[test]
+fn an_interrupt_ends_long_work() {
+    let mut options = Options::default();
+    options.interrupt_if(|| true);
+    for (value, once) in [(-1, Once::None), (1, Once::None), (1, Once::All)] {
+        let mut rules = Rules::default();
+        (rules.moves, rules.once) = (Moves::Four, once);
+        let level = Level::new(Grid::new(vec![value; 1100 * 1100], 1100).unwrap(), rules).unwrap();
+        assert_eq!(level.route(&options), Err(minhp::Error::Interrupted));
+    }
+}

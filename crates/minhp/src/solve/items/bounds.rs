@@ -1,44 +1,63 @@
 //! What is proven so far, and when to stop.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::rules::NEVER;
-use crate::{Answer, Level, Move, Options, plan};
+use crate::solve::clock::Deadline;
+use crate::walk::plan::{Judge, Part, Plan};
+use crate::{Answer, Error, Level, Options};
 
 /// A few milliseconds, which make a small level exact even if less was asked.
 const LITTLE_WORK: usize = 200_000;
 const WATCH_EVERY: Duration = Duration::from_millis(20);
+/// How much work is done between looks at the clock.
+const CHECK_EVERY: usize = 1 << 14;
+/// A search gives up when it takes about this much.
+pub(super) const MAX_BYTES: usize = 256 << 20;
 
-/// The search is over: answered, out of time, or called off.
-pub(super) struct Stopped;
+/// The search is over: answered, out of time or memory, or called off.
+pub(super) struct Stopped(pub(super) Option<Error>);
+
+impl From<Error> for Stopped {
+    fn from(error: Error) -> Self {
+        // Without memory to go on, the bounds so far still stand.
+        Self(Some(error).filter(|error| !matches!(error, Error::OutOfMemory { .. })))
+    }
+}
 
 pub(super) struct Bounds<'a> {
     level: &'a Level,
-    options: &'a Options,
+    pub(super) options: &'a Options,
+    judge: Judge<'a>,
     /// No smaller margin is enough.
     at_least: i64,
     /// The best plan so far, and its margin.
-    best: Option<(i64, Vec<Move>)>,
-    work: usize,
-    began: Instant,
+    best: Option<(i64, Plan)>,
+    /// About how many rooms and labels were looked at.
+    pub(super) work: usize,
+    next_check: usize,
+    pub(super) deadline: Deadline,
     next_watch: Duration,
     is_called_off: bool,
 }
 
 impl<'a> Bounds<'a> {
-    pub(super) fn new(level: &'a Level, options: &'a Options) -> Self {
-        let (began, next_watch) = (Instant::now(), Duration::ZERO);
-        Self {
+    pub(super) fn new(level: &'a Level, options: &'a Options) -> Result<Self, Error> {
+        let (at_least, best, work, next_check, next_watch, is_called_off) = Default::default();
+        let (judge, deadline) = (Judge::new(level)?, Deadline::new(options));
+        Ok(Self {
             level,
             options,
-            at_least: 0,
-            best: None,
-            work: 0,
-            began,
+            judge,
+            at_least,
+            best,
+            work,
+            next_check,
+            deadline,
             next_watch,
-            is_called_off: false,
-        }
+            is_called_off,
+        })
     }
 
     /// The margins of which it is not known whether they are enough.
@@ -46,8 +65,9 @@ impl<'a> Bounds<'a> {
         self.at_least..self.best.as_ref().map_or(self.level.rules.headroom() + 1, |best| best.0)
     }
 
-    pub(super) fn is_enough(&self, margin: i64) -> Option<bool> {
-        (!self.open().contains(&margin)).then_some(margin >= self.at_least)
+    /// Empty if there is none yet.
+    pub(super) fn best_plan(&self) -> &[Part] {
+        self.best.as_ref().map_or(&[], |best| &best.1)
     }
 
     pub(super) fn is_impossible(&self) -> bool {
@@ -67,45 +87,58 @@ impl<'a> Bounds<'a> {
 
     /// Judges a plan under the real rules, keeps it if it is the best so far, and
     /// returns the margin it needs.
-    pub(super) fn offer(&mut self, plan: Vec<Move>) -> i64 {
-        let margin = plan::margin(self.level, &plan);
+    pub(super) fn offer(&mut self, plan: Plan) -> i64 {
+        let margin = self.judge.margin(&plan);
+        self.work += plan.len();
         if margin < self.best.as_ref().map_or(NEVER, |best| best.0) {
             self.best = Some((margin, plan));
         }
         margin
     }
 
-    /// Counts `work` more rooms or states looked at, and says whether to go on.
-    pub(super) fn check(&mut self, work: usize) -> Result<(), Stopped> {
+    /// Counts some work, and now and then says whether to go on.
+    #[inline]
+    pub(super) fn spend(&mut self, work: usize) -> Result<(), Stopped> {
         self.work += work;
+        if self.work < self.next_check { Ok(()) } else { self.check() }
+    }
+
+    /// Says whether to go on.
+    pub(super) fn check(&mut self) -> Result<(), Stopped> {
+        self.next_check = self.work + CHECK_EVERY;
+        self.options.check_interrupt()?;
         let was_asked =
             !self.options.settle.is_empty() && self.best.is_some() && self.work > LITTLE_WORK;
-        let elapsed = self.began.elapsed();
         if self.is_called_off
             || self.open().is_empty()
             || was_asked && self.questions().is_empty()
-            || elapsed >= self.options.time_limit
+            || self.deadline.has_passed()
         {
-            return Err(Stopped);
+            return Err(Stopped(None));
         }
+        let elapsed = self.deadline.elapsed();
         if let Some(watcher) = self.options.watcher.as_ref().filter(|_| elapsed >= self.next_watch)
         {
             self.next_watch = elapsed + WATCH_EVERY;
             let need = self.best.as_ref().and_then(|best| self.level.rules.health(best.0));
             self.is_called_off =
-                watcher(&self.with_proof(need.map(|need| Answer::exact(need, None)))).is_break();
+                watcher(&Answer { need, ..Answer::open(self.level.rules.health(self.at_least)) })
+                    .is_break();
         }
-        if self.is_called_off { Err(Stopped) } else { Ok(()) }
+        if self.is_called_off { Err(Stopped(None)) } else { Ok(()) }
     }
 
-    pub(super) fn into_answer(mut self) -> Answer {
-        let best = self.best.take().and_then(|(_, plan)| plan::answer(self.level, plan));
-        self.with_proof(best)
-    }
-
-    fn with_proof(&self, best: Option<Answer>) -> Answer {
-        let nothing =
-            Answer { need: None, at_least: None, reason: None, route: None, loops: false };
-        Answer { at_least: self.level.rules.health(self.at_least), ..best.unwrap_or(nothing) }
+    pub(super) fn into_answer(self, with_route: bool) -> Result<Answer, Error> {
+        // Where nothing heals twice, an exact need has nothing to learn from the route.
+        let never_heals = || {
+            self.level.links().all(|link| link.cost >= 0)
+                && (0..self.level.grid.cells.len()).all(|room| self.level.split(room).0 <= 0)
+        };
+        if !with_route && self.open().is_empty() && never_heals() {
+            return Ok(Answer::exact(self.at_least + self.level.rules.floor, None));
+        }
+        let best = self.best.map(|(_, plan)| self.judge.answer(plan)).transpose()?.flatten();
+        let at_least = self.level.rules.health(self.at_least);
+        Ok(best.map_or(Answer::open(at_least), |best| Answer { at_least, ..best }))
     }
 }

@@ -1,109 +1,130 @@
-//! The states of one group at one stop, and which new ones they make needless.
+//! The labels that have gone on from one stop, and which new ones they beat.
 //!
-//! A state beats another if it has as much margin and has killed all the monsters
-//! that the other has. Margins mostly come in falling order. Then every earlier
-//! state has margin enough, and only the largest sets of monsters need a look.
+//! A label's *row* is its margin and then its *assets*, a bit each: keys taken, potions
+//! left and monsters killed. It beats another if it has as much margin and all of that
+//! one's assets. Without a cap no health is ever wasted, so spare margin makes up for
+//! an asset too.
 
-use std::cmp::Reverse;
+use crate::{Error, memory};
 
-/// Ordered by margin, the highest first out of a heap.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct State<const WORDS: usize> {
-    pub(super) margin: i64,
-    pub(super) killed: [u64; WORDS],
-    pub(super) stop: u32,
-    pub(super) came_by: Link,
-}
-
-/// The `leg`-th leg from the state at `from` in the trail.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Link {
-    pub(super) from: u32,
-    pub(super) leg: u32,
-}
-
-#[inline]
-fn includes<const WORDS: usize>(all: &[u64; WORDS], some: &[u64; WORDS]) -> bool {
-    all.iter().zip(some).fold(0, |missing, (all, some)| missing | some & !all) == 0
-}
+/// Margins are sorted into so many grades.
+const GRADES: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Front<const WORDS: usize> {
-    pub(super) states: Vec<State<WORDS>>,
-    /// States of groups with a potion more left, which beat but are not searched on.
-    rivals: Vec<(i64, [u64; WORDS])>,
-    are_rivals_sorted: bool,
-    /// The largest sets killed by the states and rivals so far, which all have
-    /// at least the `lowest` margin.
-    largest: Vec<[u64; WORDS]>,
-    lowest: i64,
+pub(super) struct Front {
+    rows: Vec<u64>,
+    /// Under a cap, each full block of 64 rows is also kept turned on its side: a word
+    /// for each grade and for each asset, whose bits say which rows have it. So one
+    /// `and` tests 64 rows.
+    columns: Vec<u64>,
+    /// The assets that some row of those blocks lacks.
+    varying: Vec<u64>,
 }
 
-impl<const WORDS: usize> Front<WORDS> {
-    #[inline]
-    pub(super) fn add_rival(&mut self, rival: &State<WORDS>) {
-        self.rivals.push((rival.margin, rival.killed));
-    }
+fn bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
 
-    #[inline]
-    fn covers(&self, killed: &[u64; WORDS]) -> bool {
-        self.largest.iter().rev().any(|all| includes(all, killed))
-    }
+fn beats(one: &[u64], other: &[u64]) -> bool {
+    one[0] >= other[0] && one[1..].iter().zip(&other[1..]).all(|(own, wanted)| wanted & !own == 0)
+}
 
-    /// Whether a state so far beats this one.
-    #[inline]
-    pub(super) fn beats(&self, state: &State<WORDS>) -> bool {
-        if state.margin <= self.lowest {
-            return self.covers(&state.killed);
+/// `prices` say what it takes to make up for each asset.
+fn beats_at_a_price(one: &[u64], other: &[u64], prices: &[i64]) -> bool {
+    let Some(mut spare) = one[0].checked_sub(other[0]) else { return false };
+    (1..one.len()).all(|word| {
+        bits(other[word] & !one[word]).all(|bit| {
+            spare
+                .checked_sub(prices[64 * (word - 1) + bit].cast_unsigned())
+                .inspect(|&left| spare = left)
+                .is_some()
+        })
+    })
+}
+
+impl Front {
+    /// Adds a row unless one here beats it, in a level without a cap.
+    pub(super) fn admit_at_prices(
+        &mut self,
+        row: &[u64],
+        prices: &[i64],
+        work: &mut usize,
+    ) -> Result<bool, Error> {
+        let (width, mut at) = (row.len(), 0);
+        *work += self.rows.len() / 4;
+        if self.rows.chunks_exact(width).any(|own| beats_at_a_price(own, row, prices)) {
+            return Ok(false);
         }
-        self.states
-            .iter()
-            .any(|other| other.margin >= state.margin && includes(&other.killed, &state.killed))
+        while let Some(skipped) =
+            self.rows[at..].chunks_exact(width).position(|own| beats_at_a_price(row, own, prices))
+        {
+            let last = self.rows.len() - width;
+            at += skipped * width;
+            self.rows.copy_within(last.., at);
+            self.rows.truncate(last);
+        }
+        self.add(row)
     }
 
-    fn note(&mut self, margin: i64, killed: [u64; WORDS]) {
-        if !self.covers(&killed) {
-            self.lowest = if self.largest.is_empty() { margin } else { self.lowest.min(margin) };
-            self.largest.retain(|some| !includes(&killed, some));
-            self.largest.push(killed);
+    /// Adds a row unless one here beats it, in a level with this headroom.
+    pub(super) fn admit(
+        &mut self,
+        row: &[u64],
+        headroom: i64,
+        wanted: &mut Vec<usize>,
+        work: &mut usize,
+    ) -> Result<bool, Error> {
+        let (width, block) = (row.len(), 64 * row.len());
+        let grade =
+            |margin: u64| (margin / (headroom.cast_unsigned() / GRADES as u64 + 1)) as usize;
+        *work += 8 + self.columns.len() / block;
+        if self.rows[self.columns.len()..].chunks_exact(width).any(|own| beats(own, row)) {
+            return Ok(false);
         }
+        wanted.clear();
+        wanted.push(grade(row[0]));
+        for (word, varying) in self.varying.iter().enumerate() {
+            wanted.extend(bits(row[word + 1] & varying).map(|bit| GRADES + 64 * word + bit));
+        }
+        for (columns, rows) in
+            self.columns.chunks_exact(block).zip(self.rows.chunks_exact(block)).rev()
+        {
+            let mut rivals = u64::MAX;
+            for some in wanted.chunks(4) {
+                rivals = some.iter().fold(rivals, |rivals, &column| rivals & columns[column]);
+                if rivals == 0 {
+                    break;
+                }
+            }
+            if bits(rivals).any(|nth| rows[nth * width] >= row[0]) {
+                return Ok(false);
+            }
+        }
+        self.add(row)?;
+        if self.rows.len() - self.columns.len() == block {
+            let first = self.columns.len();
+            memory::reserve(&mut self.columns, block)?;
+            self.columns.resize(first + block, 0);
+            self.varying.resize(width - 1, 0);
+            let columns = &mut self.columns[first..];
+            for (nth, own) in self.rows[first..].chunks_exact(width).enumerate() {
+                columns[..=grade(own[0])].iter_mut().for_each(|column| *column |= 1 << nth);
+                for word in 1..width {
+                    self.varying[word - 1] |= !own[word];
+                    bits(own[word]).for_each(|bit| columns[64 * word + bit] |= 1 << nth);
+                }
+            }
+        }
+        Ok(true)
     }
 
-    /// Adds a state unless another, or a rival, beats it.
-    #[inline]
-    pub(super) fn admit(&mut self, state: State<WORDS>) -> bool {
-        if !std::mem::replace(&mut self.are_rivals_sorted, true) {
-            self.rivals.sort_by_key(|rival| rival.0);
-        }
-        while let Some((margin, killed)) = self.rivals.pop_if(|rival| rival.0 >= state.margin) {
-            self.note(margin, killed);
-        }
-        if self.beats(&state) {
-            return false;
-        } else if state.margin > self.lowest {
-            self.states.retain(|other| {
-                other.margin > state.margin || !includes(&state.killed, &other.killed)
-            });
-        }
-        self.note(state.margin, state.killed);
-        self.states.push(state);
-        true
-    }
-
-    /// Takes the states that were pushed in any order, without the beaten ones.
-    pub(super) fn take_unbeaten(&mut self) -> Vec<State<WORDS>> {
-        let mut states = self.states.clone();
-        self.clear();
-        states.sort_unstable_by_key(|&state| Reverse(state));
-        states.retain(|&state| self.admit(state));
-        states.shrink_to_fit();
-        states
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.states.clear();
-        self.rivals.clear();
-        self.largest.clear();
-        (self.are_rivals_sorted, self.lowest) = (false, 0);
+    fn add(&mut self, row: &[u64]) -> Result<bool, Error> {
+        memory::reserve(&mut self.rows, row.len())?;
+        self.rows.extend_from_slice(row);
+        Ok(true)
     }
 }

@@ -1,196 +1,195 @@
-//! One-time rooms, keys and doors.
+//! One-time rooms, keys and doors. `docs/solvers.md` explains the method.
 //!
-//! More health is never worse, so the need is closed in from both sides by asking
-//! whether one margin is enough. Relaxed levels give the first bounds. After that
-//! a search follows every potion and key, but only the monsters that matter:
-//! the others do no harm, so a failed search is a proof. A plan that it finds is
-//! judged under the real rules, and if monsters spoil it they are tracked from
-//! then on. Searches begin narrow, which finds good routes early, and widen.
+//! More health is never worse, so the need is narrowed from both sides by asking
+//! whether one margin is enough. Relaxed levels give the first bounds. Then a greedy
+//! search, which finds routes, takes turns with a proof, each turn longer than the last.
 
+mod agenda;
+mod blame;
+mod board;
 mod bounds;
+mod estimate;
 mod front;
-mod graph;
-mod outlook;
+mod greedy;
+mod labelling;
+mod proof;
 mod relax;
-mod search;
-mod things;
+mod sets;
+mod stops;
+mod tracking;
 
-use std::collections::BTreeSet;
+pub(super) use relax::fold;
 
-use crate::rules::NEVER;
-use crate::{Answer, Error, Level, Moves, Options, free, reach, sweep};
+use std::convert::Infallible;
+
+use super::flood;
+use super::locks::{self, Passage};
+use crate::space::Space;
+use crate::{Answer, Error, Level, Options, Reason, memory};
+use board::Board;
 use bounds::{Bounds, Stopped};
-use graph::{Graph, Untracked};
-use outlook::Outlook;
-use search::{Aim, Finding, MAX_TRACKED};
+use greedy::{Greedy, Taste};
+use proof::Proof;
 
-/// How many sets of potions the first searches follow at a time.
-const FIRST_WIDTH: usize = 4;
-/// What the graphs and the relaxed levels take.
-const BYTES_A_ROOM: usize = 120;
-const FEW_POTIONS: usize = 18;
+/// The work of the first turn: a millisecond or so.
+const FIRST_TURN: usize = 100_000;
 
-pub(crate) fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
-    free::check_size(level, BYTES_A_ROOM)?;
-    let folded = (level.rules.moves == Moves::RightDown).then(|| relax::fold(level));
-    let level = folded.as_ref().unwrap_or(level);
-    if !level.has_memory() {
-        return Ok(sweep::solve(level, options, true));
-    }
-    if let Some(reason) = reach::obstacle(level) {
+/// `solve_plain` solves the levels without items that are derived from this one.
+pub(super) fn solve(
+    level: &Level,
+    options: &Options,
+    with_route: bool,
+    solve_plain: relax::Solve,
+) -> Result<Answer, Error> {
+    let mut bounds = Bounds::new(level, options)?;
+    if let Some(reason) = flood::obstacle(level)? {
         return Ok(Answer::impossible(reason));
     }
-    let mut bounds = Bounds::new(level, options);
-    relax::first_bounds(level, &mut bounds)?;
-    let Err(Stopped) = close_in(level, &mut bounds);
-    if bounds.is_impossible() {
-        return Ok(Answer::impossible(relax::reason(level, options)?));
+    let mut passage = Passage::Open(Vec::new());
+    if level.items.has_doors {
+        passage = locks::passage(level, options, bounds.deadline.share(20))?;
     }
-    Ok(bounds.into_answer())
+    match &passage {
+        Passage::Locked(key) => return Ok(Answer::impossible(Reason::Key(key.clone()))),
+        Passage::Open(plan) => drop(bounds.offer(plan.clone())),
+        Passage::Unknown => {}
+    }
+    let Err(Stopped(error)) = relax::first_bounds(level, solve_plain, &mut bounds)
+        .and_then(|()| narrow(level, &mut bounds));
+    error.map_or(Ok(()), Err)?;
+    if !bounds.is_impossible() {
+        return bounds.into_answer(with_route);
+    } else if matches!(passage, Passage::Unknown) {
+        passage = locks::passage(level, options, bounds.deadline)?;
+    }
+    Ok(Answer::impossible(match passage {
+        Passage::Locked(key) => Reason::Key(key),
+        Passage::Unknown if level.rules.cap.is_none() => {
+            Reason::Key(level.items.key_names[0].clone())
+        }
+        _ => Reason::Cap,
+    }))
 }
 
 /// Narrows the bounds until they meet, settle the question or run out of time.
-fn close_in(level: &Level, bounds: &mut Bounds<'_>) -> Result<std::convert::Infallible, Stopped> {
-    bounds.check(0)?;
-    let mut wary = Prober::new(level, Untracked::AlwaysHurt);
-    let mut hopeful = Prober::new(level, Untracked::NeverHurt);
-    let mut width = FIRST_WIDTH;
+fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped> {
+    bounds.check()?;
+    let board = Board::new(level)?;
+    let mut greedy = Greedy::new(&board)?;
+    let mut taste = Taste { seed: 0, width: 1, slots: 1 };
+    lower_the_need(&mut greedy, taste, bounds)?;
+    let (mut turn, mut proof, mut second) =
+        (FIRST_TURN.max(bounds.work), Proof::new(&board, bounds)?, None);
     loop {
-        for margin in bounds.questions() {
-            wary.probe(margin, width, Aim::Route, bounds)?;
-            hopeful.probe(margin, width, Aim::Route, bounds)?;
+        settle_from_above(&mut proof, bounds.work.saturating_add(turn), &mut greedy, bounds)?;
+        let second = match &mut second {
+            Some(second) => second,
+            None => second.insert(proof.fork(true)?),
+        };
+        if second.fooled_from <= bounds.open().start {
+            *second = proof.fork(false)?;
         }
-        // Once every monster that matters is tracked, the wary search adds nothing.
-        if width == FIRST_WIDTH || !hopeful.keeps_up {
-            wary.lower_the_need(width, bounds)?;
+        settle_from_below(second, bounds.work.saturating_add(turn / 8), &mut greedy, bounds)?;
+        let until = bounds.work.saturating_add(turn / 8);
+        while bounds.work < until {
+            taste = Taste {
+                seed: taste.seed + 1,
+                width: 1 << (taste.seed.trailing_ones() * 2).min(16),
+                slots: if taste.seed.is_multiple_of(2) { 4 } else { 1 },
+            };
+            lower_the_need(&mut greedy, taste, bounds)?;
         }
-        // Where the search may never end, the lower bound must not wait for the upper.
-        if !matches!(wary.outlook, Some(Some(_))) {
-            hopeful.raise_the_proof(width, bounds)?;
-        }
-        hopeful.lower_the_need(width, bounds)?;
-        hopeful.raise_the_proof(width, bounds)?;
-        // With few potions all their sets nearly fit, and a middling width is time lost.
-        let has_few_potions = matches!(hopeful.outlook, Some(Some(_)))
-            && hopeful.graph.prize_count - level.key_names.len() <= FEW_POTIONS;
-        width = width
-            .checked_mul(if has_few_potions && width > FIRST_WIDTH { 512 } else { 8 })
-            .ok_or(Stopped)?;
+        turn = turn.saturating_add(turn / 2);
     }
 }
 
-/// Asks of one relaxation whether margins are enough.
-struct Prober<'a> {
-    level: &'a Level,
-    tracked: BTreeSet<usize>,
-    graph: Graph<'a>,
-    /// `None` until the graph is first searched.
-    outlook: Option<Option<Outlook>>,
-    /// False once it has given up on tracking all the monsters it meets.
-    keeps_up: bool,
+/// Finds the least margin with which the greedy search arrives, if it beats the best so far.
+fn lower_the_need(
+    greedy: &mut Greedy<'_, '_>,
+    taste: Taste,
+    bounds: &mut Bounds<'_>,
+) -> Result<(), Stopped> {
+    let mut arrives = |margin: i64, bounds: &mut Bounds<'_>| {
+        greedy.attempt(margin, taste, bounds).map(|()| bounds.open().end <= margin)
+    };
+    for margin in bounds.questions() {
+        arrives(margin, bounds)?;
+    }
+    // The lower bound is often the need. Failing that, most attempts beat nothing.
+    let mut too_little = bounds.open().start;
+    if taste.seed == 0 && arrives(too_little, bounds)? || !arrives(bounds.open().end - 1, bounds)? {
+        return Ok(());
+    }
+    too_little -= i64::from(taste.seed != 0);
+    while let most = bounds.open().end - 1
+        && too_little < most
+    {
+        let margin = (too_little + 1).midpoint(most);
+        if !arrives(margin, bounds)? {
+            too_little = margin;
+        }
+    }
+    Ok(())
 }
 
-impl<'a> Prober<'a> {
-    fn new(level: &'a Level, untracked: Untracked) -> Self {
-        let tracked = BTreeSet::new();
-        Self {
-            level,
-            graph: Graph::new(level, &tracked, untracked),
-            outlook: None,
-            tracked,
-            keeps_up: true,
+/// Works on the caller's questions, or else on the margin just below the best route's,
+/// which would settle everything.
+fn settle_from_above(
+    proof: &mut Proof<'_, '_>,
+    until: usize,
+    greedy: &mut Greedy<'_, '_>,
+    bounds: &mut Bounds<'_>,
+) -> Result<(), Stopped> {
+    loop {
+        let margin = bounds.questions().first().copied().unwrap_or(bounds.open().end - 1);
+        proof.settle(margin, until, greedy, bounds)?;
+        if bounds.open().contains(&margin) {
+            return Ok(());
+        } else if bounds.open().end <= margin {
+            lower_the_need(greedy, Taste { seed: 0, width: 1, slots: 1 }, bounds)?;
         }
     }
+}
 
-    /// Whether `margin` is enough, if a search of this width can tell.
-    fn probe(
-        &mut self,
-        margin: i64,
-        width: usize,
-        aim: Aim,
-        bounds: &mut Bounds<'_>,
-    ) -> Result<Option<bool>, Stopped> {
-        for _ in 0..width.saturating_mul(16) {
-            bounds.check(self.level.grid.cells.len())?;
-            if let Some(known) = bounds.is_enough(margin) {
-                return Ok(Some(known));
-            }
-            if self.outlook.is_none() {
-                self.outlook = Some(Outlook::of(&mut self.graph, bounds)?);
-            }
-            let outlook = self.outlook.as_ref().and_then(Option::as_ref);
-            match search::run(&mut self.graph, outlook, margin, (width, aim), bounds)? {
-                Finding::Nothing if self.graph.untracked == Untracked::NeverHurt => {
-                    bounds.raise(margin + 1);
-                    return Ok(Some(false));
-                }
-                Finding::Nothing | Finding::Unsure => return Ok(None),
-                Finding::Plan(plan) => {
-                    let met = things::monsters_on(self.level, &plan);
-                    if bounds.offer(plan) <= margin {
-                        return Ok(Some(true));
-                    }
-                    let known = self.tracked.len();
-                    self.tracked.extend(met.into_iter().take(MAX_TRACKED - known));
-                    if self.tracked.len() == known {
-                        break;
-                    }
-                    self.graph = Graph::new(self.level, &self.tracked, self.graph.untracked);
-                    self.outlook = None;
-                }
-            }
+/// Proofs get harder as the margin rises, so this climbs in growing strides.
+fn settle_from_below(
+    proof: &mut Proof<'_, '_>,
+    until: usize,
+    greedy: &mut Greedy<'_, '_>,
+    bounds: &mut Bounds<'_>,
+) -> Result<(), Stopped> {
+    let mut stride = 1_i64;
+    while let open = bounds.open()
+        && open.start < proof.fooled_from
+        && bounds.work < until
+    {
+        let middle = open.start.midpoint(open.end.min(proof.fooled_from) - 1);
+        let paused = Some(proof.margin).filter(|margin| (open.start..=middle).contains(margin));
+        let margin = paused.unwrap_or(open.start.saturating_add(stride - 1).min(middle));
+        proof.settle(margin, until, greedy, bounds)?;
+        if bounds.open().contains(&margin) && margin < proof.fooled_from {
+            break;
         }
-        self.keeps_up = false;
-        Ok(None)
+        stride = stride.saturating_mul(4);
     }
-
-    fn lower_the_need(&mut self, width: usize, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
-        // The best route so far is often the best there is, so try just below it in between.
-        let (mut hopeless, mut just_below) = (-1, true);
-        loop {
-            let open = bounds.open();
-            let open = open.start.max(hopeless + 1)..open.end;
-            if open.is_empty() {
-                return Ok(());
-            }
-            let margin = if just_below { open.end - 1 } else { open.start.midpoint(open.end - 1) };
-            if self.probe(margin, width, Aim::Route, bounds)? != Some(true) {
-                hopeless = margin;
-            }
-            just_below = !just_below;
-        }
-    }
-
-    fn raise_the_proof(&mut self, width: usize, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
-        let mut too_wide = NEVER;
-        // Proofs get harder as the margin rises, so climb in doubling strides.
-        let mut stride = 1_i64;
-        loop {
-            let open = bounds.open();
-            let open = open.start..open.end.min(too_wide);
-            if open.is_empty() {
-                return Ok(());
-            }
-            let margin =
-                open.start.saturating_add(stride - 1).min(open.start.midpoint(open.end - 1));
-            if self.probe(margin, width, Aim::Proof, bounds)?.is_none() {
-                too_wide = margin;
-            }
-            stride = stride.saturating_mul(4);
-        }
-    }
+    Ok(())
 }
 
 /// The rooms that the walker is sure to reach with all the health the cap allows.
-pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
-    const WIDTH: usize = 256;
-    free::check_size(level, BYTES_A_ROOM)?;
-    let mut graph = Graph::new(level, &BTreeSet::new(), Untracked::AlwaysHurt);
+pub(super) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let mut options = options.clone();
     options.settle.clear();
-    let mut bounds = Bounds::new(level, &options);
+    let (board, mut bounds) = (Board::new(level)?, Bounds::new(level, &options)?);
+    let mut greedy = Greedy::new(&board)?;
     // If time runs out, what was reached by then still stands.
-    let _ =
-        search::run(&mut graph, None, level.rules.headroom(), (WIDTH, Aim::Survey), &mut bounds);
-    Ok(graph.reached_rooms())
+    if let Err(Stopped(Some(error))) =
+        greedy.survey(Taste { seed: 0, width: 64, slots: 1 }, &mut bounds)
+    {
+        return Err(error);
+    }
+    let mut rooms = memory::filled(false, level.grid.cells.len())?;
+    for node in (0..board.node_count()).filter(|&node| greedy.reached[node] > 0) {
+        rooms[board.space.room(node)] = true;
+    }
+    Ok(rooms)
 }

@@ -1,131 +1,151 @@
 //! Simpler levels, whose answers bound the real one.
 
-use super::bounds::Bounds;
-use super::things;
+use super::bounds::{Bounds, Stopped};
+use crate::items::Item;
 use crate::rules::NEVER;
-use crate::{Error, Grid, Level, Move, Moves, Once, Options, Pos, Reason, Rules, free, sweep};
+use crate::walk::plan::Plan;
+use crate::{Error, Grid, Level, Moves, Once, Options, Rules, memory};
 
-/// How many rooms each pickup lies in.
-fn pickup_sizes(level: &Level) -> Vec<usize> {
-    let mut sizes = vec![0; level.pickups.len()];
-    level.items.values().flat_map(|items| &items.pickups).for_each(|&pickup| sizes[pickup] += 1);
-    sizes
-}
+/// Solves a level without items: its least starting margin and a plan, if it has any.
+pub(crate) type Solve = fn(&Level, &Options) -> Result<Option<(i64, Plan)>, Error>;
 
 /// The same right-down level, with what lies in one room only made part of its
 /// value: no room is entered twice.
-pub(super) fn fold(level: &Level) -> Level {
-    let mut folded = level.clone();
-    folded.rules.once = Once::None;
-    let sizes = pickup_sizes(level);
-    for (&room, items) in &mut folded.items {
+pub(crate) fn fold(level: &Level) -> Result<Level, Error> {
+    let (mut folded, sizes) = (level.try_clone()?, level.items.sizes());
+    (folded.rules.once, folded.items.has_pickups) = (Once::None, false);
+    for (&room, numbers) in &mut folded.items.by_room {
         let pos = level.grid.pos(room);
-        items.pickups.retain(|&pickup| {
-            let sum =
-                folded.grid.get(pos).and_then(|value| value.checked_add(level.pickups[pickup]));
-            let sum = sum.filter(|_| sizes[pickup] == 1);
+        numbers.retain(|&number| {
+            let Item::Pickup(value) = level.items.all[number] else { return true };
+            let sum = folded
+                .grid
+                .get(pos)
+                .and_then(|own| own.checked_add(value))
+                .filter(|_| sizes[number] == 1);
+            folded.items.has_pickups |= sum.is_none();
             sum.inspect(|&sum| folded.grid.set(pos, Some(sum))).is_none()
         });
     }
-    if folded.items.values().all(|items| items.pickups.is_empty()) {
-        folded.pickups.clear();
+    Ok(folded)
+}
+
+/// Makes levels without items out of one with them.
+struct Relaxer<'a> {
+    level: &'a Level,
+    sizes: Vec<usize>,
+}
+
+impl Relaxer<'_> {
+    /// A room's value, with the things that count acting on every entry. `counts` is
+    /// told each thing's value and how many rooms it covers.
+    fn value(&self, room: usize, counts: impl Fn(i32, usize) -> bool) -> i64 {
+        let (value, once) = self.level.split(room);
+        let pickups = self.level.items.in_room(room).filter_map(|(number, item)| match item {
+            Item::Pickup(value) => Some((value, self.sizes[number])),
+            _ => None,
+        });
+        let things = pickups.chain([(once, 1)]).filter(|&(value, size)| counts(value, size));
+        i64::from(value) + things.map(|thing| i64::from(thing.0)).sum::<i64>()
     }
-    folded
-}
 
-/// A level without memory, with each room's value given by `value`. `None` if
-/// a gain does not fit or an end became a wall.
-fn derive(level: &Level, rules: Rules, value: impl Fn(usize) -> Option<i64>) -> Option<Level> {
-    // Softening a loss keeps a lower bound true, and plans are judged anew.
-    let fit = |value: i64| i32::try_from(value.max(i64::from(i32::MIN) + 1)).ok();
-    let cell = |room| level.grid.value(room).and_then(|_| value(room)).map_or(Some(i32::MIN), fit);
-    let cells = (0..level.grid.cells.len()).map(cell).collect::<Option<_>>()?;
-    let grid = Grid::with_walls(cells, level.grid.cols()).ok()?;
-    Level::new(grid, Rules { once: Once::None, ..rules }).ok()
-}
+    /// `None` if a gain does not fit, or an end became a wall.
+    fn derive(
+        &self,
+        mut rules: Rules,
+        are_doors_walls: bool,
+        counts: impl Fn(i32, usize) -> bool,
+    ) -> Result<Option<Level>, Error> {
+        let (level, mut has_fit) = (self.level, true);
+        let cells = memory::collect((0..level.grid.cells.len()).map(|room| {
+            if level.grid.value(room).is_none() || are_doors_walls && level.items.is_door(room) {
+                return i32::MIN;
+            }
+            // Softening a loss keeps a lower bound true, and plans are judged anew.
+            let value = i32::try_from(self.value(room, &counts).max((i32::MIN + 1).into()));
+            value.inspect_err(|_| has_fit = false).unwrap_or(0)
+        }))?;
+        let grid = Grid::with_walls(cells, level.grid.cols())?;
+        rules.refills.retain(|&pos| grid.get(pos).is_some());
+        rules.once = Once::None;
+        let mut derived = Level::new(grid, rules).ok().filter(|_| has_fit);
+        derived.iter_mut().for_each(|derived| derived.passages = level.passages.clone());
+        Ok(derived)
+    }
 
-/// The margin that a derived level needs, and its plan.
-fn best_plan(level: &Level) -> Result<(i64, Vec<Move>), Error> {
-    let found = if level.rules.moves == Moves::RightDown {
-        let answer = sweep::solve(level, &Options::default(), true);
-        let plan =
-            |route: crate::Route| route.stretches().flat_map(|part| part.0.to_vec()).collect();
-        answer.need.map(|need| need - level.rules.floor).zip(answer.route.map(plan))
-    } else {
-        free::best_plan(level)?
-    };
-    Ok(found.unwrap_or((NEVER, Vec::new())))
+    /// Doors stay shut, and monsters hurt on every entry.
+    fn harder(&self) -> Result<Option<Level>, Error> {
+        self.derive(self.level.rules.clone(), true, |value, _| value < 0)
+    }
+
+    /// Moves go right and down, so that everything acts once by itself.
+    fn right_and_down(&self) -> Result<Option<Level>, Error> {
+        let rules = Rules { moves: Moves::RightDown, ..self.level.rules.clone() };
+        if self.level.passages.is_empty() {
+            self.derive(rules, true, |_, _| true)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// The walk ends at the first potion, key, refill or gain. Until then, no walk
+    /// does better by entering a room twice, unless that room is forced.
+    fn first_stretch(&self) -> Result<Option<Level>, Error> {
+        let (level, mut rules) = (self.level, self.level.rules.clone());
+        let is_relief = |&room: &usize| {
+            let (value, once) = level.split(room);
+            let is_prize = |(_, item)| matches!(item, Item::Key(_) | Item::Pickup(1..));
+            value > 0
+                || once > 0
+                || level.refills(room)
+                || level.passages.exits(room).is_forced()
+                || level.items.in_room(room).any(is_prize)
+        };
+        rules.goals.clone_from(&level.goals);
+        rules
+            .goals
+            .extend((0..level.grid.cells.len()).filter(is_relief).map(|room| level.grid.pos(room)));
+        rules.goals.extend(level.links().filter(|link| link.cost < 0).map(|link| link.from));
+        let are_doors_walls = level.starting_keys().iter().all(|&count| count == 0);
+        rules
+            .goals
+            .retain(|&goal| !(are_doors_walls && level.items.is_door(level.grid.index(goal))));
+        if rules.goals.is_empty() {
+            Ok(None)
+        } else {
+            self.derive(rules, are_doors_walls, |value, size| value > 0 || size == 1)
+        }
+    }
+
+    /// Doors stand open, monsters never hurt, and potions heal on every entry.
+    fn easier(&self) -> Result<Option<Level>, Error> {
+        self.derive(self.level.rules.clone(), false, |value, _| value > 0)
+    }
 }
 
 /// Bounds from a few relaxations, each solved in about the time of reading the level.
-pub(super) fn first_bounds(level: &Level, bounds: &mut Bounds<'_>) -> Result<(), Error> {
-    let sizes = pickup_sizes(level);
-    let is_one_room =
-        |thing: usize| sizes.get(thing - level.key_names.len()).is_none_or(|&n| n == 1);
-    let with = |room: usize, counts: &dyn Fn(usize, i64) -> bool| {
-        let things = things::in_room(level, room).filter(|&(thing, value)| counts(thing, value));
-        i64::from(level.split(room).0) + things.map(|(_, value)| value).sum::<i64>()
-    };
-    let unless_door = |room: usize, value| level.items(room).doors.is_empty().then_some(value);
-    let rules = || level.rules.clone();
-
-    // Upper bounds. Doors stay shut and monsters hurt on every entry.
-    let wary =
-        || derive(level, rules(), |room| unless_door(room, with(room, &|_, value| value < 0)));
-    let one_way = Rules { moves: Moves::RightDown, ..rules() };
-    let one_way = || derive(level, one_way, |room| unless_door(room, with(room, &|_, _| true)));
-    for derived in wary().into_iter().chain(std::iter::once_with(one_way).flatten()) {
-        bounds.offer(best_plan(&derived)?.1);
-    }
-
-    // Until the first potion, key or healing room, no walk gains by turning back.
-    let is_relief = |room: usize| things::has_prize(level, room) || level.split(room).0 > 0;
-    let mut goals: Vec<Pos> = level.goals.clone();
-    goals.extend(
-        (0..level.grid.cells.len())
-            .filter(|&room| is_relief(room))
-            .map(|room| level.grid.pos(room)),
-    );
-    goals.retain(|&goal| !level.is_door(goal));
-    let first_leg = || {
-        let value =
-            |room| unless_door(room, with(room, &|thing, value| value > 0 || is_one_room(thing)));
-        (!goals.is_empty()).then(|| derive(level, Rules { goals, ..rules() }, value))?
-    };
-    // Doors stand open, monsters never hurt and potions heal on every entry.
-    let hopeful = || derive(level, rules(), |room| Some(with(room, &|_, value| value > 0)));
-    for derived in first_leg().into_iter().chain(std::iter::once_with(hopeful).flatten()) {
-        let (margin, plan) = best_plan(&derived)?;
-        bounds.raise(margin);
+pub(super) fn first_bounds(
+    level: &Level,
+    solve: Solve,
+    bounds: &mut Bounds<'_>,
+) -> Result<(), Stopped> {
+    type Derive<'a> = fn(&Relaxer<'a>) -> Result<Option<Level>, Error>;
+    let relaxer = Relaxer { level, sizes: level.items.sizes() };
+    let relaxations: [(Derive<'_>, bool); _] = [
+        (Relaxer::harder, false),
+        (Relaxer::right_and_down, false),
+        (Relaxer::first_stretch, true),
+        (Relaxer::easier, true),
+    ];
+    for (derive, is_a_lower_bound) in relaxations {
+        let Some(derived) = derive(&relaxer)? else { continue };
+        let (margin, plan) = solve(&derived, bounds.options)?.unwrap_or((NEVER, Plan::new()));
         bounds.offer(plan);
-        if bounds.check(level.grid.cells.len()).is_err() {
-            break;
+        bounds.work += level.grid.cells.len();
+        if is_a_lower_bound {
+            bounds.raise(margin);
+            bounds.check()?;
         }
     }
     Ok(())
-}
-
-/// Why a level is impossible although a flood reaches a goal.
-pub(super) fn reason(level: &Level, options: &Options) -> Result<Reason, Error> {
-    if level.rules.moves != Moves::RightDown || !level.has_doors {
-        return Ok(Reason::Cap);
-    }
-    // Going one way, a key can lie on another way than its door.
-    if level.rules.cap.is_some() {
-        let uncapped = Level { rules: Rules { cap: None, ..level.rules.clone() }, ..level.clone() };
-        let options = Options { settle: vec![-1], ..options.clone() };
-        return Ok(super::solve(&uncapped, &options)?.reason.unwrap_or(Reason::Cap));
-    }
-    let open = derive(level, level.rules.clone(), |_| Some(0));
-    let plan = open.as_ref().map(best_plan).transpose()?.unwrap_or_default().1;
-    let (mut pos, mut held) = (level.start, Vec::new());
-    for step in plan {
-        held.extend(&level.items(level.grid.index(pos)).keys);
-        pos = step.apply(pos).unwrap_or(pos);
-        let doors = &level.items(level.grid.index(pos)).doors;
-        if let Some(&key) = doors.iter().find(|key| !held.contains(key)) {
-            return Ok(Reason::Key(level.key_names[key].clone()));
-        }
-    }
-    Ok(Reason::Walls)
 }

@@ -8,12 +8,14 @@ use super::kernel::{Kernel, NARROW_COLS, Vectors};
 use super::tile::{Block, Tile};
 use super::turns::{Turns, follow};
 use crate::rules::NEVER;
-use crate::{Answer, Pos, Rules};
+use crate::{Answer, Error, Pos, Rules, memory};
 
 /// The most columns and rows of a tile. Its edges stay in the cache, and little is
 /// lost when it takes a second attempt in wider lanes.
 pub(super) const TILE_COLS: usize = 8192;
 const TILE_ROWS: usize = 256;
+/// A grid of fewer rows keeps a column of margins instead of a row.
+pub(super) const FLAT_ROWS: usize = 128;
 /// The most rows of a narrow tile, which is laid on its side in the cache.
 const TALL_ROWS: usize = 400;
 
@@ -62,12 +64,25 @@ impl Course {
         self.start.col..self.goals.iter().map(|goal| goal.col + 1).max().unwrap_or(0)
     }
 
+    /// Checks that there is memory to sweep so many more rows.
+    pub(super) fn check_memory(&self, rows: usize) -> Result<(), Error> {
+        let cols = self.cols().len();
+        // A flat grid is swept band by band. Lanes that wait or idle have turns too.
+        let row = if rows < FLAT_ROWS { cols.min(TILE_COLS) } else { cols };
+        let turns = if self.with_route { (rows + 16).saturating_mul(cols + 64) / 7 } else { 0 };
+        memory::check((row * size_of::<i64>()).saturating_add(turns), 1)
+    }
+
     /// `None` if the level is impossible.
-    pub(super) fn answer(&self, rules: &Rules, swept: &Swept) -> Option<Answer> {
+    pub(super) fn answer(&self, rules: &Rules, swept: &Swept) -> Result<Option<Answer>, Error> {
         // Entering the start costs nothing.
-        let need = rules.health((swept.margin - self.cost).max(0))?;
+        let Some(need) = rules.health((swept.margin - self.cost).max(0)) else { return Ok(None) };
+        if self.with_route {
+            // The moves take a byte each, in a list that may double as it grows.
+            memory::check(self.rows().len() + self.cols().len(), 2)?;
+        }
         let route = self.with_route.then(|| follow(&swept.turns, self.start, &self.goals));
-        Some(Answer::exact(need, route))
+        Ok(Some(Answer::exact(need, route)))
     }
 }
 

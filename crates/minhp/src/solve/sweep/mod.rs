@@ -23,7 +23,7 @@ pub use cell::Cell;
 pub use stream::Sweep;
 
 use crate::grid::{Walls, count_rows};
-use crate::{Answer, Error, Level, Options, Pos, Reason, Rules, reach};
+use crate::{Answer, Error, Level, Options, Pos, Rules};
 use band::Course;
 use tile::Block;
 
@@ -60,6 +60,7 @@ fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, 
     let (rows, width) = if cols == 1 { (1, rows) } else { (rows, cols) };
     let (rules, goals) = (Rules::default(), vec![Pos::new(rows - 1, width - 1)]);
     let course = Course::new(&rules, Pos::default(), goals, false);
+    course.check_memory(rows)?;
     let block = Block { cells, cols: width, first_row: 0, walls: &Walls::NONE };
     let swept = whole::sweep(&block, &course, options);
     if swept.out_of_range {
@@ -71,14 +72,14 @@ fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, 
     Ok(swept.margin + rules.floor)
 }
 
-/// Solves a right-down level that has no memory.
-pub(crate) fn solve(level: &Level, options: &Options, with_route: bool) -> Answer {
+/// Solves a right-down level that has no items. `None` if it is impossible.
+pub(super) fn solve(
+    level: &Level,
+    options: &Options,
+    with_route: bool,
+) -> Result<Option<Answer>, Error> {
     let course = Course::new(&level.rules, level.start, level.goals.clone(), with_route);
+    course.check_memory(level.grid.rows())?;
     let swept = whole::sweep(&Block::of(&level.grid, 0), &course, options);
-    course.answer(&level.rules, &swept).unwrap_or_else(|| {
-        Answer::impossible(match level.rules.cap {
-            Some(_) => reach::obstacle(level).unwrap_or(Reason::Cap),
-            None => Reason::Walls,
-        })
-    })
+    course.answer(&level.rules, &swept)
 }

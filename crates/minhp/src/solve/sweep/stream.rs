@@ -3,7 +3,8 @@
 use super::band::{Band, Course};
 use super::tile::Block;
 use crate::rules::{named_ends, on_a_wall};
-use crate::{Answer, Error, Grid, Moves, Pos, Reason, Rules, memory};
+use crate::solve::flood::why_no_way;
+use crate::{Answer, Error, Grid, Pos, Reason, Rules, memory};
 
 /// How many rows a grid of unknown height is taken to have below its top.
 const UNKNOWN_ROWS: usize = usize::MAX / 2;
@@ -41,12 +42,14 @@ impl Sweep {
     /// the goal are the default corners.
     ///
     /// # Errors
-    /// If moves are not right and down, a rule is out of range, an end is off
+    /// If the rules [cannot stream](Rules::can_stream), a rule is out of range, an end is off
     /// the grid, or `rows` is needed and missing.
     pub fn new(rules: &Rules, rows: Option<usize>, cols: usize) -> Result<Self, Error> {
         rules.check()?;
-        if rules.moves != Moves::RightDown {
-            return Err(Error::Unsupported("only right-down moves can be streamed".into()));
+        if !rules.can_stream() {
+            return Err(Error::Unsupported(
+                "only right-down moves without refills can be streamed".into(),
+            ));
         }
         if rows.is_none() && (rules.start.is_some() || !rules.goals.is_empty()) {
             return Err(Error::Invalid("give the number of rows with a start or a goal".into()));
@@ -96,6 +99,7 @@ impl Sweep {
                 });
             }
         }
+        self.course.check_memory(rows.rows())?;
         self.top = pushed.start;
         self.top_left_is_wall = rows.get(Pos::default()).is_none();
         let used = self.course.rows();
@@ -140,8 +144,12 @@ impl Sweep {
             return Err(Error::Invalid(format!("the sweep lacks its top {} rows", self.top)));
         }
         let has_way = self.open.get(self.course.start.col) == Some(&true);
-        let reason = if has_way { Reason::Cap } else { Reason::Walls };
-        let answer = self.course.answer(&self.rules, &self.band.finish());
+        let reason = if has_way {
+            Reason::Cap
+        } else {
+            why_no_way(&self.rules, self.course.start, &self.course.goals)
+        };
+        let answer = self.course.answer(&self.rules, &self.band.finish())?;
         Ok(answer.unwrap_or(Answer::impossible(reason)))
     }
 }

@@ -8,7 +8,8 @@ use super::kernel::Vectors;
 use super::tile::Block;
 use super::{Cell, whole};
 use crate::grid::Walls;
-use crate::{Grid, Level, Options, Outcome, Pos, Route, Rules, textbook};
+use crate::solve::textbook;
+use crate::{Grid, Level, Options, Outcome, Pos, Route, Rules};
 
 fn instruction_sets() -> Vec<Vectors> {
     let best = Simd::new();
@@ -147,7 +148,7 @@ fn needs_and_routes_agree_with_the_table_under_all_rules() {
         for with_route in [false, true] {
             let course = Course::new(&level.rules, level.start, level.goals.clone(), with_route);
             every_way(&Block::of(&level.grid, 0), course, |course, swept| {
-                let answer = course.answer(&level.rules, &swept);
+                let answer = course.answer(&level.rules, &swept).unwrap();
                 let context = format!("{rows}x{cols} {:?} on {:?}", level.rules, course.vectors);
                 assert_eq!(answer.as_ref().and_then(|answer| answer.need), need, "{context}");
                 let found = answer.and_then(|answer| answer.route);

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
 use super::Cell;
-use super::band::{Band, Course, Swept, TILE_COLS, from_the_end};
+use super::band::{Band, Course, FLAT_ROWS, Swept, TILE_COLS, from_the_end};
 use super::tile::Block;
 use crate::Options;
 use crate::rules::NEVER;
@@ -24,7 +24,7 @@ pub(super) fn sweep<T: Cell>(block: &Block<'_, T>, course: &Course, options: &Op
     let threads = if worth > 1 { worth.min(options.thread_count()) } else { 1 };
     if let Some(swept) = (threads > 1).then(|| relay(block, course, threads)).flatten() {
         swept
-    } else if cols.len() > TILE_COLS && rows.len() < 2 * RELAY_ROWS {
+    } else if cols.len() > TILE_COLS && rows.len() < FLAT_ROWS {
         // A flat grid goes band by band, to keep a column in memory instead of a row.
         let mut right = vec![NEVER; rows.len()];
         from_the_end(cols, TILE_COLS).fold(Swept::NOTHING, |swept, cols| {

@@ -6,6 +6,8 @@
 
 use std::hint::select_unpredictable as select;
 
+use crate::{Error, memory};
+
 const DIGIT_BITS: usize = 12;
 const RADIX: usize = 1 << DIGIT_BITS;
 const DIGITS: usize = 64_usize.div_ceil(DIGIT_BITS);
@@ -15,7 +17,7 @@ const END: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 struct Entry {
     key: u64,
-    room: u32,
+    node: u32,
     next: u32,
 }
 
@@ -50,16 +52,17 @@ impl Queue {
 
     /// A key below the last one popped counts as equal to it.
     #[inline(always)]
-    pub(super) fn push(&mut self, key: u64, room: usize) {
-        let entry = Entry { key: key.max(self.last_key), room: room as u32, next: END };
+    pub(super) fn push(&mut self, key: u64, node: usize) -> Result<(), Error> {
+        let entry = Entry { key: key.max(self.last_key), node: node as u32, next: END };
         let mut at = self.spare;
         if let Some(spare) = self.entries.get_mut(at as usize) {
             self.spare = std::mem::replace(spare, entry).next;
         } else {
             at = self.entries.len() as u32;
-            self.entries.push(entry);
+            memory::push(&mut self.entries, entry)?;
         }
         self.file(at, entry.key);
+        Ok(())
     }
 
     #[inline(always)]
@@ -75,16 +78,16 @@ impl Queue {
         self.filled_words[digit] |= 1 << (bucket / 64 % 64);
     }
 
-    /// Takes some of the next rooms, in order. Returns the first one's key, which
-    /// counts as the last key popped, and how many there are.
+    /// Takes some of the next nodes with their keys, in order, and returns how many.
+    /// The first one's key counts as the last key popped.
     #[inline(always)]
-    pub(super) fn pop(&mut self, rooms: &mut [usize]) -> Option<(u64, usize)> {
+    pub(super) fn pop(&mut self, nodes: &mut [(u64, u32)]) -> Option<usize> {
         while self.filled_words[0] == 0 {
             self.spread()?;
         }
         self.last_key = self.last_key >> DIGIT_BITS << DIGIT_BITS | self.first_bucket(0) as u64;
         let mut count = 0;
-        while count < rooms.len() && self.filled_words[0] != 0 {
+        while count < nodes.len() && self.filled_words[0] != 0 {
             let bucket = self.first_bucket(0);
             let tail = self.tails[bucket];
             let head = self.entries[tail as usize].next;
@@ -92,10 +95,10 @@ impl Queue {
             self.entries[tail as usize].next = entry.next;
             self.empty_if(bucket, head == tail);
             self.entries[head as usize].next = std::mem::replace(&mut self.spare, head);
-            rooms[count] = entry.room as usize;
+            nodes[count] = (entry.key, entry.node);
             count += 1;
         }
-        Some((self.last_key, count))
+        Some(count)
     }
 
     /// Moves the lowest bucket's entries down to lower digits.

@@ -4,87 +4,21 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::{Error, Pos};
-
-/// One move. North is up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Move {
-    /// `R`
-    Right,
-    /// `D`
-    Down,
-    /// `L`
-    Left,
-    /// `U`
-    Up,
-    /// `SE`
-    SouthEast,
-    /// `SW`
-    SouthWest,
-    /// `NW`
-    NorthWest,
-    /// `NE`
-    NorthEast,
-}
-
-impl Move {
-    pub(crate) const ALL: [Self; 8] = [
-        Self::Right,
-        Self::Down,
-        Self::Left,
-        Self::Up,
-        Self::SouthEast,
-        Self::SouthWest,
-        Self::NorthWest,
-        Self::NorthEast,
-    ];
-
-    /// How the row and the column change.
-    #[inline]
-    pub fn offset(self) -> (isize, isize) {
-        [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)][self as usize]
-    }
-
-    /// Where the move leads; `None` above the first row or left of the first column.
-    #[inline]
-    pub fn apply(self, from: Pos) -> Option<Pos> {
-        let (rows, cols) = self.offset();
-        Some(Pos::new(from.row.checked_add_signed(rows)?, from.col.checked_add_signed(cols)?))
-    }
-
-    #[inline]
-    pub(crate) fn is_diagonal(self) -> bool {
-        self as usize >= 4
-    }
-
-    #[inline]
-    pub(crate) fn reversed(self) -> Self {
-        Self::ALL[self as usize ^ 2]
-    }
-
-    fn name(self) -> &'static str {
-        ["R", "D", "L", "U", "SE", "SW", "NW", "NE"][self as usize]
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+use crate::{Error, Move, Pos, Step};
 
 /// A list of moves, in which groups may repeat.
 ///
 /// ```
-/// let route: minhp::Route = "rr (D U)*500 SE".parse()?;
-/// assert_eq!(route.to_string(), "R R (D U)*500 SE");
-/// assert_eq!(route.len(), 1003);
+/// let route: minhp::Route = "rr (D U)*500 SE @3,4".parse()?;
+/// assert_eq!(route.to_string(), "R R (D U)*500 SE @3,4");
+/// assert_eq!(route.len(), 1004);
 /// # Ok::<(), minhp::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Route {
     moves: Vec<Move>,
+    /// Where each [`Move::Link`] among them leads.
+    links: Vec<Pos>,
     /// The stretches of `moves` that repeat, in order, with their laps.
     groups: Vec<(Range<usize>, u64)>,
 }
@@ -114,38 +48,99 @@ impl Route {
             .filter(|(moves, _)| !moves.is_empty())
     }
 
-    pub(crate) fn push(&mut self, step: Move) {
-        self.moves.push(step);
+    /// The [stretches](Self::stretches), with where each link leads.
+    pub fn steps(&self) -> impl Iterator<Item = (impl Iterator<Item = Step> + Clone, u64)> {
+        let mut ahead = &self.links[..];
+        self.stretches().map(move |(moves, laps)| {
+            let mut links = ahead.iter();
+            if !ahead.is_empty() {
+                ahead = &ahead[moves.iter().filter(|&&step| step == Move::Link).count()..];
+            }
+            let steps = moves.iter().map(move |&step| match step {
+                Move::Link => links.next().map_or(Step::Move(step), |&to| Step::Link(to)),
+                _ => Step::Move(step),
+            });
+            (steps, laps)
+        })
     }
 
-    pub(crate) fn push_laps(&mut self, lap: [Move; 2], laps: u64) {
-        self.moves.extend(lap);
-        if laps != 1 {
-            self.groups.push((self.moves.len() - 2..self.moves.len(), laps));
+    pub(crate) fn push(&mut self, step: Step) {
+        match step {
+            Step::Move(step) => self.moves.push(step),
+            Step::Link(to) => {
+                self.moves.push(Move::Link);
+                self.links.push(to);
+            }
         }
+    }
+
+    pub(crate) fn push_laps(&mut self, lap: impl IntoIterator<Item = Step>, laps: u64) {
+        let first = self.moves.len();
+        lap.into_iter().for_each(|step| self.push(step));
+        if laps != 1 {
+            self.groups.push((first..self.moves.len(), laps));
+        }
+    }
+
+    pub(crate) fn reserve(&mut self, moves: usize) -> Result<(), Error> {
+        crate::memory::reserve(&mut self.moves, moves)
     }
 }
 
+/// A bare [`Move::Link`] leads nowhere, and blocks a replay.
 impl FromIterator<Move> for Route {
     fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
-        Self { moves: moves.into_iter().collect(), groups: Vec::new() }
+        Self { moves: moves.into_iter().collect(), ..Self::default() }
+    }
+}
+
+impl FromIterator<Step> for Route {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        const NOWHERE: Pos = Pos::new(usize::MAX, usize::MAX);
+        let mut route = Self::default();
+        for step in steps {
+            route.push(if step == Step::Move(Move::Link) { Step::Link(NOWHERE) } else { step });
+        }
+        route
     }
 }
 
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (nth, (moves, laps)) in self.stretches().enumerate() {
+        for (nth, (steps, laps)) in self.steps().enumerate() {
             f.write_str(if nth > 0 { " " } else { "" })?;
             f.write_str(if laps != 1 { "(" } else { "" })?;
-            for (nth, step) in moves.iter().enumerate() {
+            for (nth, step) in steps.enumerate() {
                 f.write_str(if nth > 0 { " " } else { "" })?;
-                f.write_str(step.name())?;
+                match step {
+                    Step::Move(step) => f.write_str(step.name())?,
+                    _ => write!(f, "{step}")?,
+                }
             }
             if laps != 1 {
                 write!(f, ")*{laps}")?;
             }
         }
         Ok(())
+    }
+}
+
+impl Move {
+    /// Reads a list of ordinary moves, such as `D R`.
+    ///
+    /// # Errors
+    /// If the text holds anything else.
+    pub fn parse_exits(text: &str) -> Result<Vec<Self>, Error> {
+        let route = text
+            .parse::<Route>()
+            .ok()
+            .filter(|route| route.groups.is_empty() && route.links.is_empty());
+        let misfit = || {
+            Error::Invalid(format!(
+                "{text:?} names no exits; list moves among U D L R NE NW SE SW, as in \"D R\""
+            ))
+        };
+        route.map(|route| route.moves).ok_or_else(misfit)
     }
 }
 
@@ -177,14 +172,27 @@ impl FromStr for Route {
                     })?;
                     route.groups.push((first..route.moves.len(), laps));
                 }
+                '@' => {
+                    let mut number = |mark: &str| {
+                        mark.chars()
+                            .try_for_each(|mark| chars.next_if(|next| next.1 == mark).map(drop))?;
+                        let digits =
+                            std::iter::from_fn(|| chars.next_if(|next| next.1.is_ascii_digit()));
+                        digits.map(|(_, digit)| digit).collect::<String>().parse().ok()
+                    };
+                    let (row, col) = number("").zip(number(",")).ok_or_else(|| {
+                        fault(at, "a link needs the row and the column it leads to, as in `@3,4`")
+                    })?;
+                    route.push(Step::Link(Pos::new(row, col)));
+                }
                 _ if is_gap(c) => {}
                 _ => {
                     let second = chars.next_if(|&(_, next)| "NS".contains(c) && !is_gap(next));
                     let word = || std::iter::once(c).chain(second.map(|(_, c)| c));
                     let step = Move::ALL.into_iter().find(|step| step.name().chars().eq(word()));
-                    route.push(step.ok_or_else(|| {
+                    route.push(step.map(Step::Move).ok_or_else(|| {
                         let word: String = word().collect();
-                        fault(at, &format!("{word:?} is no move; use U D L R NE NW SE SW"))
+                        fault(at, &format!("{word:?} is no move; use U D L R NE NW SE SW, or a link such as @3,4"))
                     })?);
                 }
             }

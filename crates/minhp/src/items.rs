@@ -1,0 +1,76 @@
+//! What lies in rooms: pickups, keys and doors. One of them may cover several rooms.
+
+use rustc_hash::FxHashMap;
+
+/// What it takes to open a door. The default is one key, which is kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lock {
+    /// How many keys of the door's name the walker must hold.
+    pub count: u32,
+    /// Whether the first entry takes those keys away, and leaves the door open.
+    pub spends: bool,
+}
+
+impl Default for Lock {
+    fn default() -> Self {
+        Self { count: 1, spends: false }
+    }
+}
+
+/// Keys and doors have their name by number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Item {
+    Pickup(i32),
+    Key(usize),
+    Door(usize, Lock),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Items {
+    pub(crate) all: Vec<Item>,
+    /// The numbers of the items in each room that has any.
+    pub(crate) by_room: FxHashMap<usize, Vec<usize>>,
+    pub(crate) key_names: Vec<String>,
+    name_numbers: FxHashMap<String, usize>,
+    pub(crate) has_pickups: bool,
+    pub(crate) has_doors: bool,
+}
+
+impl Items {
+    pub(crate) fn add(&mut self, item: Item, rooms: impl Iterator<Item = usize>) {
+        let number = self.all.len();
+        self.all.push(item);
+        for room in rooms {
+            let here = self.by_room.entry(room).or_default();
+            here.extend((here.last() != Some(&number)).then_some(number));
+            self.has_pickups |= matches!(item, Item::Pickup(_));
+            self.has_doors |= matches!(item, Item::Door(..));
+        }
+    }
+
+    pub(crate) fn name_number(&mut self, name: &str) -> usize {
+        *self.name_numbers.entry(name.to_owned()).or_insert_with(|| {
+            self.key_names.push(name.to_owned());
+            self.key_names.len() - 1
+        })
+    }
+
+    /// How many rooms each item covers.
+    pub(crate) fn sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.all.len()];
+        self.by_room.values().flatten().for_each(|&number| sizes[number] += 1);
+        sizes
+    }
+
+    /// The items of a room, with their numbers.
+    #[inline]
+    pub(crate) fn in_room(&self, room: usize) -> impl Iterator<Item = (usize, Item)> + Clone {
+        self.by_room.get(&room).into_iter().flatten().map(|&number| (number, self.all[number]))
+    }
+
+    #[inline]
+    pub(crate) fn is_door(&self, room: usize) -> bool {
+        self.has_doors && self.in_room(room).any(|(_, item)| matches!(item, Item::Door(..)))
+    }
+}

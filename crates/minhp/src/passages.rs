@@ -1,0 +1,169 @@
+//! What makes moves go one way: links, exits and forced rooms.
+
+use std::sync::OnceLock;
+
+use crate::{Error, Move, Pos, memory};
+
+/// The most links of a level.
+pub(crate) const MAX_LINKS: usize = 100_000_000;
+
+/// A one-way move from one room to any other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The room that it leaves.
+    pub from: Pos,
+    /// The room that it enters.
+    pub to: Pos,
+    /// What it takes; below 0 it heals.
+    pub cost: i32,
+}
+
+/// How a room may be left: a bit for each move that may not, and one for being forced.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Exits(u16);
+
+impl Exits {
+    pub(crate) const FORCED: Self = Self(1 << 8);
+
+    pub(crate) fn only(moves: &[Move]) -> Self {
+        Self(moves.iter().fold(0xff, |shut, &step| shut & !(1 << step as u16)))
+    }
+
+    #[inline]
+    pub(crate) fn allows(self, step: Move) -> bool {
+        self.0 & 0xff & 1 << step as u16 == 0
+    }
+
+    #[inline]
+    pub(crate) fn is_forced(self) -> bool {
+        self.0 & Self::FORCED.0 != 0
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Passages {
+    /// For each room; empty while every room may be left every way.
+    exits: Vec<Exits>,
+    /// From, to and cost.
+    pub(crate) links: Vec<(u32, u32, i32)>,
+    /// Made for the first walk or search.
+    index: OnceLock<Index>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Index {
+    pub(crate) leaving: LinkLists,
+    pub(crate) entering: LinkLists,
+    /// Sorted.
+    pub(crate) forced_rooms: Vec<u32>,
+    pub(crate) least_cost: i64,
+}
+
+/// For each room, the other end and the cost of its links: by end, and then by cost.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct LinkLists {
+    /// A bit for each room that has any, which spares the others a look at `starts`.
+    is_listed: Vec<u64>,
+    starts: Vec<u32>,
+    ends: Vec<(u32, i32)>,
+}
+
+impl LinkLists {
+    fn new(
+        rooms: usize,
+        links: impl ExactSizeIterator<Item = (u32, u32, i32)> + Clone,
+    ) -> Result<Self, Error> {
+        let mut lists = Self {
+            is_listed: memory::filled(0, rooms.div_ceil(64))?,
+            starts: memory::filled(0, rooms + 1)?,
+            ends: memory::filled((0, 0), links.len())?,
+        };
+        links.clone().for_each(|link| lists.starts[link.0 as usize] += 1);
+        (1..=rooms).for_each(|room| lists.starts[room] += lists.starts[room - 1]);
+        for (room, end, cost) in links {
+            lists.starts[room as usize] -= 1;
+            lists.ends[lists.starts[room as usize] as usize] = (end, cost);
+            lists.is_listed[room as usize / 64] |= 1 << (room % 64);
+        }
+        for pair in lists.starts.windows(2).filter(|pair| pair[1] - pair[0] > 1) {
+            lists.ends[pair[0] as usize..pair[1] as usize].sort_unstable();
+        }
+        Ok(lists)
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, room: usize) -> &[(u32, i32)] {
+        match self.is_listed[room / 64] >> (room % 64) & 1 {
+            0 => &[],
+            _ => &self.ends[self.starts[room] as usize..self.starts[room + 1] as usize],
+        }
+    }
+}
+
+impl Passages {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.exits.is_empty() && self.links.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn exits(&self, room: usize) -> Exits {
+        self.exits.get(room).copied().unwrap_or_default()
+    }
+
+    /// Shuts more ways out of one of `rooms` rooms.
+    pub(crate) fn restrict(
+        &mut self,
+        room: usize,
+        rooms: usize,
+        exits: Exits,
+    ) -> Result<(), Error> {
+        if self.exits.is_empty() {
+            self.exits = memory::filled(Exits::default(), rooms)?;
+        }
+        self.exits[room].0 |= exits.0;
+        self.index.take();
+        Ok(())
+    }
+
+    pub(crate) fn add_link(&mut self, from: usize, to: usize, cost: i32) -> Result<(), Error> {
+        if self.links.len() == MAX_LINKS {
+            return Err(Error::TooLarge(format!(
+                "a level has at most {MAX_LINKS} links; use fewer"
+            )));
+        }
+        self.index.take();
+        memory::push(&mut self.links, (from as u32, to as u32, cost))
+    }
+
+    /// The same links, between rooms that may be left every way. `None` if they already may.
+    pub(crate) fn without_exits(&self) -> Option<Self> {
+        (!self.exits.is_empty()).then(|| Self { links: self.links.clone(), ..Self::default() })
+    }
+
+    pub(crate) fn index(&self, rooms: usize) -> Result<&Index, Error> {
+        if let Some(index) = self.index.get() {
+            return Ok(index);
+        }
+        let links = self.links.iter().copied();
+        let forced = self.exits.iter().zip(0..).filter(|(exits, _)| exits.is_forced());
+        let index = Index {
+            leaving: LinkLists::new(rooms, links.clone())?,
+            entering: LinkLists::new(
+                rooms,
+                links.clone().map(|(from, to, cost)| (to, from, cost)),
+            )?,
+            forced_rooms: forced.map(|(_, room)| room).collect(),
+            least_cost: links.map(|link| link.2).min().unwrap_or(i32::MAX).into(),
+        };
+        Ok(self.index.get_or_init(|| index))
+    }
+}
+
+impl PartialEq for Passages {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.exits, &self.links) == (&other.exits, &other.links)
+    }
+}
+
+impl Eq for Passages {}

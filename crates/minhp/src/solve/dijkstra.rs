@@ -1,0 +1,108 @@
+//! Dijkstra's method from the goals backwards, where no move gains.
+//!
+//! The key of a node is its margin less its room's value. It cannot fall along a
+//! move, and where all moves cost the same, a node's first offer is its best.
+
+use super::margins::{Margins, WALL, Wanted};
+use super::queue::Queue;
+use crate::prefetch::prefetch;
+use crate::rules::NEVER;
+use crate::space::{Hop, Space};
+use crate::{Error, Level, Move, Options, memory};
+
+/// So many nodes are settled together, so that they need not wait for each other's
+/// memory. The first is final. If another is lowered after all, it is queued again.
+const BATCH: usize = 16;
+const MAX_OFFERS: usize = 256;
+
+struct Search<'a, S> {
+    space: &'a S,
+    values: &'a [i32],
+    margins: Margins,
+    queue: Queue,
+}
+
+impl<S: Space> Search<'_, S> {
+    #[inline(always)]
+    fn key(&self, node: usize) -> u64 {
+        let value = self.values[self.space.room(node)];
+        self.margins.after[node].wrapping_add((1 << 31) - i64::from(value)).cast_unsigned()
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, offers: &[(i64, u32, Move)]) -> Result<(), Error> {
+        for &(after, node, step) in offers {
+            let node = node as usize;
+            for near in self.space.nearby(node) {
+                prefetch(&self.margins.after, near);
+                prefetch(self.values, near);
+            }
+            if after < self.margins.after[node] {
+                self.margins.after[node] = after;
+                if let Some(first) = self.margins.first_moves.get_mut(node) {
+                    *first = Some(step);
+                }
+                self.queue.push(self.key(node), node)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn search<S: Space>(
+    level: &Level,
+    space: &S,
+    wanted: Wanted,
+    options: &Options,
+) -> Result<Margins, Error> {
+    let (grid, headroom, nodes) = (&level.grid, level.rules.headroom(), space.node_count());
+    let mut after = memory::filled(NEVER, nodes)?;
+    for (room, after) in
+        after[..grid.cells.len()].iter_mut().enumerate().take_while(|_| grid.walls.any)
+    {
+        *after = grid.value(room).map_or(WALL, |_| NEVER);
+    }
+    let first_moves = memory::filled(None, if wanted == Wanted::Table { nodes } else { 0 })?;
+    let margins = Margins { after, first_moves, may_loop: false };
+    let mut search = Search { space, values: &grid.cells, margins, queue: Queue::new() };
+    for goal in level.goal_nodes(space) {
+        search.margins.after[goal] = 0;
+        search.queue.push(search.key(goal), goal)?;
+    }
+    let (start, mut ticks) = (level.start_node(), 0);
+    let (mut batch, mut offers) = ([(0, 0); BATCH], [(0, 0, Move::Right); MAX_OFFERS]);
+    while let Some(popped) = search.queue.pop(&mut batch) {
+        if wanted == Wanted::Start && search.key(start) <= batch[0].0 {
+            break;
+        }
+        options.tick(&mut ticks)?;
+        let (mut count, mut overflow) = (0, Vec::new());
+        for &(key, node) in &batch[..popped] {
+            let node = node as usize;
+            // A node that was lowered since is in the queue again.
+            if search.key(node) < key {
+                continue;
+            }
+            let before = search.margins.after[node] - i64::from(search.values[space.room(node)]);
+            let margins = &search.margins.after[..];
+            space.entering(
+                node,
+                #[inline(always)]
+                |Hop { node: from, cost, step }| {
+                    // Which offers are lower is a coin toss, so there is no branch on it.
+                    let after = before + i64::from(cost);
+                    let is_lower = (after <= headroom) & (after < margins[from as usize]);
+                    match offers.get_mut(count) {
+                        Some(offer) => {
+                            (*offer, count) = ((after, from, step), count + usize::from(is_lower))
+                        }
+                        None => overflow.extend(is_lower.then_some((after, from, step))),
+                    }
+                },
+            );
+        }
+        search.accept(&offers[..count])?;
+        search.accept(&overflow)?;
+    }
+    Ok(search.margins)
+}

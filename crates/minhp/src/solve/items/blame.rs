@@ -1,0 +1,114 @@
+//! Finds out why a walk that a proof allowed is not real.
+//!
+//! Such a walk *cheats*: it drinks a potion again, or passes a monster unharmed. Only
+//! the cheats that get it somewhere new are worth keeping track of.
+
+use rustc_hash::FxHashMap;
+
+use super::board::Board;
+use super::labelling::Stage;
+use crate::rules::margin_before;
+
+pub(super) enum Cheat {
+    Monster(u32),
+    /// With the node where it lies, and the stops at which it should have been remembered.
+    Potion(u32, u32, Vec<u32>),
+}
+
+/// What a stage does under the real rules.
+#[derive(Default)]
+struct Truth {
+    /// For each hop, the change and whether it refills.
+    entries: Vec<(i64, bool)>,
+    cheats: Vec<Cheat>,
+}
+
+fn truths(board: &Board<'_>, stages: &[Stage]) -> Vec<Truth> {
+    let nodes = |stages: &[Stage]| stages.iter().map(|stage| stage.node).collect();
+    // The stage in which each thing last acted.
+    let mut used = FxHashMap::default();
+    let mut truths = Vec::new();
+    for (now, stage) in stages.iter().enumerate() {
+        let mut truth = Truth::default();
+        for hop in &stage.hops {
+            let site = board.site(hop.node);
+            let mut change = i64::from(site.value) - i64::from(hop.cost);
+            for (thing, value) in board.things(hop.node) {
+                match used.get(&thing) {
+                    None => {
+                        change += value;
+                        truth.cheats.extend((value < 0).then_some(Cheat::Monster(thing)));
+                    }
+                    Some(&then) if stage.potions.contains(&thing) => {
+                        truth.cheats.push(Cheat::Potion(
+                            thing,
+                            hop.node,
+                            nodes(&stages[then..=now]),
+                        ));
+                    }
+                    Some(_) => continue,
+                }
+                used.insert(thing, now);
+            }
+            truth.entries.push((change, site.refills));
+        }
+        let lap = &stages[stage.repeats_after.map_or(now, |since| since + 1)..now];
+        for part in lap {
+            truth.cheats.extend(
+                part.potions.iter().map(|&potion| Cheat::Potion(potion, part.node, nodes(lap))),
+            );
+        }
+        truths.push(truth);
+    }
+    truths
+}
+
+/// The cheats of a walk, in groups that are worth tracking together, the likeliest
+/// first. Monsters that are tracked already are among them. Stages that `are_real` are
+/// known to be within reach of some real walk.
+pub(super) fn cheats(
+    board: &Board<'_>,
+    stages: &[Stage],
+    headroom: i64,
+    is_real: impl Fn(&Stage) -> bool,
+) -> [Vec<Cheat>; 2] {
+    let mut truths = truths(board, stages);
+    let first_new = stages.iter().position(|stage| !is_real(stage)).unwrap_or(0);
+    let window = shortfall(stages, &truths, headroom, first_new).unwrap_or(0..0);
+    let mut take = |range: std::ops::Range<usize>| {
+        truths[range].iter_mut().flat_map(|truth| std::mem::take(&mut truth.cheats)).collect()
+    };
+    [take(window), take(0..stages.len())]
+}
+
+/// The stages that cannot really be walked with the margin that they began with: the
+/// first such that end at `focus` or later, and as few as can be.
+fn shortfall(
+    stages: &[Stage],
+    truths: &[Truth],
+    headroom: i64,
+    focus: usize,
+) -> Option<std::ops::Range<usize>> {
+    // Looking back from every stage would take long on a long walk, so the strides grow.
+    let ends = std::iter::successors(Some(focus), |&end| {
+        (end + 1 < stages.len()).then(|| (end + 1 + (end - focus) / 4).min(stages.len() - 1))
+    });
+    { ends }.find_map(|end| {
+        let mut needed = 0;
+        let first = (1..=end).rev().find(|&now| {
+            let before = stages[now - 1].margin;
+            if stages[now].repeats_after.is_some() && truths[now].cheats.is_empty() {
+                needed = needed.min(before);
+            }
+            for &(change, refills) in truths[now].entries.iter().rev() {
+                needed = margin_before(
+                    if refills && needed <= headroom { 0 } else { needed },
+                    change,
+                    headroom,
+                );
+            }
+            needed > before
+        });
+        first.map(|first| first..end + 1)
+    })
+}

@@ -1,0 +1,384 @@
+//! Finds routes quickly, and proves nothing.
+//!
+//! The search keeps a few labels for each node, goes on from the best first, and has
+//! each label remember what its own walk has used up. It starts afresh whenever the
+//! keys change. Every route is real, but the labels kept may be the wrong ones, so
+//! later attempts rate labels by other tastes.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::board::Board;
+use super::bounds::{Bounds, MAX_BYTES, Stopped};
+use super::sets::Sets;
+use crate::rules::margin_before;
+use crate::solve::locks::Purses;
+use crate::space::{Hop, Space};
+use crate::walk::Lap;
+use crate::walk::plan::{Part, Plan};
+use crate::{Error, memory};
+
+/// Labels share a slot by their last potion, and by how many they took modulo this.
+const COUNTS: u32 = 8;
+const NONE: u32 = u32::MAX;
+
+/// How one attempt differs from the others.
+#[derive(Clone, Copy)]
+pub(super) struct Taste {
+    /// 0 rates labels by their margin alone. Any other number also counts what they
+    /// leave for later, by random shares.
+    pub(super) seed: u64,
+    /// How many purses of a size are followed.
+    pub(super) width: usize,
+    /// How many labels a node keeps; a power of two.
+    pub(super) slots: usize,
+}
+
+impl Taste {
+    /// What using up a thing takes from a label's rating.
+    #[inline]
+    fn regret(self, thing: u32, value: i64) -> i64 {
+        let mix = |number: u64| (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56).cast_signed();
+        let share = mix(self.seed)
+            * (128
+                + mix((self.seed << 32 ^ u64::from(thing)).wrapping_mul(self.seed | 0x5555_5555))
+                    / 2);
+        (value * share) >> 16
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Label {
+    margin: i64,
+    regret: i64,
+    used: u32,
+    /// How many potions it has drunk, and above those bits, which was the last.
+    kind: u32,
+    previous: u32,
+    hop: Hop,
+}
+
+impl Label {
+    fn rating(&self) -> i64 {
+        self.margin - self.regret
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Best {
+    rating: i64,
+    /// How often the search has gone on from the node.
+    turns: u32,
+}
+
+const UNSEEN: Best = Best { rating: i64::MIN, turns: 0 };
+/// Labels can creep upwards for ever round a loop, so a node has only so many turns.
+const MAX_TURNS: u32 = 48;
+
+/// The moves of a plan, without its loops.
+fn hops(plan: &[Part]) -> impl Iterator<Item = Hop> {
+    plan.iter().filter_map(Part::hop)
+}
+
+pub(super) struct Greedy<'s, 'a> {
+    board: &'s Board<'a>,
+    purses: Purses<'a>,
+    taste: Taste,
+    labels: Vec<Label>,
+    sets: Sets,
+    best: Vec<Best>,
+    touched: Vec<usize>,
+    /// The first labels of the purses to come, by their progress.
+    seeds: BTreeMap<u32, BTreeMap<u32, Vec<u32>>>,
+    /// Where the best plan so far can be joined, by node and purse: how many of its parts
+    /// are done there, and the margin that the rest needs.
+    joins: FxHashMap<(u32, u32), (usize, i64)>,
+    /// The margin of the attempts that `reached` is about.
+    margin: i64,
+    /// For each node that they entered, one more than the most progress they had there.
+    pub(super) reached: Vec<u32>,
+}
+
+impl<'s, 'a> Greedy<'s, 'a> {
+    pub(super) fn new(board: &'s Board<'a>) -> Result<Self, Error> {
+        let (labels, touched, seeds, joins) = Default::default();
+        let (best, reached) =
+            (memory::filled(UNSEEN, board.node_count())?, memory::filled(0, board.node_count())?);
+        let (purses, taste) = (Purses::new(board.level, 0), Taste { seed: 0, width: 1, slots: 1 });
+        Ok(Self {
+            board,
+            purses,
+            taste,
+            labels,
+            sets: Sets::new(0),
+            best,
+            touched,
+            seeds,
+            joins,
+            margin: -1,
+            reached,
+        })
+    }
+
+    /// Looks for a plan that arrives with this margin, and offers it to the bounds.
+    pub(super) fn attempt(
+        &mut self,
+        margin: i64,
+        taste: Taste,
+        bounds: &mut Bounds<'_>,
+    ) -> Result<(), Stopped> {
+        self.taste = taste;
+        self.begin(&[], margin, bounds)?;
+        self.spread(true, bounds)
+    }
+
+    /// The same, but also from every point of a plan as far as it can really be walked.
+    pub(super) fn attempt_after(
+        &mut self,
+        lead: &[Part],
+        margin: i64,
+        bounds: &mut Bounds<'_>,
+    ) -> Result<(), Stopped> {
+        self.taste = Taste { seed: self.taste.seed + 1, width: 1, slots: 1 };
+        self.begin(lead, margin, bounds)?;
+        self.spread(true, bounds)
+    }
+
+    /// Only notes what can be `reached` with the cap.
+    pub(super) fn survey(&mut self, taste: Taste, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
+        self.taste = taste;
+        self.begin(&[], self.board.headroom, bounds)?;
+        self.spread(false, bounds)
+    }
+
+    fn begin(&mut self, lead: &[Part], margin: i64, bounds: &mut Bounds<'_>) -> Result<(), Error> {
+        (self.sets, self.purses) =
+            (Sets::new(self.board.values.len()), Purses::new(self.board.level, 0));
+        self.labels.clear();
+        let more = (self.board.node_count() * self.taste.slots).saturating_sub(self.best.len());
+        memory::reserve(&mut self.best, more)?;
+        self.best.extend(std::iter::repeat_n(UNSEEN, more));
+        self.seeds.clear();
+        if std::mem::replace(&mut self.margin, margin) > margin {
+            self.reached.fill(0);
+        }
+        self.find_joins(bounds.best_plan());
+        bounds.work += bounds.best_plan().len();
+        let first = self.board.first_hop();
+        let mut label =
+            Label { margin, regret: 0, used: Sets::EMPTY, kind: 0, previous: NONE, hop: first };
+        let (mut number, mut purse) = (NONE, Purses::FIRST);
+        for hop in [first].into_iter().chain(hops(lead)) {
+            let Some((next, after)) = self.enter(&label, number, purse, hop) else { break };
+            (number, purse) = (self.keep(next)?, after);
+            label = self.labels[number as usize];
+            self.add_seed(purse, number);
+        }
+        Ok(())
+    }
+
+    fn add_seed(&mut self, purse: u32, label: u32) {
+        self.seeds
+            .entry(self.purses.progress(purse))
+            .or_default()
+            .entry(purse)
+            .or_default()
+            .push(label);
+    }
+
+    /// A walk may join the best plan at its potions, and need not find the rest again.
+    fn find_joins(&mut self, plan: &[Part]) {
+        let (board, mut purse, mut used) = (self.board, Some(Purses::FIRST), FxHashSet::default());
+        let mut entries = Vec::new();
+        for hop in [board.first_hop()].into_iter().chain(hops(plan)).take_while(|_| !board.heals) {
+            let things =
+                board.things(hop.node).filter(|thing| used.insert(thing.0)).map(|thing| thing.1);
+            let change =
+                i64::from(board.site(hop.node).value) - i64::from(hop.cost) + things.sum::<i64>();
+            if board.site(hop.node).has_lock {
+                purse = purse.and_then(|purse| {
+                    self.purses.enter(purse, board.space.room(hop.node as usize))
+                });
+            }
+            entries.extend(purse.map(|purse| (hop.node, purse, change)));
+        }
+        self.joins.clear();
+        let mut needed = 0;
+        for (done, &(node, purse, change)) in entries.iter().enumerate().rev() {
+            if board.has_potion(node) && !plan.is_empty() {
+                self.joins.entry((node, purse)).or_insert((done, needed));
+            }
+            needed = margin_before(
+                if board.site(node).refills { 0 } else { needed },
+                change,
+                board.headroom,
+            );
+        }
+    }
+
+    /// Whether a label survives the rest of a plan, some of whose potions it may have drunk.
+    fn survives(&self, label: &Label, rest: &[Part]) -> bool {
+        let (board, mut used) = (self.board, FxHashSet::default());
+        let enter = |margin, hop: Hop| {
+            let left = board
+                .things(hop.node)
+                .filter(|thing| !self.sets.contains(label.used, thing.0) && used.insert(thing.0));
+            let site = board.site(hop.node);
+            site.enter(
+                margin,
+                i64::from(site.value) - i64::from(hop.cost)
+                    + left.map(|thing| thing.1).sum::<i64>(),
+                board.headroom,
+            )
+        };
+        hops(rest).try_fold(label.margin, enter).is_some()
+    }
+
+    fn spread(&mut self, ends_at_a_goal: bool, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
+        while let Some((_, purses)) = self.seeds.pop_first() {
+            let mut purses = Vec::from_iter(purses);
+            let rating =
+                |seeds: &[u32]| seeds.iter().map(|&seed| self.labels[seed as usize].rating()).max();
+            purses.sort_by_cached_key(|(purse, seeds)| {
+                Reverse((self.purses.held(*purse).iter().sum::<u64>(), rating(seeds)))
+            });
+            for (purse, seeds) in purses.into_iter().take(self.taste.width) {
+                if let Some(plan) = self.flood(purse, &seeds, ends_at_a_goal, bounds)? {
+                    bounds.offer(plan);
+                    return bounds.check();
+                } else if self.is_full() {
+                    return bounds.check();
+                }
+            }
+        }
+        bounds.check()
+    }
+
+    fn is_full(&self) -> bool {
+        self.labels.capacity() * size_of::<Label>() + self.sets.bytes() + self.purses.bytes()
+            > MAX_BYTES
+    }
+
+    /// Spreads the labels of one purse. Returns the first plan that arrives.
+    fn flood(
+        &mut self,
+        purse: u32,
+        seeds: &[u32],
+        ends_at_a_goal: bool,
+        bounds: &mut Bounds<'_>,
+    ) -> Result<Option<Plan>, Stopped> {
+        self.touched.drain(..).for_each(|slot| self.best[slot] = UNSEEN);
+        let (board, mut queue) = (self.board, BinaryHeap::new());
+        for &seed in seeds {
+            let label = self.labels[seed as usize];
+            queue.extend(self.improves(&label)?.then_some((label.rating(), Reverse(seed))));
+        }
+        while let Some((rating, Reverse(number))) = queue.pop() {
+            let label = self.labels[number as usize];
+            let (node, slot) = (label.hop.node, self.slot(&label));
+            let best = &mut self.best[slot];
+            if rating < best.rating {
+                continue;
+            }
+            best.turns += 1;
+            let reached = &mut self.reached[node as usize];
+            *reached = (self.purses.progress(purse) + 1).max(*reached);
+            let join = board.has_potion(node).then(|| self.joins.get(&(node, purse))).flatten();
+            let rest = join
+                .filter(|join| label.margin >= join.1)
+                .map(|join| &bounds.best_plan()[join.0..]);
+            if board.site(node).is_goal && ends_at_a_goal {
+                return Ok(Some(self.plan(number)?));
+            } else if let Some(rest) = rest.filter(|rest| self.survives(&label, rest)) {
+                return Ok(Some([&self.plan(number)?, rest].concat()));
+            } else if self.is_full() {
+                break;
+            }
+            bounds.spend(4)?;
+            queue.try_reserve(board.hops(node).len()).map_err(|_| Stopped(None))?;
+            for &hop in board.hops(node) {
+                let Some((next, after)) = self.enter(&label, number, purse, hop) else { continue };
+                if after != purse {
+                    let seed = self.keep(next)?;
+                    self.add_seed(after, seed);
+                } else if self.improves(&next)? {
+                    // A goal need not wait its turn.
+                    let rating =
+                        if board.site(hop.node).is_goal { i64::MAX } else { next.rating() };
+                    queue.push((rating, Reverse(self.keep(next)?)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The label and the purse after a hop. What it uses up is added when it is kept.
+    #[inline]
+    fn enter(&mut self, from: &Label, previous: u32, purse: u32, hop: Hop) -> Option<(Label, u32)> {
+        let (board, site) = (self.board, self.board.site(hop.node));
+        let mut kind = from.kind;
+        let (mut change, mut regret) = (i64::from(site.value) - i64::from(hop.cost), from.regret);
+        for (thing, value) in
+            board.things(hop.node).filter(|thing| !self.sets.contains(from.used, thing.0))
+        {
+            change += value;
+            regret += self.taste.regret(thing, value);
+            if value > 0 {
+                kind = (kind + 1) % COUNTS + thing.wrapping_mul(0x9e37_79b9) / 0x1_0000 * COUNTS;
+            }
+        }
+        let mut margin = site.enter(from.margin, change, board.headroom)?;
+        if board.heals && previous != NONE {
+            let lap = Lap::back_and_forth(board.level, &board.space, from.hop.node as usize, hop);
+            margin = lap.map_or(margin, |lap| lap.heal(margin));
+        }
+        let purse = if site.has_lock {
+            self.purses.enter(purse, board.space.room(hop.node as usize))?
+        } else {
+            purse
+        };
+        Some((Label { margin, regret, used: from.used, kind, previous, hop }, purse))
+    }
+
+    #[inline]
+    fn slot(&self, label: &Label) -> usize {
+        label.hop.node as usize * self.taste.slots + (label.kind as usize & (self.taste.slots - 1))
+    }
+
+    /// Whether a label is the best at its node, which is then noted.
+    #[inline]
+    fn improves(&mut self, label: &Label) -> Result<bool, Error> {
+        let slot = self.slot(label);
+        let best = &mut self.best[slot];
+        if label.rating() <= best.rating || best.turns >= MAX_TURNS {
+            return Ok(false);
+        } else if std::mem::replace(&mut best.rating, label.rating()) == UNSEEN.rating {
+            memory::push(&mut self.touched, slot)?;
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn keep(&mut self, mut label: Label) -> Result<u32, Error> {
+        for (thing, _) in self.board.things(label.hop.node) {
+            if !self.sets.contains(label.used, thing) {
+                label.used = self.sets.with(label.used, thing)?;
+            }
+        }
+        memory::push(&mut self.labels, label).map(|()| self.labels.len() as u32 - 1)
+    }
+
+    fn plan(&self, mut number: u32) -> Result<Plan, Error> {
+        let mut plan = Plan::new();
+        while let label = &self.labels[number as usize]
+            && label.previous != NONE
+        {
+            memory::push(&mut plan, Part::Hop(label.hop))?;
+            number = label.previous;
+        }
+        plan.reverse();
+        Ok(plan)
+    }
+}

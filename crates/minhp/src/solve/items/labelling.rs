@@ -1,0 +1,462 @@
+//! Whether one starting margin is enough, as far as a [`Tracking`] can tell.
+//!
+//! Labels spread from stop to stop, and each stop keeps all that no other there beats.
+//! Nothing else is dropped, so if none arrives, no real walk does.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::agenda::Agenda;
+use super::board::Board;
+use super::bounds::{Bounds, MAX_BYTES, Stopped};
+use super::estimate::Estimate;
+use super::front::Front;
+use super::stops::{Leg, Stops};
+use super::tracking::Tracking;
+use crate::rules::UNCAPPED;
+use crate::solve::locks::Purses;
+use crate::space::{Hop, Space};
+use crate::{Error, memory};
+
+const NONE: u32 = u32::MAX;
+
+pub(super) enum Finding {
+    /// The stages of a walk that arrives, from the start on.
+    Walk(Vec<Stage>),
+    /// No walk arrives.
+    Nothing,
+    /// The work allowed or the memory ran out.
+    Unsure,
+}
+
+/// How a walk got to one of its stops.
+pub(super) struct Stage {
+    pub(super) node: u32,
+    pub(super) margin: i64,
+    pub(super) progress: u32,
+    pub(super) hops: Vec<Hop>,
+    /// The potions that healed at the stop.
+    pub(super) potions: Vec<u32>,
+    /// Set if it only repeats the stages after that one, as often as helps.
+    pub(super) repeats_after: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Start,
+    /// The `nth` leg from the label before, and what it did to health.
+    Leg {
+        nth: u32,
+        change: i64,
+    },
+    /// Endless laps, each like the walk since this label.
+    Laps(u32),
+}
+
+#[derive(Clone, Copy)]
+struct Label {
+    /// Its margin's rise since the start, and a bonus for the monsters it has killed.
+    merit: i64,
+    /// How many potions it has drunk.
+    potions: u32,
+    /// The cost of the way to a goal from its last stop that has an estimate.
+    to_goal: i64,
+    origin: Origin,
+    previous: u32,
+    stop: u32,
+    purse: u32,
+    is_beaten: bool,
+}
+
+/// What entering a stop does.
+struct Effect {
+    /// From all that is not tracked.
+    change: i64,
+    /// The tracked things as (bit, value).
+    things: Vec<(usize, i64)>,
+    /// The potions that are back in their places.
+    forgotten: Box<[u64]>,
+}
+
+/// The estimate for one stop and purse, with each potion as (cost through it, bit, healing).
+type Outlay = (i64, Vec<(i64, Option<usize>, i64)>);
+
+/// What a labelling works with. It may only change between labellings.
+#[derive(Clone)]
+pub(super) struct Model<'s, 'a> {
+    pub(super) board: &'s Board<'a>,
+    pub(super) stops: Stops<'s, 'a>,
+    pub(super) tracking: Tracking,
+    pub(super) estimate: Option<Rc<Estimate>>,
+    /// The level's, or none at all.
+    pub(super) headroom: i64,
+}
+
+pub(super) struct Labelling<'s, 'a> {
+    pub(super) model: Model<'s, 'a>,
+    purses: Purses<'a>,
+    /// A row is a margin, so many words of keys, and then the words of things.
+    key_words: usize,
+    width: usize,
+    prices: Option<Vec<i64>>,
+    labels: Vec<Label>,
+    rows: Vec<u64>,
+    /// The best label so far for a stop, a purse and assets, by their hash.
+    bests: FxHashMap<u64, u32>,
+    /// The labels that have gone on, by stop and paid doors.
+    fronts: FxHashMap<(u32, u32), Front>,
+    effects: Vec<Option<Effect>>,
+    outlays: FxHashMap<(u32, u32), Option<Outlay>>,
+    queue: Agenda,
+    arrived: Option<u32>,
+    scratch: Vec<usize>,
+    work: usize,
+}
+
+impl<'s, 'a> Labelling<'s, 'a> {
+    pub(super) fn new(model: Model<'s, 'a>) -> Self {
+        let purses = Purses::new(model.board.level, 0);
+        let (key_words, width) = (purses.keys(Purses::FIRST).len(), 0);
+        let (labels, rows, bests, fronts, effects, outlays, queue, prices, arrived, scratch, work) =
+            Default::default();
+        Self {
+            model,
+            purses,
+            key_words,
+            width,
+            prices,
+            labels,
+            rows,
+            bests,
+            fronts,
+            effects,
+            outlays,
+            queue,
+            arrived,
+            scratch,
+            work,
+        }
+    }
+
+    /// Drops all labels, and puts one at the start.
+    pub(super) fn start_again(&mut self, margin: i64) -> Result<(), Error> {
+        let (model, tracked) = (&self.model, &self.model.tracking.all);
+        (self.labels, self.rows, self.bests, self.fronts, self.outlays, self.queue, self.arrived) =
+            Default::default();
+        self.purses = Purses::new(model.board.level, 0);
+        self.effects = memory::collect((0..model.stops.count()).map(|_| None))?;
+        self.width = 1 + self.key_words + tracked.len().div_ceil(64);
+        self.prices = (model.headroom == UNCAPPED).then(|| {
+            let things = tracked.iter().map(|thing| thing.value.abs());
+            std::iter::repeat_n(i64::MAX, 64 * self.key_words).chain(things).collect()
+        });
+        let mut row = vec![0; self.width];
+        row[0] = margin.cast_unsigned();
+        for (bit, _) in tracked.iter().enumerate().filter(|(_, thing)| thing.value > 0) {
+            row[1 + self.key_words + bit / 64] |= 1 << (bit % 64);
+        }
+        let start = Label {
+            merit: 0,
+            potions: 0,
+            to_goal: 0,
+            origin: Origin::Start,
+            previous: NONE,
+            stop: Stops::START,
+            purse: Purses::FIRST,
+            is_beaten: false,
+        };
+        self.enter(start, &mut row, 0, 0)
+    }
+
+    /// Pauses once the work of `bounds` has reached `until`.
+    pub(super) fn run(
+        &mut self,
+        until: usize,
+        bounds: &mut Bounds<'_>,
+    ) -> Result<Finding, Stopped> {
+        let (mut from, mut row) = (vec![0; self.width], vec![0; self.width]);
+        while self.arrived.is_none() && !self.queue.is_empty() {
+            bounds.spend(std::mem::take(&mut self.work))?;
+            if bounds.work > until || self.bytes() > MAX_BYTES {
+                return Ok(Finding::Unsure);
+            }
+            let Some(number) = self.queue.pop() else { break };
+            let label = self.labels[number as usize];
+            from.copy_from_slice(self.row(number));
+            if label.is_beaten || !self.joins_front(label, &from)? {
+                continue;
+            }
+            let legs = self.model.stops.legs(label.stop, &mut self.work)?;
+            for (leg, nth) in
+                legs.iter().zip(0..).take_while(|(leg, _)| leg.loss <= from[0].cast_signed())
+            {
+                row.copy_from_slice(&from);
+                let next = Label {
+                    origin: Origin::Leg { nth, change: 0 },
+                    previous: number,
+                    stop: leg.to,
+                    ..label
+                };
+                self.enter(next, &mut row, leg.loss, leg.last.cost)?;
+            }
+        }
+        let stages = self.arrived.map(|last| self.stages(last)).transpose()?;
+        bounds.work += std::mem::take(&mut self.work);
+        Ok(stages.map_or(Finding::Nothing, Finding::Walk))
+    }
+
+    fn bytes(&self) -> usize {
+        let label = size_of::<Label>() + 3 * 8 * self.width + 48;
+        self.labels.capacity() * label
+            + 128 * self.fronts.len()
+            + 1024 * self.outlays.len()
+            + self.purses.bytes()
+            + self.model.stops.bytes
+    }
+
+    fn row(&self, label: u32) -> &[u64] {
+        &self.rows[label as usize * self.width..][..self.width]
+    }
+
+    /// Has a label's stop act on its row, and keeps it unless it dies or is beaten.
+    #[inline]
+    fn enter(
+        &mut self,
+        mut label: Label,
+        row: &mut [u64],
+        loss: i64,
+        cost: i32,
+    ) -> Result<(), Error> {
+        let (board, tracking, node) =
+            (self.model.board, &self.model.tracking, self.model.stops.node(label.stop));
+        self.work += 4;
+        if board.site(node).has_lock {
+            let Some(purse) = self.purses.enter(label.purse, board.space.room(node as usize))
+            else {
+                return Ok(());
+            };
+            label.purse = purse;
+        }
+        let (margin, rest) = row.split_at_mut(1);
+        let (keys, things) = rest.split_at_mut(self.key_words);
+        keys.copy_from_slice(self.purses.keys(label.purse));
+        let effect = self.effects[label.stop as usize]
+            .get_or_insert_with(|| Effect::at(board, tracking, node));
+        let (mut change, mut used) = (effect.change - i64::from(cost), 0);
+        for &(bit, value) in &effect.things {
+            // A potion's bit is set while it is there, and a monster's once it is gone.
+            if (things[bit / 64] >> (bit % 64) & 1 == 1) == (value > 0) {
+                things[bit / 64] ^= 1 << (bit % 64);
+                (change, used) = (change + value, used + value);
+            }
+        }
+        things.iter_mut().zip(&effect.forgotten).for_each(|(word, back)| *word |= back);
+        let before = margin[0].cast_signed();
+        let Some(after) = board.site(node).enter(before - loss, change, self.model.headroom) else {
+            return Ok(());
+        };
+        margin[0] = after.cast_unsigned();
+        if let Origin::Leg { nth, .. } = label.origin {
+            label.origin = Origin::Leg { nth, change: change - loss };
+        }
+        // Under a cap, what was walked or wasted orders labels so that few are beaten later.
+        // What is likely to beat others goes first: a high margin, and monsters killed.
+        let kills = (-used).max(0)
+            * if self.prices.is_some() {
+                0
+            } else if tracking.has_zones {
+                1000
+            } else {
+                2
+            };
+        label.merit = label.merit.saturating_add(after - before + kills);
+        label.potions += u32::from(used > 0);
+        if board.site(node).is_goal {
+            self.arrived = Some(self.store(label, row)?);
+        } else {
+            self.queue_up(label, row)?;
+        }
+        Ok(())
+    }
+
+    /// The cost of the way to a goal, and the least margin that may arrive with the
+    /// potions that are left.
+    fn estimate(&mut self, label: Label, row: &[u64]) -> (i64, i64) {
+        let Some(estimate) = &self.model.estimate else { return (label.to_goal, 0) };
+        let outlay = self.outlays.entry((label.stop, label.purse)).or_insert_with(|| {
+            let held = (0..estimate.names)
+                .map(|name| usize::from(self.purses.has_had(label.purse, name)) << name);
+            let (to_goal, potions) = estimate.at(label.stop, held.sum())?;
+            let potion = |&(cost, thing): &(i64, u32)| {
+                (
+                    cost,
+                    self.model.tracking.bit(thing),
+                    self.model.board.values[thing as usize].into(),
+                )
+            };
+            Some((to_goal, potions.iter().map(potion).collect()))
+        });
+        let Some((to_goal, potions)) = outlay else { return (label.to_goal, 0) };
+        let (things, mut least, mut healed) = (&row[1 + self.key_words..], *to_goal, 0);
+        for &(cost, bit, healing) in &*potions {
+            healed += bit.map_or(healing, |bit| {
+                healing * (things[bit / 64] >> (bit % 64) & 1).cast_signed()
+            });
+            least = least.min(cost - healed);
+        }
+        self.work += potions.len() / 4;
+        (*to_goal, least)
+    }
+
+    /// Queues a label, unless one with the same assets has as much margin. That is
+    /// the usual way to be beaten, and is found out at once.
+    fn queue_up(&mut self, mut label: Label, row: &mut [u64]) -> Result<(), Error> {
+        let hash = FxBuildHasher.hash_one((label.stop, label.purse, &row[1..]));
+        let rival = self.bests.get(&hash).copied().filter(|&rival| {
+            let Label { stop, purse, .. } = self.labels[rival as usize];
+            (stop, purse) == (label.stop, label.purse) && self.row(rival)[1..] == row[1..]
+        });
+        if rival.is_some_and(|rival| self.row(rival)[0] >= row[0]) {
+            return Ok(());
+        }
+        let least_margin;
+        (label.to_goal, least_margin) = self.estimate(label, row);
+        if row[0].cast_signed() < least_margin {
+            return Ok(());
+        }
+        let mut number = self.store(label, row)?;
+        if let Some(rival) = rival {
+            self.labels[rival as usize].is_beaten = true;
+            if let Some((since, limit)) = self.find_loop(number) {
+                row[0] = limit.cast_unsigned();
+                number = self
+                    .store(Label { origin: Origin::Laps(since), previous: number, ..label }, row)?;
+            }
+        }
+        if self.bests.try_reserve(1).is_err() {
+            return Err(Error::OutOfMemory { bytes: self.bytes() / 2 });
+        }
+        self.bests.insert(hash, number);
+        // Of equals, the richest comes first, which beats the others soonest.
+        let keys = self.purses.held(label.purse).iter().sum::<u64>().min(0xffff);
+        let has_layers = !self.model.tracking.has_zones
+            && (self.prices.is_none() || self.model.estimate.is_some());
+        let layer = if has_layers { label.potions + self.purses.progress(label.purse) } else { 0 };
+        self.work += 8;
+        self.queue.push(
+            layer as usize,
+            (label.merit.saturating_sub(label.to_goal), row[0].min(1 << 47) << 16 | keys),
+            number,
+        )
+    }
+
+    /// Adds a label to the front at its stop, unless one there beats it.
+    fn joins_front(&mut self, label: Label, row: &[u64]) -> Result<bool, Error> {
+        let front = self.fronts.entry((label.stop, self.purses.doors(label.purse))).or_default();
+        match &self.prices {
+            Some(prices) => front.admit_at_prices(row, prices, &mut self.work),
+            None => front.admit(row, self.model.headroom, &mut self.scratch, &mut self.work),
+        }
+    }
+
+    fn store(&mut self, label: Label, row: &[u64]) -> Result<u32, Error> {
+        memory::reserve(&mut self.rows, row.len())?;
+        self.rows.extend_from_slice(row);
+        memory::push(&mut self.labels, label).map(|()| self.labels.len() as u32 - 1)
+    }
+
+    /// If a label's walk was at its stop before with the same assets and less margin:
+    /// that earlier label, and the margin that endless laps give.
+    fn find_loop(&mut self, last: u32) -> Option<(u32, i64)> {
+        // Where only forgotten potions make loops, those are short, and cost a cap's worth at most.
+        let most_legs = if self.model.board.heals { usize::MAX } else { 64 };
+        let (Label { stop, purse, .. }, mut number) = (self.labels[last as usize], last);
+        // Going backwards, a lap ends with at most the cap and the least of these sums.
+        let (mut sum, mut least) = (0, 0);
+        for _ in 0..most_legs {
+            let label = &self.labels[number as usize];
+            let Origin::Leg { change, .. } = label.origin else { return None };
+            if label.purse != purse
+                || self.model.board.site(self.model.stops.node(label.stop)).refills
+            {
+                return None;
+            }
+            (least, sum, number) = (least.min(sum), sum + change, label.previous);
+            self.work += 1;
+            let earlier = &self.labels[number as usize];
+            if (earlier.stop, earlier.purse) == (stop, purse)
+                && self.row(number)[1..] == self.row(last)[1..]
+            {
+                let limit = self.model.headroom + least;
+                return (sum > 0 && limit > self.row(last)[0].cast_signed())
+                    .then_some((number, limit));
+            }
+        }
+        None
+    }
+
+    fn stages(&mut self, last: u32) -> Result<Vec<Stage>, Error> {
+        let earlier = |&number: &u32| {
+            Some(self.labels[number as usize].previous).filter(|&previous| previous != NONE)
+        };
+        let mut numbers: Vec<u32> = std::iter::successors(Some(last), earlier).collect();
+        numbers.reverse();
+        let mut stages = Vec::new();
+        for &number in &numbers {
+            let label = self.labels[number as usize];
+            let (node, margin) =
+                (self.model.stops.node(label.stop), self.row(number)[0].cast_signed());
+            let was_there = |potion| {
+                let bit = self.model.tracking.bit(potion).filter(|_| label.previous != NONE);
+                bit.is_none_or(|bit| {
+                    self.row(label.previous)[1 + self.key_words + bit / 64] >> (bit % 64) & 1 == 1
+                })
+            };
+            let potions = self
+                .model
+                .board
+                .things(node)
+                .filter(|&(thing, value)| value > 0 && was_there(thing))
+                .map(|thing| thing.0)
+                .collect();
+            let progress = self.purses.progress(label.purse);
+            let mut stage =
+                Stage { node, margin, progress, hops: Vec::new(), potions, repeats_after: None };
+            match label.origin {
+                Origin::Start => stage.hops.push(self.model.board.first_hop()),
+                Origin::Laps(since) => {
+                    (stage.potions, stage.repeats_after) =
+                        (Vec::new(), numbers.binary_search(&since).ok())
+                }
+                Origin::Leg { nth, .. } => {
+                    let from = self.labels[label.previous as usize].stop;
+                    let leg: Leg = self.model.stops.legs(from, &mut self.work)?[nth as usize];
+                    stage.hops = self.model.stops.hops(from, leg, &mut self.work)?;
+                }
+            }
+            memory::push(&mut stages, stage)?;
+        }
+        Ok(stages)
+    }
+}
+
+impl Effect {
+    fn at(board: &Board<'_>, tracking: &Tracking, node: u32) -> Self {
+        let mut forgotten = vec![0; tracking.all.len().div_ceil(64)];
+        tracking.forgotten_at(board, node).for_each(|bit| forgotten[bit / 64] |= 1 << (bit % 64));
+        let mut effect = Self {
+            change: board.site(node).value.into(),
+            things: Vec::new(),
+            forgotten: forgotten.into(),
+        };
+        for (thing, value) in board.things(node) {
+            match tracking.bit(thing) {
+                Some(bit) => effect.things.push((bit, value)),
+                None => effect.change += value.max(0),
+            }
+        }
+        effect
+    }
+}

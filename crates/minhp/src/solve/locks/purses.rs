@@ -1,0 +1,190 @@
+//! A *purse* is which keys were taken and which doors were paid for. Searches
+//! know each by a number.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::items::Item;
+use crate::{Level, Lock};
+
+struct Purse {
+    /// A bit for each key taken, and then for each door paid for.
+    bits: Rc<[u64]>,
+    /// The keys in hand, by name.
+    held: Box<[u64]>,
+    /// The number of its set of paid doors.
+    doors: u32,
+    progress: u32,
+}
+
+#[derive(Clone, Default)]
+struct Name {
+    /// The bits of its keys.
+    keys: Vec<usize>,
+    /// The most keys that one of its doors takes; 0 if it has none.
+    most: u64,
+    doors: usize,
+    spending_doors: usize,
+}
+
+impl Name {
+    /// Whether it matters how many were spent. To a name's only door it does not.
+    fn runs_out(&self) -> bool {
+        self.spending_doors > 0 && self.doors > 1
+    }
+}
+
+pub(crate) struct Purses<'a> {
+    level: &'a Level,
+    names: Vec<Name>,
+    /// The bit of each item that has one.
+    bits: FxHashMap<usize, usize>,
+    key_words: usize,
+    all: Vec<Purse>,
+    numbers: FxHashMap<Rc<[u64]>, u32>,
+    door_sets: FxHashMap<Box<[u64]>, u32>,
+    /// What entering a room made of a purse.
+    entries: FxHashMap<(u32, u32), Option<u32>>,
+}
+
+fn has(bits: &[u64], bit: usize) -> bool {
+    bits[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+fn set(bits: &mut [u64], bit: usize) {
+    bits[bit / 64] |= 1 << (bit % 64);
+}
+
+impl<'a> Purses<'a> {
+    /// The purse that the walker starts with.
+    pub(crate) const FIRST: u32 = 0;
+
+    /// The doors of the first `free_names` names stand open.
+    pub(crate) fn new(level: &'a Level, free_names: usize) -> Self {
+        let mut names = vec![Name::default(); level.items.key_names.len()];
+        for item in &level.items.all {
+            if let Item::Door(name, Lock { count, spends }) = *item
+                && name >= free_names
+            {
+                let name = &mut names[name];
+                name.most = name.most.max(count.into());
+                name.doors += 1;
+                name.spending_doors += usize::from(spends);
+            }
+        }
+        let (mut bits, items) = (FxHashMap::default(), || level.items.all.iter().enumerate());
+        for (number, item) in items() {
+            if let Item::Key(name) = *item
+                && names[name].doors > 0
+            {
+                names[name].keys.push(bits.len());
+                bits.insert(number, bits.len());
+            }
+        }
+        let key_words = bits.len().div_ceil(64);
+        let is_paid = |item: &Item| matches!(*item, Item::Door(name, lock) if lock.spends && names[name].runs_out());
+        let paid: Vec<_> = items()
+            .filter(|(_, item)| is_paid(item))
+            .map(|door| door.0)
+            .zip(64 * key_words..)
+            .collect();
+        let words = key_words + paid.len().div_ceil(64);
+        bits.extend(paid);
+        let (all, numbers, door_sets, entries) = Default::default();
+        let mut purses = Self { level, names, bits, key_words, all, numbers, door_sets, entries };
+        purses.number(vec![0; words], level.starting_keys().into());
+        purses
+    }
+
+    /// The purse after entering a room; `None` if a door stays shut.
+    pub(crate) fn enter(&mut self, purse: u32, room: usize) -> Option<u32> {
+        if let Some(&known) = self.entries.get(&(purse, room as u32)) {
+            return known;
+        }
+        let after = self.work_out(purse, room);
+        self.entries.insert((purse, room as u32), after);
+        after
+    }
+
+    fn work_out(&mut self, number: u32, room: usize) -> Option<u32> {
+        let before = &self.all[number as usize];
+        let (mut bits, mut held) = (before.bits.to_vec(), before.held.clone());
+        let mut found = Vec::new();
+        for (item_number, item) in self.level.items.in_room(room) {
+            match (item, self.bits.get(&item_number)) {
+                (_, Some(&bit)) if has(&bits, bit) => {}
+                (Item::Key(name), Some(&bit)) => found.push((name, bit)),
+                (Item::Door(name, lock), Some(&bit)) => {
+                    held[name] = held[name].checked_sub(lock.count.into())?;
+                    set(&mut bits, bit);
+                }
+                (Item::Door(name, lock), None) if self.names[name].doors > 0 => {
+                    before.held[name].checked_sub(lock.count.into())?;
+                }
+                _ => {}
+            }
+        }
+        for (name, bit) in found {
+            held[name] += 1;
+            set(&mut bits, bit);
+        }
+        Some(self.number(bits, held))
+    }
+
+    fn number(&mut self, mut bits: Vec<u64>, mut held: Box<[u64]>) -> u32 {
+        // With enough of a key that never runs out, the rest are as good as taken.
+        for (name, held) in self.names.iter().zip(&mut held) {
+            if !name.runs_out() && *held >= name.most {
+                name.keys.iter().for_each(|&bit| set(&mut bits, bit));
+                *held = name.most;
+            }
+        }
+        if let Some(&number) = self.numbers.get(&bits[..]) {
+            return number;
+        }
+        let (number, sets) = (self.all.len() as u32, self.door_sets.len() as u32);
+        let doors = *self.door_sets.entry(bits[self.key_words..].into()).or_insert(sets);
+        let bits = Rc::<[u64]>::from(bits);
+        let progress = bits.iter().map(|word| word.count_ones()).sum();
+        self.numbers.insert(bits.clone(), number);
+        self.all.push(Purse { bits, held, doors, progress });
+        number
+    }
+
+    /// The keys taken. Of two purses with the same [`doors`](Self::doors), more is better.
+    pub(crate) fn keys(&self, purse: u32) -> &[u64] {
+        &self.all[purse as usize].bits[..self.key_words]
+    }
+
+    /// The same number for purses that have paid for the same doors.
+    pub(crate) fn doors(&self, purse: u32) -> u32 {
+        self.all[purse as usize].doors
+    }
+
+    /// Grows with every change of a purse.
+    pub(crate) fn progress(&self, purse: u32) -> u32 {
+        self.all[purse as usize].progress
+    }
+
+    pub(crate) fn held(&self, purse: u32) -> &[u64] {
+        &self.all[purse as usize].held
+    }
+
+    /// Whether the walker has or has had a key of this name.
+    pub(crate) fn has_had(&self, purse: u32, name: usize) -> bool {
+        self.held(Self::FIRST)[name] > 0
+            || self.names[name].keys.iter().any(|&bit| has(self.keys(purse), bit))
+    }
+
+    /// Whether spending keys can shut a door that was open.
+    pub(super) fn can_shut_doors(&self) -> bool {
+        self.names.iter().any(|name| name.runs_out() && name.spending_doors < name.doors)
+    }
+
+    /// About what all this takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let purse = 200 + 8 * (2 * self.all[0].bits.len() + self.names.len());
+        self.all.len() * purse + 48 * self.entries.len()
+    }
+}

@@ -1,0 +1,105 @@
+//! From a path of states to moves from room to room.
+
+use super::purses::Purses;
+use super::states::States;
+use crate::space::{AnySpace, Hop, Space};
+use crate::{Error, Level, memory};
+
+pub(super) struct Way {
+    pub(super) hops: Vec<Hop>,
+    /// If the last hop spends keys: their name, how many, and how many are left.
+    pub(super) spent: Option<(usize, u64, u64)>,
+}
+
+struct Walker<'s, 'a> {
+    space: &'s AnySpace<'s>,
+    states: &'s mut States<'a>,
+    node: usize,
+    purse: u32,
+    way: Way,
+    /// For each node that the current search has met, the hop there and where from.
+    came_by: Vec<Option<(Hop, u32)>>,
+}
+
+/// A short way through these states, which fetches keys only as it needs them.
+pub(super) fn along(
+    level: &Level,
+    space: &AnySpace<'_>,
+    states: &mut States<'_>,
+    path: &[u32],
+) -> Result<Way, Error> {
+    let purse = states.enter(Purses::FIRST, states.regions.start).unwrap_or(Purses::FIRST);
+    let (way, came_by) =
+        (Way { hops: Vec::new(), spent: None }, memory::filled(None, space.node_count())?);
+    let mut walker = Walker { space, states, node: level.start_node(), purse, way, came_by };
+    for pair in path.windows(2) {
+        let [from, to] = [0, 1].map(|nth| walker.states.all[pair[nth] as usize].region);
+        let takes_all_keys = walker.states.takes_all_keys(from);
+        if takes_all_keys && walker.states.may_lose_keys(from) {
+            while walker.go(true, |_, is_a_free_key| is_a_free_key)? {}
+        }
+        while !walker.go(takes_all_keys, |region, _| region == to)? {
+            let has_fetched = walker.go(takes_all_keys, |_, is_a_free_key| is_a_free_key)?;
+            assert!(has_fetched, "the states prove that there is a way");
+        }
+    }
+    Ok(walker.way)
+}
+
+impl Walker<'_, '_> {
+    /// Walks to the nearest region that `is_wanted`, if its zone borders on one. That
+    /// is told whether the region has a key that can be fetched at no cost.
+    fn go(
+        &mut self,
+        takes_all_keys: bool,
+        is_wanted: impl Fn(u32, bool) -> bool,
+    ) -> Result<bool, Error> {
+        let (regions, purse) = (self.states.regions, self.purse);
+        let (mut queue, mut hops, mut end) = (vec![self.node as u32], Vec::new(), None);
+        let can_roam = self.states.enter(purse, regions.of[self.node]).is_some();
+        'search: for nth in 0.. {
+            let Some(&node) = queue.get(nth) else { break };
+            let from = regions.of[node as usize];
+            self.space.leaving(node as usize, |hop| hops.push(hop));
+            for hop in hops.drain(..).filter(|hop| hop.node as usize != self.node) {
+                let to = regions.of[hop.node as usize];
+                let Some(after) = self
+                    .states
+                    .enter(purse, to)
+                    .filter(|_| self.came_by[hop.node as usize].is_none())
+                else {
+                    continue;
+                };
+                let is_free = can_roam
+                    && (from == to || regions.is_two_way(from, to))
+                    && (after == purse
+                        || takes_all_keys
+                            && self.states.purses.doors(after) == self.states.purses.doors(purse));
+                if is_wanted(to, is_free && after != purse) {
+                    end = Some((hop, node));
+                    break 'search;
+                } else if is_free {
+                    self.came_by[hop.node as usize] = Some((hop, node));
+                    memory::push(&mut queue, hop.node)?;
+                }
+            }
+        }
+        let back: Vec<Hop> = std::iter::successors(end, |&(_, from)| self.came_by[from as usize])
+            .map(|step| step.0)
+            .collect();
+        queue.iter().for_each(|&node| self.came_by[node as usize] = None);
+        back.iter().rev().try_for_each(|&hop| self.make(hop))?;
+        Ok(end.is_some())
+    }
+
+    fn make(&mut self, hop: Hop) -> Result<(), Error> {
+        let before = self.purse;
+        self.node = hop.node as usize;
+        self.purse = self.states.enter(before, self.states.regions.of[self.node]).unwrap_or(before);
+        let counts =
+            self.states.purses.held(before).iter().zip(self.states.purses.held(self.purse));
+        let mut spent = counts.enumerate().filter(|(_, (before, after))| before > after);
+        self.way.spent = spent.next().map(|(name, (before, &after))| (name, before - after, after));
+        memory::push(&mut self.way.hops, hop)
+    }
+}

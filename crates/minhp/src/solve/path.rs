@@ -1,0 +1,96 @@
+//! A plan of few moves, for a margin that is known to be enough.
+//!
+//! A breadth-first search goes forwards, through nodes where the walker still has
+//! the margin it takes. It is quick and its routes are plain, but where loops are
+//! needed it may miss them all.
+
+use super::margins::Margins;
+use crate::space::{Hop, Space};
+use crate::walk::Lap;
+use crate::walk::plan::{Part, Plan};
+use crate::{Error, Level, Move, Options, memory};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Entries {
+    /// Each node is entered once. That always arrives where no move gains.
+    Once,
+    /// The walker heals by going back and forth, and enters a node again if it has
+    /// gained over a quarter of the cap since.
+    AFew,
+}
+
+#[derive(Clone, Copy)]
+struct Arrival {
+    margin: i64,
+    previous: u32,
+    hop: Hop,
+}
+
+pub(super) fn find(
+    level: &Level,
+    space: &impl Space,
+    margins: &Margins,
+    entries: Entries,
+    options: &Options,
+) -> Result<Option<Plan>, Error> {
+    let (start, headroom) = (level.start_node(), level.rules.headroom());
+    let worth_entering = if entries == Entries::Once { i64::MAX } else { headroom / 4 };
+    let enter = |margin: i64, hop: Hop| {
+        let (node, room) = (hop.node as usize, space.room(hop.node as usize));
+        let margin =
+            (margin + i64::from(level.grid.cells[room]) - i64::from(hop.cost)).min(headroom);
+        (margin >= margins.on_entering(level, node, room)).then_some(if level.refills(room) {
+            headroom
+        } else {
+            margin
+        })
+    };
+    let hop = Hop { node: start as u32, cost: 0, step: Move::Link };
+    let first = enter(margins.needed_from(level, start), hop);
+    let mut arrivals = Vec::from_iter(first.map(|margin| Arrival { margin, previous: NONE, hop }));
+    let mut latest = memory::filled(NONE, space.node_count())?;
+    latest[start] = 0;
+    let (mut current, mut next_layer, mut ticks, mut hops) = (0, 0, 0, Vec::new());
+    while let Some(&here) = arrivals.get(current).filter(|_| arrivals.len() < NONE as usize / 2) {
+        options.tick(&mut ticks)?;
+        if current == next_layer {
+            next_layer = arrivals.len();
+        }
+        let from = here.hop.node as usize;
+        if level.is_goal_node(space, from) {
+            return plan_to(&arrivals, current).map(Some);
+        }
+        space.leaving(from, |hop| hops.extend(enter(here.margin, hop).map(|margin| (hop, margin))));
+        for (hop, mut margin) in hops.drain(..) {
+            if entries == Entries::AFew {
+                margin = Lap::back_and_forth(level, space, from, hop)
+                    .map_or(margin, |lap| lap.heal(margin));
+            }
+            let (arrival, rival) =
+                (Arrival { margin, previous: current as u32, hop }, &mut latest[hop.node as usize]);
+            match arrivals.get(*rival as usize) {
+                Some(other) if margin <= other.margin => {}
+                Some(_) if *rival as usize >= next_layer => arrivals[*rival as usize] = arrival,
+                Some(other) if margin - other.margin <= worth_entering => {}
+                _ => {
+                    *rival = arrivals.len() as u32;
+                    memory::push(&mut arrivals, arrival)?;
+                }
+            }
+        }
+        current += 1;
+    }
+    Ok(None)
+}
+
+fn plan_to(arrivals: &[Arrival], mut at: usize) -> Result<Plan, Error> {
+    let mut plan = Plan::new();
+    while at > 0 {
+        memory::push(&mut plan, Part::Hop(arrivals[at].hop))?;
+        at = arrivals[at].previous as usize;
+    }
+    plan.reverse();
+    Ok(plan)
+}

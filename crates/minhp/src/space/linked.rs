@@ -1,0 +1,135 @@
+//! Adds links, exits and forced rooms to another space.
+
+use super::{Hop, Obstacle, Space};
+use crate::passages::{Index, Passages};
+use crate::{Error, Level, Move, Step};
+
+pub(crate) struct Linked<'a, S> {
+    level: &'a Level,
+    inner: S,
+    passages: &'a Passages,
+    /// `None` if the level has no passages.
+    index: Option<&'a Index>,
+    rooms: usize,
+}
+
+impl<'a, S: Space> Linked<'a, S> {
+    pub(crate) fn new(level: &'a Level, inner: S) -> Result<Self, Error> {
+        let (passages, rooms) = (&*level.passages, inner.node_count());
+        let index = (!passages.is_empty()).then(|| passages.index(rooms)).transpose()?;
+        Ok(Self { level, inner, passages, index, rooms })
+    }
+
+    fn forced_rooms(&self) -> &'a [u32] {
+        self.index.map_or(&[], |index| &index.forced_rooms)
+    }
+
+    #[inline(always)]
+    fn links_from(&self, room: usize) -> &'a [(u32, i32)] {
+        self.index.map_or(&[], |index| index.leaving.of(room))
+    }
+
+    /// An ordinary move into a forced room enters its twin.
+    #[inline(always)]
+    fn landed(&self, hop: Hop) -> Hop {
+        self.twin(hop.node as usize).map_or(hop, |twin| Hop { node: twin as u32, ..hop })
+    }
+}
+
+impl<S: Space> Space for Linked<'_, S> {
+    fn node_count(&self) -> usize {
+        self.rooms + self.forced_rooms().len()
+    }
+
+    #[inline(always)]
+    fn room(&self, node: usize) -> usize {
+        node.checked_sub(self.rooms).map_or(node, |nth| self.forced_rooms()[nth] as usize)
+    }
+
+    #[inline(always)]
+    fn twin(&self, room: usize) -> Option<usize> {
+        let nth = || self.forced_rooms().partition_point(|&forced| (forced as usize) < room);
+        self.passages.exits(room).is_forced().then(|| self.rooms + nth())
+    }
+
+    #[inline(always)]
+    fn leaving(&self, node: usize, mut visit: impl FnMut(Hop)) {
+        if node < self.rooms {
+            let exits = self.passages.exits(node);
+            self.inner.leaving(
+                node,
+                #[inline(always)]
+                |hop| {
+                    if exits.allows(hop.step) {
+                        visit(self.landed(hop));
+                    }
+                },
+            );
+        }
+        for &(node, cost) in self.links_from(self.room(node)) {
+            visit(Hop { node, cost, step: Move::Link });
+        }
+    }
+
+    #[inline(always)]
+    fn entering(&self, node: usize, mut visit: impl FnMut(Hop)) {
+        let (room, is_twin) = (self.room(node), node >= self.rooms);
+        if is_twin == self.passages.exits(room).is_forced() {
+            self.inner.entering(
+                room,
+                #[inline(always)]
+                |hop| {
+                    if self.passages.exits(hop.node as usize).allows(hop.step) {
+                        visit(hop);
+                    }
+                },
+            );
+        }
+        for &(from, cost) in
+            self.index.filter(|_| !is_twin).map_or(&[][..], |index| index.entering.of(room))
+        {
+            for node in [Some(from as usize), self.twin(from as usize)].into_iter().flatten() {
+                visit(Hop { node: node as u32, cost, step: Move::Link });
+            }
+        }
+    }
+
+    fn hop(&self, node: usize, step: Step) -> Result<Hop, Obstacle> {
+        let (room, grid) = (self.room(node), &self.level.grid);
+        if let Step::Link(to) = step {
+            let to = grid.contains(to).then(|| grid.index(to) as u32).ok_or(Obstacle::NoLink)?;
+            let links = self.links_from(room);
+            let cheapest =
+                links.get(links.partition_point(|link| link.0 < to)).filter(|link| link.0 == to);
+            return cheapest
+                .map(|&(node, cost)| Hop { node, cost, step: Move::Link })
+                .ok_or(Obstacle::NoLink);
+        }
+        let hop = self.inner.hop(room, step)?;
+        if node >= self.rooms {
+            Err(Obstacle::Forced)
+        } else if !self.passages.exits(room).allows(hop.step) {
+            Err(Obstacle::NoExit)
+        } else {
+            Ok(self.landed(hop))
+        }
+    }
+
+    #[inline(always)]
+    fn can_undo(&self, from: usize, step: Move, to: usize) -> bool {
+        (step != Move::Link)
+            & (to < self.rooms)
+            & self.inner.can_undo(from, step, to)
+            & self.passages.exits(to).allows(step.reversed())
+            & !self.passages.exits(from).is_forced()
+    }
+
+    fn least_cost(&self) -> i64 {
+        self.inner.least_cost().min(self.index.map_or(i64::MAX, |index| index.least_cost))
+    }
+
+    #[inline(always)]
+    fn nearby(&self, node: usize) -> [usize; 2] {
+        self.inner.nearby(node)
+    }
+}

@@ -1,0 +1,139 @@
+//! Which moves leave and enter a room, and at what cost. Solvers know a level's
+//! shape only through a [`Space`].
+//!
+//! A *node* is a room as far as moves can tell. Most nodes have the number of their
+//! room. A forced room has a second, its *twin*, for when an ordinary move entered it.
+
+mod linked;
+mod obstacle;
+mod square;
+
+pub(crate) use linked::Linked;
+pub use obstacle::Obstacle;
+pub(crate) use square::Square;
+
+use crate::{Error, Level, Move, Moves, Step};
+
+/// A move, seen from one of its ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Hop {
+    /// The other end.
+    pub(crate) node: u32,
+    pub(crate) cost: i32,
+    pub(crate) step: Move,
+}
+
+/// What a space guarantees, which decides the solver.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// Right and down on a square grid, so no room is entered twice.
+    Sweepable,
+    /// Every move can be taken back at the same cost.
+    Reversible,
+    Any,
+}
+
+pub(crate) trait Space {
+    fn node_count(&self) -> usize;
+
+    #[inline(always)]
+    fn room(&self, node: usize) -> usize {
+        node
+    }
+
+    #[inline(always)]
+    fn twin(&self, _room: usize) -> Option<usize> {
+        None
+    }
+
+    /// Shows `visit` the moves that leave a node, in the order that breaks ties.
+    fn leaving(&self, node: usize, visit: impl FnMut(Hop));
+
+    /// Shows `visit` the moves that enter a node. Some may come from walls, which
+    /// solvers ignore more cheaply than a space can.
+    fn entering(&self, node: usize, visit: impl FnMut(Hop));
+
+    /// The move that a step makes from a node. Doors are the walker's concern.
+    fn hop(&self, node: usize, step: Step) -> Result<Hop, Obstacle>;
+
+    /// Whether a move that exists can be taken back at the same cost, and made again.
+    fn can_undo(&self, from: usize, step: Move, to: usize) -> bool;
+
+    /// No move costs less.
+    fn least_cost(&self) -> i64;
+
+    /// Nodes that are likely to be looked at after this one.
+    #[inline(always)]
+    fn nearby(&self, node: usize) -> [usize; 2] {
+        [node; 2]
+    }
+}
+
+/// Runs `$work` with `$space` bound to a level's space, compiled once for each kind.
+/// Returns early if the level is too large to be searched.
+macro_rules! with_space {
+    ($level:expr, $space:ident => $work:expr) => {{
+        let level: &$crate::Level = $level;
+        level.check_searchable()?;
+        if level.passages.is_empty() && level.rules.moves == $crate::Moves::Four {
+            let $space = &$crate::space::Square::<4>::new(level);
+            $work
+        } else if level.passages.is_empty() && level.rules.moves == $crate::Moves::Eight {
+            let $space = &$crate::space::Square::<8>::new(level);
+            $work
+        } else {
+            let $space = &level.any_space()?;
+            $work
+        }
+    }};
+}
+pub(crate) use with_space;
+
+/// The space that serves every level, for work that is not worth compiling for each.
+pub(crate) type AnySpace<'a> = Linked<'a, Square<'a, { square::BY_THE_RULES }>>;
+
+impl Level {
+    pub(crate) fn shape(&self) -> Shape {
+        match self.rules.moves {
+            _ if !self.passages.is_empty() => Shape::Any,
+            Moves::RightDown => Shape::Sweepable,
+            Moves::Four | Moves::Eight => Shape::Reversible,
+        }
+    }
+
+    /// Refuses a level whose nodes cannot be numbered in 32 bits.
+    pub(crate) fn check_searchable(&self) -> Result<(), Error> {
+        let nodes_a_room = if self.passages.is_empty() { 1 } else { 2 };
+        if self.grid.cells.len().saturating_mul(nodes_a_room) < u32::MAX as usize {
+            return Ok(());
+        }
+        Err(Error::TooLarge("these rules serve up to 2^32 rooms, and half as many with links or exits; use a smaller level".into()))
+    }
+
+    pub(crate) fn any_space(&self) -> Result<AnySpace<'_>, Error> {
+        self.check_searchable()?;
+        Linked::new(self, Square::new(self))
+    }
+
+    pub(crate) fn start_node(&self) -> usize {
+        self.grid.index(self.start)
+    }
+
+    pub(crate) fn goal_nodes(&self, space: &impl Space) -> Vec<usize> {
+        let rooms = self.goals.iter().map(|&goal| self.grid.index(goal));
+        rooms.flat_map(|room| [Some(room), space.twin(room)]).flatten().collect()
+    }
+
+    #[inline]
+    pub(crate) fn is_goal_node(&self, space: &impl Space, node: usize) -> bool {
+        self.is_goal(self.grid.pos(space.room(node)))
+    }
+
+    /// The step of a route that makes a hop.
+    pub(crate) fn step_of(&self, space: &impl Space, hop: Hop) -> Step {
+        match hop.step {
+            Move::Link => Step::Link(self.grid.pos(space.room(hop.node as usize))),
+            step => Step::Move(step),
+        }
+    }
+}

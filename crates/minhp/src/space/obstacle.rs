@@ -1,0 +1,54 @@
+//! Why a step cannot be made.
+
+use std::fmt;
+
+/// Why a step cannot be made. It displays as the rest of a sentence that begins
+/// with the step.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// The rules have no such move.
+    NotAllowed,
+    /// It leads into a wall or off the grid.
+    Wall,
+    /// A diagonal passes the corner of a wall or a door.
+    Corner,
+    /// It is not among the room's exits.
+    NoExit,
+    /// The room is forced, and only a link leaves it.
+    Forced,
+    /// No link leads from here to that room.
+    NoLink,
+    /// It leads to a door, and the walker holds too few keys.
+    #[non_exhaustive]
+    Door {
+        /// The name of the keys.
+        key: String,
+        /// How many the door takes.
+        count: u64,
+        /// How many the walker holds.
+        held: u64,
+    },
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotAllowed => "is not among the allowed moves",
+            Self::Wall => "leads into a wall or off the grid",
+            Self::Corner => "passes the corner of a wall or a door",
+            Self::NoExit => "is not among the exits of this room",
+            Self::Forced => "is no link, and only a link leaves this room",
+            Self::NoLink => "is no link of this room",
+            Self::Door { key, count: 1, .. } => {
+                return write!(f, "meets a door that needs the key {key:?}");
+            }
+            Self::Door { key, count, held } => {
+                return write!(
+                    f,
+                    "meets a door that needs {count} of the key {key:?}, with {held} in hand"
+                );
+            }
+        })
+    }
+}

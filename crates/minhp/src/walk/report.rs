@@ -1,0 +1,128 @@
+//! What a replay reports.
+
+use crate::{Move, Obstacle, Pos, Step};
+
+/// The most visits that a walk keeps.
+pub(super) const MAX_VISITS: usize = 1_000_000;
+
+/// How a walk ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The walker entered a goal alive.
+    Arrived,
+    /// Health fell below the floor.
+    Died,
+    /// A step met an [`Obstacle`].
+    Blocked,
+    /// The moves ran out before a goal.
+    StoppedShort,
+}
+
+impl Outcome {
+    /// `arrived`, `died`, `blocked` or `stopped_short`.
+    pub fn name(self) -> &'static str {
+        ["arrived", "died", "blocked", "stopped_short"][self as usize]
+    }
+}
+
+/// The walker just after entering a room.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Visit {
+    /// The moves made so far.
+    pub step: u64,
+    /// The room.
+    pub pos: Pos,
+    /// The health after the room has acted.
+    pub health: i64,
+    /// The move that entered it; `None` for the start.
+    pub entered_by: Option<Move>,
+}
+
+/// What happens to a key.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeyUse {
+    /// The walker picks it up.
+    Taken,
+    /// A door opens for it, and the walker keeps it.
+    Shown,
+    /// A door opens for it, and takes it away.
+    Spent,
+}
+
+impl KeyUse {
+    /// `taken`, `shown` or `spent`.
+    pub fn name(self) -> &'static str {
+        ["taken", "shown", "spent"][self as usize]
+    }
+}
+
+/// A key that is picked up, or the first entry of a door.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyEvent {
+    /// The moves made so far.
+    pub step: u64,
+    /// The room.
+    pub pos: Pos,
+    /// The name of the key.
+    pub key: String,
+    /// What happens.
+    pub kind: KeyUse,
+    /// To how many keys.
+    pub count: u32,
+    /// How many of that name the walker then holds.
+    pub held: u64,
+}
+
+/// What happened on a route.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Walk {
+    pub(super) outcome: Outcome,
+    pub(super) last: Visit,
+    pub(super) lowest: Visit,
+    pub(super) visits: Vec<Visit>,
+    pub(super) keys: Vec<KeyEvent>,
+    pub(super) blocked: Option<(Option<Step>, Obstacle)>,
+}
+
+impl Walk {
+    /// How the walk ended.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// Where it ended.
+    pub fn last(&self) -> Visit {
+        self.last
+    }
+
+    /// The tightest room: the first where health is least.
+    pub fn lowest(&self) -> Visit {
+        self.lowest
+    }
+
+    /// For a walk that was blocked, the step that was refused and why. There is no
+    /// step if the start itself is a locked door.
+    pub fn obstacle(&self) -> Option<(Option<Step>, &Obstacle)> {
+        self.blocked.as_ref().map(|(step, obstacle)| (*step, obstacle))
+    }
+
+    /// Where keys were taken and doors opened, in order.
+    pub fn keys(&self) -> &[KeyEvent] {
+        &self.keys
+    }
+
+    /// Every visit, the start included; `None` above a million.
+    pub fn path(&self) -> Option<&[Visit]> {
+        (self.last.step < MAX_VISITS as u64).then_some(&self.visits)
+    }
+
+    /// The path, or for a longer walk up to a million of its visits, in order:
+    /// the middle laps of long groups are left out.
+    pub fn outline(&self) -> &[Visit] {
+        &self.visits
+    }
+}
