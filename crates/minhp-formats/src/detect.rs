@@ -1,10 +1,11 @@
 //! What kind of file this is, by its content.
 
+use crate::choices::Format;
 use crate::error::Error;
-use crate::numbers::{NPY_MAGIC, first_array, has_number_row};
+use crate::numbers::{NPY_MAGIC, check_text, first_array, has_number_row};
 use crate::prepare::{HEAD, to_utf8, unzip};
 use crate::source::{Source, Spool};
-use crate::{Format, text};
+use crate::text;
 
 /// The content of a source, and its format unless that was given. Judge input
 /// shows only when it is read, so it comes out as `Auto`: delimited, or else judge.
@@ -29,31 +30,33 @@ pub(crate) fn detect(
         return Ok((source, format));
     }
     let source = to_utf8(&source, spool)?;
-    let format = match format {
-        Format::Auto if is_tiled(&source)? => Format::Tiled,
-        Format::Auto if expects_map => Format::Map,
-        Format::Auto => text_format(&text::fold(&source.slice(0..HEAD)?)),
-        other => other,
-    };
+    let format = if format == Format::Auto { by_content(&source, expects_map)? } else { format };
     Ok((source, format))
 }
 
-fn is_tiled(source: &Source) -> Result<bool, Error> {
-    let head = source.slice(0..HEAD)?;
-    let start = head.trim_ascii_start();
-    if ["<?xml", "<map", "<!--", "<!DOCTYPE", "<tileset", "<template"]
-        .iter()
-        .any(|tag| start.starts_with(tag.as_bytes()))
-    {
-        return Ok(true);
+fn by_content(source: &Source, expects_map: bool) -> Result<Format, Error> {
+    // Tiled sorts its keys, so those that tell may come after all the layers.
+    let (head, tail) = (
+        source.slice(0..HEAD)?,
+        source.slice(source.len().saturating_sub(HEAD).max(HEAD)..u64::MAX)?,
+    );
+    let (head, tail) = (text::fold(&head), text::fold(&tail));
+    if is_tiled(&head, &tail) {
+        return Ok(Format::Tiled);
     }
-    // Tiled sorts its keys, so these may come after all the layers.
-    let tail = source.slice(source.len().saturating_sub(HEAD)..u64::MAX)?;
-    let has = |key: &str| {
-        [&head, &tail].iter().any(|part| memchr::memmem::find(part, key.as_bytes()).is_some())
-    };
-    Ok(start.starts_with(b"{")
-        && ["\"tilewidth\"", "\"tilesets\"", "\"tilelayer\""].into_iter().any(has))
+    check_text(&head, &tail).map_err(|fault| source.error(fault))?;
+    Ok(if expects_map { Format::Map } else { text_format(&head) })
+}
+
+fn is_tiled(head: &str, tail: &str) -> bool {
+    let start = head.trim_ascii_start();
+    let has = |key: &str| head.contains(key) || tail.contains(key);
+    ["<?xml", "<map", "<!--", "<!DOCTYPE", "<tileset", "<template", "<graphml"]
+        .iter()
+        .any(|tag| start.starts_with(tag))
+        || start.starts_with('{')
+            && !has("\"__header__\"")
+            && ["\"tilewidth\"", "\"tilesets\"", "\"tilelayer\""].into_iter().any(has)
 }
 
 fn text_format(head: &str) -> Format {

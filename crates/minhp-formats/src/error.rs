@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::remedy::{Advice, Remedy, Wording};
+
 /// Why a file could not be read or written. Its text is safe for a terminal.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
@@ -13,7 +15,7 @@ struct Details {
     file: String,
     place: Option<Place>,
     cause: String,
-    help: String,
+    help: Advice,
     io: Option<io::ErrorKind>,
 }
 
@@ -31,11 +33,12 @@ pub(crate) struct Place {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Fault {
     pub(crate) cause: String,
-    pub(crate) help: String,
+    pub(crate) help: Advice,
+    pub(crate) io: Option<io::ErrorKind>,
 }
 
-pub(crate) fn fault(cause: impl Into<String>, help: impl Into<String>) -> Fault {
-    Fault { cause: cause.into(), help: help.into() }
+pub(crate) fn fault(cause: impl Into<String>, help: impl Into<Advice>) -> Fault {
+    Fault { cause: cause.into(), help: help.into(), io: None }
 }
 
 impl Fault {
@@ -47,14 +50,18 @@ impl Fault {
 
 impl From<minhp::Error> for Fault {
     fn from(error: minhp::Error) -> Self {
-        fault(error.to_string(), "")
+        let io = match error {
+            minhp::Error::OutOfMemory { .. } => Some(io::ErrorKind::OutOfMemory),
+            _ => None,
+        };
+        Self { io, ..fault(error.to_string(), "") }
     }
 }
 
 impl Error {
     pub(crate) fn new(file: &str, place: Option<Place>, fault: Fault) -> Self {
-        let Fault { cause, help } = fault;
-        Self(Box::new(Details { file: file.to_owned(), place, cause, help, io: None }))
+        let Fault { cause, help, io } = fault;
+        Self(Box::new(Details { file: file.to_owned(), place, cause, help, io }))
     }
 
     pub(crate) fn io(file: &str, doing: &str, error: &io::Error) -> Self {
@@ -67,19 +74,35 @@ impl Error {
             }
             _ => "",
         };
-        let mut this = Self::new(file, None, fault(format!("cannot {doing}: {error}"), help));
-        this.0.io = Some(error.kind());
-        this
+        Self::new(
+            file,
+            None,
+            Fault { io: Some(error.kind()), ..fault(format!("cannot {doing}: {error}"), help) },
+        )
     }
 
     /// What the system reported, if the fault is not in the content.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.0.io
     }
-}
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// What is wrong, without the file, the place and the way out.
+    pub fn cause(&self) -> String {
+        printable(&self.0.cause)
+    }
+
+    /// The options that the way out names.
+    pub fn remedies(&self) -> impl Iterator<Item = Remedy> {
+        self.0.help.remedies.iter().map(|found| found.1)
+    }
+
+    /// The whole message, with those options in the caller's words.
+    pub fn worded(&self, wording: Wording) -> String {
+        let mut text = String::new();
+        self.write(&mut text, wording).map_or_else(|_| self.cause(), |()| text)
+    }
+
+    fn write(&self, f: &mut dyn fmt::Write, wording: Wording) -> fmt::Result {
         let Details { file, place, cause, help, .. } = &*self.0;
         let (file, cause) = (printable(file), printable(cause));
         match place {
@@ -95,7 +118,14 @@ impl fmt::Display for Error {
                 write!(f, "  {gutter} | {indent}{carets}")?;
             }
         }
-        if help.is_empty() { Ok(()) } else { write!(f, "\n  help: {}", printable(help)) }
+        let help = help.worded(wording);
+        if help.is_empty() { Ok(()) } else { write!(f, "\n  help: {}", printable(&help)) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |remedy| remedy.to_string())
     }
 }
 
@@ -122,6 +152,8 @@ pub(crate) fn quoted(text: &str) -> String {
         None => format!("`{text}`"),
     }
 }
+
+pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
 /// `1 room` or `2 rooms`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -12,22 +12,35 @@
 //! # Ok::<(), minhp_formats::Error>(())
 //! ```
 
+mod choices;
 mod detect;
 mod error;
+mod job;
 mod maps;
 mod numbers;
 mod prepare;
 mod reader;
+mod remedy;
 mod rules_file;
+mod scale;
 mod settings;
+mod solution;
 mod source;
+#[cfg(test)]
+mod tests;
 mod text;
+mod threads;
 mod write;
 
+pub use choices::{Format, parse_moves, parse_once};
 pub use error::{Error, printable};
 pub use maps::{Legend, Survey};
-pub use numbers::{Scale, grid_from_array};
-pub use reader::{Journey, Loaded, Reader, Solution};
-pub use settings::{Format, Settings, parse_moves, parse_once};
+pub use numbers::grid_from_array;
+pub use reader::{Loaded, Reader};
+pub use remedy::{Remedy, Wording};
+pub use scale::Scale;
+pub use settings::{Setting, Settings};
+pub use solution::{Journey, Solution};
 pub use source::Source;
+pub use threads::in_order;
 pub use write::{GridFormat, write_file, write_grid, write_table};

@@ -5,18 +5,20 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
-use minhp::{Answer, Grid, Level, Method, Moves, Options, Visit};
+use minhp::{Grid, Level, Method, Options};
 
+use crate::choices::Format;
 use crate::detect::detect;
-use crate::error::{Error, Fault, fault, printable};
-use crate::maps::{self, Legend, Survey};
-use crate::numbers::{self, Scale};
+use crate::error::{Error, Fault, fault};
+use crate::job::{Job, Reading, Watcher};
+use crate::maps::{self, Canvas, Legend, Survey};
 use crate::prepare::to_utf8;
-use crate::source::{Source, Spool};
-use crate::{Format, Settings, rules_file};
-
-type ReadGrids = fn(&mut Job<'_>, Format) -> Result<Vec<Grid>, Error>;
-type Watcher = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
+use crate::remedy::Wording;
+use crate::scale::Scale;
+use crate::settings::Settings;
+use crate::solution::{self, Solution};
+use crate::source::Source;
+use crate::{numbers, rules_file};
 
 /// Reads levels. Change the fields that differ from the default.
 #[derive(Clone)]
@@ -30,7 +32,7 @@ pub struct Reader {
     pub row_labels: Option<bool>,
     /// Multiplies every value and rounds down. Without it a fraction is an error.
     pub scale: Option<Scale>,
-    /// A workbook's sheet, by name or counted from 1. `None` is the first.
+    /// A workbook's sheet, by name or counted from 1. `None` is the first that is visible.
     pub sheet: Option<String>,
     /// The most rooms held in memory; 10^9 by default.
     pub max_cells: usize,
@@ -42,6 +44,11 @@ pub struct Reader {
     pub settings: Settings,
     /// What the characters, tiles and objects of a map do.
     pub legend: Legend,
+    /// Whether a level without a start is an error; true by default. If not, as for a
+    /// table, a goal stands in for a start that is neither given nor there.
+    pub needs_start: bool,
+    /// How warnings word the options that they name. By default as flags.
+    pub wording: Wording,
     pub(crate) watcher: Option<Watcher>,
     /// How much text a thread takes at a time; only tests change it.
     pub(crate) chunk_bytes: Option<usize>,
@@ -60,6 +67,8 @@ impl Default for Reader {
             threads: None,
             settings: Settings::default(),
             legend: Legend::default(),
+            needs_start: true,
+            wording: |remedy| remedy.to_string(),
             watcher: None,
             chunk_bytes: None,
         }
@@ -74,58 +83,6 @@ pub struct Loaded<T> {
     pub cases: Vec<T>,
     /// What the user should know about how it was read. Each names the file.
     pub warnings: Vec<String>,
-}
-
-/// The answer for one grid.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The need, and the route if one was asked for.
-    pub answer: Answer,
-    /// Health along that route, starting with the need.
-    pub journey: Option<Journey>,
-}
-
-/// Health along a route.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Journey {
-    /// The arrival.
-    pub last: Visit,
-    /// The first room where health is least.
-    pub lowest: Visit,
-    /// Every visit; `None` above a million.
-    pub path: Option<Vec<Visit>>,
-}
-
-impl Journey {
-    /// Replays an answer's route, if it has one.
-    pub(crate) fn of(level: &Level, answer: &Answer) -> Result<Option<Self>, minhp::Error> {
-        let Some((need, route)) = answer.need().zip(answer.route()) else { return Ok(None) };
-        let walk = level.replay(need, route)?;
-        Ok(Some(Self {
-            last: walk.last(),
-            lowest: walk.lowest(),
-            path: walk.path().map(<[_]>::to_vec),
-        }))
-    }
-}
-
-/// One reading of one source.
-pub(crate) struct Job<'a> {
-    pub(crate) reader: &'a Reader,
-    pub(crate) source: Source,
-    pub(crate) warnings: Vec<String>,
-}
-
-impl Job<'_> {
-    pub(crate) fn warn(&mut self, warning: impl AsRef<str>) {
-        self.warnings.push(printable(&format!("{}: {}", self.source.name(), warning.as_ref())));
-    }
-
-    fn finish<T>(self, cases: Vec<T>) -> Loaded<T> {
-        Loaded { cases, warnings: self.warnings }
-    }
 }
 
 impl Reader {
@@ -150,7 +107,7 @@ impl Reader {
     /// # Errors
     /// If it cannot be read.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Source, Error> {
-        self.spooling(|spool| Source::open(path.as_ref(), spool))
+        self.reading().spooling(|spool| Source::open(path.as_ref(), spool))
     }
 
     /// Takes in a stream. Past a megabyte it goes to a temporary file, which is
@@ -159,7 +116,7 @@ impl Reader {
     /// # Errors
     /// If it cannot be read, or is longer than [`max_spool`](Self::max_spool).
     pub fn open_stream(&self, name: &str, stream: impl Read) -> Result<Source, Error> {
-        self.spooling(|spool| spool.drain(name, stream, "read it"))
+        self.reading().spooling(|spool| spool.drain(name, stream, "read it"))
     }
 
     /// All of a source as text, whatever its encoding.
@@ -167,8 +124,8 @@ impl Reader {
     /// # Errors
     /// If it is no text.
     pub fn text(&self, source: &Source) -> Result<String, Error> {
-        let source = self.spooling(|spool| to_utf8(source, spool))?;
-        Ok(String::from_utf8_lossy(&source.all()?).into_owned())
+        let source = self.reading().spooling(|spool| to_utf8(source, spool))?;
+        source.if_unchanged(source.text())
     }
 
     /// Reads the levels of a source into memory.
@@ -176,9 +133,7 @@ impl Reader {
     /// # Errors
     /// If the content is malformed, passes a limit, or does not fit the settings.
     pub fn read(&self, source: &Source) -> Result<Loaded<Level>, Error> {
-        let (mut job, format) = self.begin(source, self.legend.has_chars())?;
-        let levels = Self::levels(&mut job, format, numbers::read)?;
-        Ok(job.finish(levels))
+        self.with_job(source, self.legend.has_chars(), |job, format| self.levels(job, format))
     }
 
     /// Solves the levels of a source. With right-down moves, delimited text, JSON
@@ -203,37 +158,108 @@ impl Reader {
     /// # Errors
     /// If the source is no map.
     pub fn survey(&self, source: &Source, survey: &mut Survey) -> Result<(), Error> {
-        let (job, format) = self.begin(source, true)?;
-        maps::survey(&job, format, survey)
-    }
-
-    fn begin(&self, source: &Source, expects_map: bool) -> Result<(Job<'_>, Format), Error> {
-        let (source, format) =
-            self.spooling(|spool| detect(source, self.format, expects_map, spool))?;
-        Ok((Job { reader: self, source, warnings: Vec::new() }, format))
-    }
-
-    fn levels(
-        job: &mut Job<'_>,
-        format: Format,
-        read_grids: ReadGrids,
-    ) -> Result<Vec<Level>, Error> {
-        if matches!(format, Format::Map | Format::Tiled) {
-            return Ok(vec![maps::read(job, format)?]);
-        }
-        let grids = read_grids(job, format)?;
-        let (rules, is_one) = (job.reader.settings.rules(), grids.len() == 1);
-        let level = |(grid, case)| {
-            let fault = |error| {
-                if is_one {
-                    Fault::from(error)
-                } else {
-                    Fault::from(error).within(format!("case {case}"))
-                }
-            };
-            Level::new(grid, rules.clone()).map_err(|error| job.source.error(fault(error)))
+        let mut add = |job: &mut Job<'_>, format| match format {
+            Format::Tiled => maps::survey_tiled(job, survey),
+            Format::Map => maps::survey_text(job, survey),
+            _ => Err(job.source.error(fault(
+                "this is a number grid, which needs no legend",
+                "give a text map or a Tiled map",
+            ))),
         };
-        grids.into_iter().zip(1..).map(level).collect()
+        self.with_job(source, true, |job, format| add(job, format).map(|()| vec![()])).map(drop)
+    }
+
+    fn reading(&self) -> Reading {
+        let Self {
+            header,
+            row_labels,
+            scale,
+            max_cells,
+            max_spool,
+            threads,
+            wording,
+            chunk_bytes,
+            ..
+        } = *self;
+        let (is_format_given, has_legend) = (self.format != Format::Auto, !self.legend.is_empty());
+        let (sheet, watcher) = (self.sheet.clone(), self.watcher.clone());
+        Reading {
+            is_format_given,
+            has_legend,
+            header,
+            row_labels,
+            scale,
+            sheet,
+            max_cells,
+            max_spool,
+            threads,
+            wording,
+            watcher,
+            chunk_bytes,
+        }
+    }
+
+    /// Finds out a source's format, and has `work` read it.
+    fn with_job<T>(
+        &self,
+        source: &Source,
+        expects_map: bool,
+        work: impl FnOnce(&mut Job<'_>, Format) -> Result<Vec<T>, Error>,
+    ) -> Result<Loaded<T>, Error> {
+        let reading = self.reading();
+        source.if_unchanged(
+            reading.spooling(|spool| detect(source, self.format, expects_map, spool)).and_then(
+                |(source, format)| {
+                    let mut job = Job { reading: &reading, source, warnings: Vec::new() };
+                    Ok(Loaded { cases: work(&mut job, format)?, warnings: job.warnings })
+                },
+            ),
+        )
+    }
+
+    fn levels(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
+        let canvas = match format {
+            Format::Map => maps::paint_text(job, &self.legend)?,
+            Format::Tiled => maps::paint_tiled(job, &self.legend, &self.settings)?,
+            _ if self.legend.has_bare_ids() => return self.levels_of_ids(job, format),
+            _ => {
+                return numbers::read(job, format)
+                    .and_then(|grids| self.levels_of_values(job, grids));
+            }
+        };
+        Ok(vec![self.level_of(job, canvas).map_err(|fault| job.source.error(fault))?])
+    }
+
+    fn level_of(&self, job: &mut Job<'_>, canvas: Canvas<'_>) -> Result<Level, Fault> {
+        canvas.into_level(job, &self.settings, self.needs_start)
+    }
+
+    fn levels_of_ids(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
+        // The scale is for the legend's values, not for ids.
+        let unscaled = Reading { scale: None, ..job.reading.clone() };
+        let mut ids = Job { reading: &unscaled, source: job.source.clone(), warnings: Vec::new() };
+        let grids = numbers::read(&mut ids, format)?;
+        job.warnings = ids.warnings;
+        let source = job.source.clone();
+        each_case(&source, grids, |grid| {
+            let canvas = maps::paint_ids(job.reading, &grid, &self.legend)?;
+            self.level_of(job, canvas)
+        })
+    }
+
+    fn levels_of_values(&self, job: &mut Job<'_>, grids: Vec<Grid>) -> Result<Vec<Level>, Error> {
+        self.warn_of_idle_legend(job);
+        each_case(&job.source, grids, |grid| {
+            let rules = self.settings.rules();
+            let rules = if self.needs_start { rules } else { rules.with_any_start(&grid) };
+            Ok(Level::new(grid, rules)?)
+        })
+    }
+
+    fn warn_of_idle_legend(&self, job: &mut Job<'_>) {
+        if !self.legend.is_empty() {
+            job.warn("this is read as a grid of values, and the legend plays no part; if its numbers are tile ids, give `id` entries without a `tileset`");
+        }
     }
 
     fn answer(
@@ -242,48 +268,53 @@ impl Reader {
         options: &Options,
         with_route: bool,
     ) -> Result<Loaded<Solution>, Error> {
-        let (mut job, format) = self.begin(source, self.legend.has_chars())?;
-        let mut read_grids: ReadGrids = numbers::read;
-        if self.settings.moves.unwrap_or_default() == Moves::RightDown
+        let rules = self.settings.rules();
+        let may_stream = rules.can_stream()
             && options.method == Method::Fast
-        {
-            if let Some(solution) = numbers::stream(&mut job, format, with_route)? {
-                return Ok(job.finish(vec![solution]));
-            }
-            read_grids = numbers::read_whole;
+            && self.needs_start
+            && !self.legend.has_bare_ids();
+        // A search may take long, and the file may change in peace meanwhile.
+        enum Read {
+            Solved(Solution),
+            Held(Level),
         }
-        let solve = |level: Level| {
-            let answer = if with_route { level.route(options) } else { level.solve(options) }?;
-            Ok(Solution { journey: Journey::of(&level, &answer)?, answer })
-        };
-        let solutions: Result<_, minhp::Error> =
-            Self::levels(&mut job, format, read_grids)?.into_iter().map(solve).collect();
-        let solutions = solutions.map_err(|error| job.source.error(error))?;
-        Ok(job.finish(solutions))
+        let Loaded { cases, warnings } =
+            self.with_job(source, self.legend.has_chars(), |job, format| {
+                let levels = if may_stream && !matches!(format, Format::Map | Format::Tiled) {
+                    if let Some(solution) = numbers::with_rows(job, format, |job, rows| {
+                        solution::stream(job, rows, &rules, with_route)
+                    })? {
+                        self.warn_of_idle_legend(job);
+                        return Ok(vec![Read::Solved(solution)]);
+                    }
+                    numbers::read_whole(job, format)
+                        .and_then(|grids| self.levels_of_values(job, grids))
+                } else {
+                    self.levels(job, format)
+                };
+                Ok(levels?.into_iter().map(Read::Held).collect())
+            })?;
+        let cases = each_case(source, cases, |read| match read {
+            Read::Solved(solution) => Ok(solution),
+            Read::Held(level) => Ok(Solution::of(&level, options, with_route)?),
+        })?;
+        Ok(Loaded { cases, warnings })
     }
+}
 
-    pub(crate) fn spooling<T>(&self, work: impl FnOnce(Spool<'_>) -> T) -> T {
-        work(Spool { max_bytes: self.max_spool, on_progress: &|done| self.report(done, None) })
-    }
-
-    pub(crate) fn report(&self, done: u64, total: Option<u64>) {
-        self.watcher.iter().for_each(|watcher| watcher(done, total));
-    }
-
-    pub(crate) fn thread_count(&self) -> usize {
-        let mut options = Options::default();
-        options.threads = self.threads;
-        options.thread_count()
-    }
-
-    /// The rooms of a grid of this size, if memory may hold them.
-    pub(crate) fn check_size(&self, rows: usize, cols: usize) -> Result<usize, Fault> {
-        rows.checked_mul(cols).filter(|&rooms| rooms <= self.max_cells).ok_or_else(|| {
-            let cause = format!(
-                "{rows} × {cols} rooms are more than the {} that may be held in memory",
-                self.max_cells
-            );
-            fault(cause, "raise --max-cells if there is memory for it")
-        })
-    }
+/// Converts each case, and says which one a fault is in if there are several.
+fn each_case<T, U>(
+    source: &Source,
+    cases: Vec<T>,
+    mut convert: impl FnMut(T) -> Result<U, Fault>,
+) -> Result<Vec<U>, Error> {
+    let is_one = cases.len() == 1;
+    let placed = |fault: Fault, case: usize| {
+        source.error(if is_one { fault } else { fault.within(format!("case {case}")) })
+    };
+    cases
+        .into_iter()
+        .zip(1..)
+        .map(|(item, case)| convert(item).map_err(|fault| placed(fault, case)))
+        .collect()
 }

@@ -9,9 +9,10 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use crate::error::{Error, Fault, Place, fault};
-use crate::text;
+use crate::error::{Error, Fault, Place, SAVE_AS_UTF8, fault};
+use crate::remedy::{advice, option};
 
 /// Files up to this size are read at once; streams beyond it go to a temporary file.
 const IN_MEMORY: usize = 1 << 20;
@@ -24,6 +25,16 @@ pub struct Source {
     bytes: Arc<Bytes>,
     /// How many bytes at the start are not content.
     skipped: u64,
+    /// A file that is read bit by bit, and its stamp when it was opened.
+    original: Option<(Arc<Bytes>, Stamp)>,
+}
+
+/// What changes when a file is written to.
+type Stamp = Option<(u64, SystemTime)>;
+
+fn stamp(file: &File) -> Stamp {
+    let metadata = file.metadata().ok().filter(std::fs::Metadata::is_file)?;
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 #[derive(Debug)]
@@ -39,19 +50,28 @@ impl Source {
     }
 
     fn new(name: &str, bytes: Bytes) -> Self {
-        Self { name: name.to_owned(), path: None, bytes: Arc::new(bytes), skipped: 0 }
+        Self {
+            name: name.to_owned(),
+            path: None,
+            bytes: Arc::new(bytes),
+            skipped: 0,
+            original: None,
+        }
     }
 
     pub(crate) fn open(path: &Path, spool: Spool) -> Result<Self, Error> {
         let name = path.to_string_lossy();
         let failed = |error| Error::io(&name, "read it", &error);
         let file = File::open(path).map_err(failed)?;
-        let metadata = file.metadata().map_err(failed)?;
-        let source = match metadata.len() {
-            len if metadata.is_file() && len > IN_MEMORY as u64 => {
-                Self::new(&name, Bytes::File(file, len))
+        let source = match stamp(&file) {
+            then @ Some((len, _)) if len > IN_MEMORY as u64 => {
+                let source = Self::new(&name, Bytes::File(file, len));
+                Self { original: Some((source.bytes.clone(), then)), ..source }
             }
-            _ => spool.drain(&name, file, "read it")?,
+            then => match spool.drain(&name, &file, "read it")? {
+                source if stamp(&file) != then => return Err(source.changed()),
+                source => source,
+            },
         };
         Ok(Self { path: Some(path.to_owned()), ..source })
     }
@@ -68,7 +88,16 @@ impl Source {
 
     /// Other bytes under this source's name and path.
     pub(crate) fn replaced_by(&self, other: Self) -> Self {
-        Self { name: self.name.clone(), path: self.path.clone(), ..other }
+        Self {
+            name: self.name.clone(),
+            path: self.path.clone(),
+            original: self.original.clone(),
+            ..other
+        }
+    }
+
+    pub(crate) fn renamed(&self, name: String) -> Self {
+        Self { name, ..self.clone() }
     }
 
     pub(crate) fn skip(self, bytes: usize) -> Self {
@@ -116,6 +145,28 @@ impl Source {
         self.slice(0..u64::MAX)
     }
 
+    /// All of a source that should be UTF-8 by now.
+    pub(crate) fn text(&self) -> Result<String, Error> {
+        let mut bytes = Vec::new();
+        resize(&mut bytes, self.len() as usize).map_err(|fault| self.error(fault))?;
+        self.read_at(0, &mut bytes)?;
+        String::from_utf8(bytes).map_err(|error| {
+            let at = error.utf8_error().valid_up_to() as u64;
+            self.error_at(
+                at..at + 1,
+                fault("this is no text in the encoding that the file begins in", SAVE_AS_UTF8),
+            )
+        })
+    }
+
+    /// Passes on what was read, unless the file was written to meanwhile.
+    pub(crate) fn if_unchanged<T>(&self, read: Result<T, Error>) -> Result<T, Error> {
+        match self.original.as_ref().map(|(bytes, then)| (&**bytes, then)) {
+            Some((Bytes::File(file, _), then)) if stamp(file) != *then => Err(self.changed()),
+            _ => read,
+        }
+    }
+
     pub(crate) fn reader(&self) -> impl Read + '_ {
         SourceReader { source: self, offset: 0 }
     }
@@ -139,7 +190,7 @@ impl Source {
         for start in (0..span.start).step_by(IN_MEMORY) {
             for &byte in &*self.slice(start..span.start.min(start + IN_MEMORY as u64))? {
                 line += u64::from(byte == b'\r' || byte == b'\n' && previous != b'\r');
-                column = if text::is_line_end(byte) {
+                column = if matches!(byte, b'\n' | b'\r') {
                     1
                 } else {
                     column + u64::from(byte & 0xc0 != 0x80)
@@ -149,7 +200,8 @@ impl Source {
         }
         let reach = 4 * AROUND as u64 + 4;
         let read = |range| {
-            self.slice(range).map(|bytes| text::chars(&bytes).map(|c| c.0).collect::<Vec<_>>())
+            self.slice(range)
+                .map(|bytes| String::from_utf8_lossy(&bytes).chars().collect::<Vec<_>>())
         };
         let on_the_line = |chars: &mut dyn Iterator<Item = char>| {
             let mut kept: Vec<char> =
@@ -176,8 +228,12 @@ impl Source {
 /// Makes room for `more` items, or says that memory is short.
 pub(crate) fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<(), Fault> {
     buffer.try_reserve(more).or_else(|_| buffer.try_reserve_exact(more)).map_err(|_| {
-        let megabytes = more.saturating_mul(size_of::<T>()) >> 20;
-        fault(format!("there is no memory for another {megabytes} MB"), "use a smaller level")
+        let megabytes = more.saturating_mul(size_of::<T>()).div_ceil(1 << 20);
+        let fault = fault(
+            format!("there is no memory for another {megabytes} MB"),
+            "free some, or use a smaller level",
+        );
+        Fault { io: Some(io::ErrorKind::OutOfMemory), ..fault }
     })
 }
 
@@ -252,7 +308,7 @@ impl Spool<'_> {
                 return Err(Error::new(
                     name,
                     None,
-                    fault(cause, "give a plain file, or raise --max-spool"),
+                    fault(cause, advice!["give a plain file, or raise ", option("max-spool")]),
                 ));
             }
             file.write_all(&buffer).map_err(spool_failed)?;

@@ -6,12 +6,8 @@ use std::ops::Range;
 use crate::error::{Error, Fault};
 use crate::source::Source;
 
-pub(crate) fn is_line_end(byte: u8) -> bool {
-    byte == b'\n' || byte == b'\r'
-}
-
 /// One character for one, so that a place in folded text leads back to the original.
-pub(crate) fn fold_char(c: char) -> char {
+fn fold_char(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from((c as u32 - 0xfee0) as u8),
         '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{fe58}' | '\u{fe63}' => '-',
@@ -23,21 +19,18 @@ pub(crate) fn fold_char(c: char) -> char {
         '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}' | '\u{feff}' => ' ',
         // Old Windows tools end a file with this.
         '\u{1a}' => ' ',
+        '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
         _ if !c.is_ascii() && c.is_whitespace() => ' ',
         _ => c,
     }
 }
 
-/// The characters of UTF-8 text with their lengths in bytes. A stray byte is
-/// read as Windows-1252.
-pub(crate) fn chars(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
+/// The characters of UTF-8 text with their lengths in bytes. Other bytes are U+FFFD.
+fn chars(bytes: &[u8]) -> impl Iterator<Item = (char, usize)> {
     bytes.utf8_chunks().flat_map(|chunk| {
-        let stray = chunk.invalid().iter().map(|&byte| {
-            let bytes = [byte];
-            let (text, _) = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes);
-            (text.chars().next().unwrap_or('?'), 1)
-        });
-        chunk.valid().chars().map(|c| (c, c.len_utf8())).chain(stray)
+        let invalid =
+            Some((char::REPLACEMENT_CHARACTER, chunk.invalid().len())).filter(|found| found.1 > 0);
+        chunk.valid().chars().map(|c| (c, c.len_utf8())).chain(invalid)
     })
 }
 

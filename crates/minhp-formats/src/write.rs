@@ -1,11 +1,13 @@
 //! Grids and tables to files, which appear whole or not at all.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use atomic_write_file::AtomicWriteFile;
 use minhp::{Pos, Table};
 
-use crate::Error;
+use crate::error::Error;
 
 /// How a grid of numbers is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,15 +36,17 @@ impl GridFormat {
     }
 }
 
-/// Writes a file beside its place, and moves it there once it is complete.
+/// Writes a file out of sight, and puts it in its place once it is complete. On Linux
+/// it has no name until then, so nothing is left behind however the process ends.
 ///
 /// # Errors
-/// If `write` or the system fails. What was at `path` is then untouched.
+/// If the file there is read-only, or `write` or the system fails. What was at `path`
+/// is then untouched.
 pub fn write_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let fill = |file: &std::fs::File| {
+    let fill = |file: &File| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         write(&mut out)?;
         out.flush()
@@ -50,20 +54,19 @@ pub fn write_file(
     let attempt = || {
         // Write through a link, and leave a device or a pipe what it is.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let existing = target.metadata().ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return fill(&std::fs::OpenOptions::new().write(true).open(&target)?);
+        match target.metadata() {
+            Ok(metadata) if !metadata.is_file() => {
+                fill(&File::options().write(true).open(&target)?)
+            }
+            Ok(metadata) if metadata.permissions().readonly() => {
+                Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
+            }
+            _ => {
+                let draft = AtomicWriteFile::open(&target)?;
+                fill(draft.as_file())?;
+                draft.commit()
+            }
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        folder.metadata()?;
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let draft = tempfile::Builder::new().prefix(".minhp-").make_in(folder, create)?;
-        if let Some(metadata) = existing {
-            draft.as_file().set_permissions(metadata.permissions())?;
-        }
-        fill(draft.as_file())?;
-        draft.persist(&target).map(drop).map_err(|failure| failure.error)
     };
     attempt().map_err(|error| Error::io(&path.to_string_lossy(), "write it", &error))
 }

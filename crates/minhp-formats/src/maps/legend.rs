@@ -4,42 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use minhp::{Lock, Move};
+use wildmatch::WildMatch;
+
+use super::entry::{AnyOf, Entry, Text};
 use crate::error::{Fault, fault, printable, quoted};
-use crate::numbers::{Scale, parse_value};
+use crate::numbers::parse_value;
+use crate::scale::Scale;
 
 /// The entries of a rules file. It remembers which of them have matched.
 #[derive(Debug, Clone, Default)]
 pub struct Legend {
     file: String,
-    entries: Arc<[(Entry, AtomicBool)]>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Amount {
-    /// As decimal text, since it may be scaled.
-    Fixed(String),
-    From(String),
-    DamageFrom(String),
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Entry {
-    pub(crate) line: usize,
-    pub(crate) glyph: Option<String>,
-    pub(crate) property: Option<String>,
-    pub(crate) equals: Option<String>,
-    pub(crate) class: Option<String>,
-    pub(crate) name: Option<String>,
-    pub(crate) layer: Option<String>,
-    pub(crate) id: Option<u32>,
-    pub(crate) tileset: Option<String>,
-    pub(crate) amount: Option<Amount>,
-    pub(crate) once: bool,
-    pub(crate) wall: bool,
-    pub(crate) start: bool,
-    pub(crate) goal: bool,
-    pub(crate) key: Option<String>,
-    pub(crate) door: Option<String>,
+    /// Each with its line.
+    entries: Arc<[(Entry, usize, AtomicBool)]>,
 }
 
 /// Values as text, whatever their type.
@@ -55,6 +33,8 @@ pub(super) struct Thing {
     pub(super) name: String,
     /// Its tileset's name and its id there.
     pub(super) tile: Option<(String, u32)>,
+    /// The file name of its tile's own image.
+    pub(super) image: String,
     pub(super) properties: Properties,
 }
 
@@ -66,8 +46,14 @@ pub(super) struct Effect<'a> {
     pub(super) wall: bool,
     pub(super) start: bool,
     pub(super) goal: bool,
+    pub(super) refill: bool,
     pub(super) key: Option<&'a str>,
-    pub(super) door: Option<&'a str>,
+    pub(super) door: Option<(&'a str, Lock)>,
+    pub(super) exits: Option<&'a [Move]>,
+    pub(super) landing: Option<&'a str>,
+    /// The name of its landings, and the cost of a link.
+    pub(super) portal: Option<(&'a str, i32)>,
+    pub(super) forced: bool,
 }
 
 /// Editors add or drop the mark that asks for an emoji's colours.
@@ -85,100 +71,114 @@ fn same_value(one: &str, other: &str) -> bool {
         || as_number(one).is_some_and(|n| Some(n) == as_number(other))
 }
 
-impl Entry {
-    /// The matchers that are given, as (key, value).
-    pub(crate) fn matchers(&self) -> impl Iterator<Item = (&str, String)> {
-        let texts = [
-            ("char", &self.glyph),
-            ("property", &self.property),
-            ("equals", &self.equals),
-            ("class", &self.class),
-            ("name", &self.name),
-            ("layer", &self.layer),
-            ("tileset", &self.tileset),
-        ];
-        let texts = texts
-            .into_iter()
-            .filter_map(|(key, text)| Some((key, format!("\"{}\"", text.as_ref()?))));
-        texts.chain(self.id.map(|id| ("id", id.to_string())))
-    }
+fn holds<T>(matcher: &Option<AnyOf<T>>, test: impl FnMut(&T) -> bool) -> bool {
+    matcher.as_ref().is_none_or(|values| values.0.iter().any(test))
+}
 
-    fn matches(&self, thing: &Thing) -> bool {
-        let has_property = |name: &String| {
-            thing.properties.get(name).is_some_and(|value| match &self.equals {
-                Some(wanted) => same_value(value, wanted),
-                None => !["", "false", "0"].iter().any(|no| same_value(value, no)),
-            })
-        };
-        let tile = thing.tile.as_ref();
-        self.glyph.as_ref().is_none_or(|glyph| same_glyph(glyph, &thing.glyph))
-            && self.property.as_ref().is_none_or(has_property)
-            && self.class.as_ref().is_none_or(|class| *class == thing.class)
-            && self.name.as_ref().is_none_or(|name| *name == thing.name)
-            && self.layer.as_ref().is_none_or(|layer| thing.layers.contains(layer))
-            && self.id.is_none_or(|id| tile.is_some_and(|tile| tile.1 == id))
-            && self.tileset.as_ref().is_none_or(|name| tile.is_some_and(|tile| tile.0 == *name))
-    }
+fn matches(entry: &Entry, thing: &Thing) -> bool {
+    let has_property = |name: &String| {
+        thing.properties.get(name).is_some_and(|value| match &entry.equals {
+            Some(_) => holds(&entry.equals, |wanted| same_value(value, wanted)),
+            None => !["", "false", "0"].iter().any(|no| same_value(value, no)),
+        })
+    };
+    let tile = thing.tile.as_ref();
+    holds(&entry.char, |glyph| same_glyph(&glyph.0, &thing.glyph))
+        && holds(&entry.property, has_property)
+        && holds(&entry.class, |class| *class == thing.class)
+        && holds(&entry.name, |name| *name == thing.name)
+        && holds(&entry.layer, |layer| thing.layers.contains(layer))
+        && holds(&entry.id, |ids| tile.is_some_and(|tile| ids.0.contains(&tile.1)))
+        && holds(&entry.tileset, |name| tile.is_some_and(|tile| tile.0 == *name))
+        && holds(&entry.image, |glob| {
+            !thing.image.is_empty() && WildMatch::new(glob).matches(&thing.image)
+        })
+}
 
-    fn value(&self, thing: &Thing, scale: Option<Scale>) -> Result<i32, Fault> {
-        let property = |name: &String| {
-            let missing = || {
-                fault(
-                    format!("it has no property {}", quoted(name)),
-                    "set that property, or narrow the entry",
-                )
-            };
-            thing.properties.get(name).map(|value| value.trim()).ok_or_else(missing)
+/// The value of a loss. It is negated first, so that scaling rounds towards more loss.
+fn parse_loss(text: &str, scale: Option<Scale>) -> Result<i32, Fault> {
+    parse_value(text, Some(Scale::ONE))?;
+    let value = text
+        .strip_prefix('-')
+        .map_or_else(|| format!("-{}", text.trim_start_matches('+')), str::to_owned);
+    parse_value(&value, scale)
+}
+
+fn effect_of<'a>(
+    entry: &'a Entry,
+    thing: &Thing,
+    scale: Option<Scale>,
+) -> Result<Effect<'a>, Fault> {
+    let property = |name: &String| {
+        let missing = || {
+            fault(
+                format!("it has no property {}", quoted(name)),
+                "set that property, or narrow the entry",
+            )
         };
-        match &self.amount {
-            None => Ok(0),
-            Some(Amount::Fixed(text)) => parse_value(text, scale),
-            Some(Amount::From(name)) => parse_value(property(name)?, scale),
-            Some(Amount::DamageFrom(name)) => {
-                // Negated first, so that scaling rounds towards more damage.
-                let damage = property(name)?;
-                parse_value(damage, Some(Scale::ONE))?;
-                let loss = damage
-                    .strip_prefix('-')
-                    .map_or_else(|| format!("-{}", damage.trim_start_matches('+')), str::to_owned);
-                parse_value(&loss, scale)
-            }
-        }
-    }
+        thing.properties.get(name).map(|value| value.trim()).ok_or_else(missing)
+    };
+    let value = match (&entry.value, &entry.value_from, &entry.damage_from) {
+        (Some(Text(value)), ..) => parse_value(value, scale)?,
+        (_, Some(name), _) => parse_value(property(name)?, scale)?,
+        (.., Some(name)) => parse_loss(property(name)?, scale)?,
+        _ => 0,
+    };
+    let link_cost =
+        entry.link_cost.as_ref().map_or(Ok(0), |cost| parse_loss(&cost.0, scale))?.checked_neg();
+    let link_cost = link_cost
+        .ok_or_else(|| fault("the link-cost is out of range", "keep it within ±2147483647"))?;
+    let mut lock = Lock::default();
+    (lock.count, lock.spends) = (entry.count.map_or(1, u32::from), entry.spends);
+    let name = |name: &'a Option<Text>| name.as_ref().map(|name| &*name.0);
+    let Entry { once, wall, start, goal, refill, forced, .. } = *entry;
+    let (key, door) = (name(&entry.key), name(&entry.door).map(|name| (name, lock)));
+    let (landing, portal) =
+        (name(&entry.landing), name(&entry.portal).map(|name| (name, link_cost)));
+    let exits = entry.exits.as_ref().map(|exits| &exits.0[..]);
+    Ok(Effect { value, once, wall, start, goal, refill, key, door, exits, landing, portal, forced })
 }
 
 impl Legend {
-    pub(crate) fn new(file: &str, entries: Vec<Entry>) -> Self {
-        Self {
-            file: file.to_owned(),
-            entries: entries.into_iter().map(|entry| (entry, AtomicBool::new(false))).collect(),
-        }
+    pub(crate) fn new(file: &str, entries: Vec<(Entry, usize)>) -> Self {
+        let entries =
+            entries.into_iter().map(|(entry, line)| (entry, line, AtomicBool::new(false)));
+        Self { file: file.to_owned(), entries: entries.collect() }
     }
 
     /// A warning for each entry that has matched nothing in any level read so far.
     pub fn unused(&self) -> Vec<String> {
-        let unused = self.entries.iter().filter(|(_, is_used)| !is_used.load(Ordering::Relaxed));
-        let warning = |(entry, _): &(Entry, _)| {
-            let matchers: Vec<String> =
-                entry.matchers().map(|(key, value)| format!("{key} = {value}")).collect();
+        let unused = self.entries.iter().filter(|(.., is_used)| !is_used.load(Ordering::Relaxed));
+        let warning = |(entry, line, _): &(Entry, usize, _)| {
+            let (file, matchers) = (&self.file, entry.matchers().join(", "));
             printable(&format!(
-                "{}:{}: the entry with {} matches nothing, or nothing that an earlier entry leaves",
-                self.file,
-                entry.line,
-                matchers.join(", ")
+                "{file}:{line}: the entry with {matchers} matches nothing, or nothing that an earlier entry leaves"
             ))
         };
         unused.map(warning).collect()
     }
 
-    pub(crate) fn has_chars(&self) -> bool {
-        self.entries.iter().any(|(entry, _)| entry.glyph.is_some())
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
-    /// The entries that name a tile by its id alone, as (line, id).
-    pub(super) fn bare_ids(&self) -> impl Iterator<Item = (usize, u32)> {
-        let bare = self.entries.iter().filter(|(entry, _)| entry.matchers().count() == 1);
-        bare.filter_map(|(entry, _)| Some((entry.line, entry.id?)))
+    pub(crate) fn has_chars(&self) -> bool {
+        self.entries.iter().any(|(entry, ..)| entry.char.is_some())
+    }
+
+    /// Whether an entry names tiles by their ids, in whatever tileset.
+    pub(crate) fn has_bare_ids(&self) -> bool {
+        self.entries.iter().any(|(entry, ..)| entry.id.is_some() && entry.tileset.is_none())
+    }
+
+    /// The line of an entry that names a tile by this id alone.
+    pub(super) fn line_with_only_id(&self, id: u32) -> Option<usize> {
+        let has_only_id = |entry: &Entry| {
+            entry.id.is_some()
+                && holds(&entry.id, |ids| ids.0.contains(&id))
+                && entry.matchers().len() == 1
+        };
+        self.entries.iter().find(|(entry, ..)| has_only_id(entry)).map(|found| found.1)
     }
 
     /// What the first entry that matches does.
@@ -187,22 +187,14 @@ impl Legend {
         thing: &Thing,
         scale: Option<Scale>,
     ) -> Result<Option<Effect<'_>>, Fault> {
-        let Some((entry, is_used)) = self.entries.iter().find(|(entry, _)| entry.matches(thing))
+        let Some((entry, line, is_used)) =
+            self.entries.iter().find(|(entry, ..)| matches(entry, thing))
         else {
             return Ok(None);
         };
         is_used.store(true, Ordering::Relaxed);
-        let place = || format!("for the entry at {}:{}", self.file, entry.line);
-        let value = entry.value(thing, scale).map_err(|fault| fault.within(place()))?;
-        let Entry { once, wall, start, goal, .. } = *entry;
-        Ok(Some(Effect {
-            value,
-            once,
-            wall,
-            start,
-            goal,
-            key: entry.key.as_deref(),
-            door: entry.door.as_deref(),
-        }))
+        effect_of(entry, thing, scale)
+            .map(Some)
+            .map_err(|fault| fault.within(format!("for the entry at {}:{line}", self.file)))
     }
 }

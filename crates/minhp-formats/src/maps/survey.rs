@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::legend::Thing;
-use super::text_map::built_in;
+use super::marks::built_in;
 use crate::error::{counted, printable};
 
 /// More values of one property than this are amounts, not kinds.
@@ -97,7 +97,7 @@ impl Survey {
             .iter()
             .filter_map(|(glyph, count)| Some((glyph, count, built_in(glyph)?.1)));
         for (nth, (glyph, &count, meaning)) in known.enumerate() {
-            f.write_str(if nth == 0 { "\n# Known without an entry:\n" } else { "" })?;
+            f.write_str(if nth == 0 { "\n# Known without an entry. If one means something else here, as an E may be an\n# enemy, give it an entry:\n" } else { "" })?;
             writeln!(f, "#   {} is {meaning} ({})", literal(glyph), counted(count, "room"))?;
         }
         for (glyph, &count) in self.glyphs.iter().filter(|(glyph, _)| built_in(glyph).is_none()) {
@@ -172,7 +172,9 @@ const PREAMBLE: &str = "\
 #   value = -3     hurt or heal
 #   once = true    ...on the first entry only
 #   wall = true    start = true    goal = true
-#   key = \"red\"    door = \"red\"
+#   key = \"red\"    door = \"red\"    count = 1    spends = true
+#   refill = true  exits = \"D R\"
+#   portal = \"up\"  landing = \"up\"  link-cost = 0  forced = true
 ";
 
 impl fmt::Display for Survey {

@@ -5,24 +5,14 @@ use std::collections::HashMap;
 use minhp::Pos;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Survey;
-use super::legend::{Effect, Thing};
+use super::legend::{Effect, Legend, Thing};
+use super::marks::built_in;
 use super::paint::Canvas;
+use super::survey::Survey;
 use crate::error::{Error, fault, quoted};
-use crate::reader::Job;
+use crate::job::Job;
+use crate::remedy::{advice, option};
 use crate::text::{Spotted, span_in};
-
-/// What a character means without a legend, with the word for it.
-pub(super) fn built_in(glyph: &str) -> Option<(Effect<'static>, &'static str)> {
-    let plain = Effect::default();
-    Some(match glyph {
-        "#" | " " => (Effect { wall: true, ..plain }, "a wall"),
-        "." => (plain, "a room of value 0"),
-        "S" | "@" => (Effect { start: true, ..plain }, "the start"),
-        "E" | ">" => (Effect { goal: true, ..plain }, "a goal"),
-        _ => return None,
-    })
-}
 
 /// The rows: the lines up to the last that is not blank.
 fn rows(text: &str) -> impl Iterator<Item = &str> {
@@ -41,19 +31,20 @@ fn glyphs(row: &str) -> Box<dyn Iterator<Item = &str> + '_> {
     }
 }
 
-pub(super) fn paint<'a>(job: &Job<'a>) -> Result<Canvas<'a>, Error> {
-    let (source, reader) = (&job.source, job.reader);
-    let bytes = source.all()?;
-    let text = String::from_utf8_lossy(&bytes);
+pub(crate) fn paint<'a>(job: &Job<'_>, legend: &'a Legend) -> Result<Canvas<'a>, Error> {
+    let (source, reading) = (&job.source, job.reading);
+    let text = source.text()?;
     let cols = rows(&text).map(|row| glyphs(row).count()).max().unwrap_or(0);
     let mut canvas =
-        Canvas::new(reader, rows(&text).count(), cols).map_err(|fault| source.error(fault))?;
+        Canvas::new(reading, rows(&text).count(), cols).map_err(|fault| source.error(fault))?;
     let look_up = |glyph: &str| {
-        let effect = reader
-            .legend
-            .effect(&Thing { glyph: glyph.to_owned(), ..Thing::default() }, reader.scale)?;
+        let effect =
+            legend.effect(&Thing { glyph: glyph.to_owned(), ..Thing::default() }, reading.scale)?;
         effect.or(built_in(glyph).map(|known| known.0)).ok_or_else(|| {
-            let help = "`minhp legend` starts a rules file that lists every character; give it with --rules";
+            let help = advice![
+                "`minhp legend` starts a rules file that lists every character; give it with ",
+                option("rules")
+            ];
             fault(format!("the map's character {} is not in the legend", quoted(glyph)), help)
         })
     };
@@ -77,10 +68,7 @@ pub(super) fn paint<'a>(job: &Job<'a>) -> Result<Canvas<'a>, Error> {
     Ok(canvas)
 }
 
-pub(super) fn survey(job: &Job<'_>, survey: &mut Survey) -> Result<(), Error> {
-    let bytes = job.source.all()?;
-    rows(&String::from_utf8_lossy(&bytes))
-        .flat_map(glyphs)
-        .for_each(|glyph| survey.add_glyph(glyph));
+pub(crate) fn survey(job: &Job<'_>, survey: &mut Survey) -> Result<(), Error> {
+    rows(&job.source.text()?).flat_map(glyphs).for_each(|glyph| survey.add_glyph(glyph));
     Ok(())
 }

@@ -4,9 +4,9 @@ use half::f16;
 use minhp::{Grid, Pos};
 
 use super::cell::{self, Cell, parse_value};
-use super::decimal::Scale;
 use super::rooms::Rooms;
 use crate::error::{Error, Fault, fault, quoted};
+use crate::scale::Scale;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Dtype {

@@ -1,7 +1,8 @@
 //! What the text of one cell means.
 
-use super::decimal::{Decimal, Misfit, Scale};
-use crate::error::{Fault, fault, quoted};
+use crate::error::{Fault, SAVE_AS_UTF8, fault, quoted};
+use crate::remedy::{advice, option};
+use crate::scale::{Decimal, Misfit, Scale};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -123,7 +124,7 @@ fn value(text: &str, number: &Decimal<'_>, scale: Option<Scale>) -> Result<i32, 
     meant.as_ref().unwrap_or(number).value(scale).map_err(|misfit| match misfit {
         Misfit::Fraction => fault(
             format!("{} is not a whole number", quoted(text)),
-            "--scale 100 multiplies every value by 100 and rounds down",
+            advice![option("scale").set("100"), " multiplies every value by 100 and rounds down"],
         ),
         Misfit::OutOfRange => fault(
             format!(
@@ -131,7 +132,11 @@ fn value(text: &str, number: &Decimal<'_>, scale: Option<Scale>) -> Result<i32, 
                 quoted(text),
                 if scale.is_some() { " once scaled" } else { "" }
             ),
-            "values go from -2147483648 to 2147483647; --scale 0.001 would count in thousands",
+            advice![
+                "values go from -2147483648 to 2147483647; ",
+                option("scale").set("0.001"),
+                " would count in thousands"
+            ],
         ),
     })
 }
@@ -141,6 +146,9 @@ pub(super) fn not_a_number(text: &str) -> Fault {
     match text.to_ascii_lowercase().trim_start_matches(['-', '+']) {
         _ if text.is_empty() => {
             fault("this cell is empty", "write 0 for a room that does nothing, or X for a wall")
+        }
+        _ if text.contains(char::REPLACEMENT_CHARACTER) => {
+            fault(format!("{} is no text in a known encoding", quoted(text)), SAVE_AS_UTF8)
         }
         "..." | "…" => fault(
             "`...` stands for rooms that were left out when this was printed",

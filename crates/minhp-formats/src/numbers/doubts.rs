@@ -1,23 +1,39 @@
 //! Where the start of a sheet has a second sensible reading.
 
 use super::cell;
-use super::fields::{Delimiter, fields};
 use super::labels::{Kind, Layout, Sample, counts_up, is_corner, is_index};
-use crate::Reader;
+use super::rooms::Doubt;
 use crate::error::quoted;
+use crate::job::Reading;
+use crate::remedy::{Advice, Remedy, advice, option};
+
+fn either(doubt: &str, switch: Remedy) -> Advice {
+    advice![
+        doubt,
+        ", but is read as rooms; ",
+        switch.set("yes"),
+        " drops it, and ",
+        switch.set("no"),
+        " keeps it quietly"
+    ]
+}
 
 /// Warnings about what was taken for headings, labels and rooms.
-pub(super) fn about_labels(rows: &[Sample<'_>], layout: &Layout, reader: &Reader) -> Vec<String> {
+pub(super) fn about_labels(rows: &[Sample<'_>], layout: &Layout, reading: &Reading) -> Vec<Advice> {
     let (headings, body) = rows.split_at(layout.headings);
     let (width, mut doubts) = (layout.margin + layout.cols, Vec::new());
     let column =
         |nth: usize, from: usize| body.iter().skip(from).filter_map(move |row| row.fields.get(nth));
 
-    for row in headings.iter().filter(|row| row.width == width && reader.header.is_none()) {
+    for row in headings.iter().filter(|row| row.width == width && reading.header.is_none()) {
         let rooms = row.count(Kind::Number) + row.count(Kind::Wall);
         if row.count(Kind::Word) < 2 * rooms && !counts_up(row.fields.iter().skip(layout.margin)) {
             let row = quoted(&row.fields.join(" "));
-            doubts.push(format!("the row {row} is read as a header; --header yes confirms that"));
+            doubts.push(advice![
+                format!("the row {row} is read as a header; "),
+                option("header").set("yes"),
+                " confirms that"
+            ]);
         }
     }
 
@@ -26,12 +42,8 @@ pub(super) fn about_labels(rows: &[Sample<'_>], layout: &Layout, reader: &Reader
         && counts_up(top.iter())
         && body.len() > 1
         && !layout.has_header;
-    if is_numbered && reader.header.is_none() {
-        doubts.push(
-            "the first row counts up like a header, but is read as rooms; \
-             --header yes drops it, and --header no keeps it quietly"
-                .into(),
-        );
+    if is_numbered && reading.header.is_none() {
+        doubts.push(either("the first row counts up like a header", option("header")));
     }
 
     let header = headings.last().filter(|_| layout.has_header);
@@ -41,16 +53,12 @@ pub(super) fn about_labels(rows: &[Sample<'_>], layout: &Layout, reader: &Reader
         .and_then(|header| header.fields.get(layout.margin).filter(|_| header.width == width));
     let is_unnamed =
         header.is_some() && name.is_none_or(|name| is_corner(name)) && is_index(first(0));
-    let looks_like_labels = layout.cols > 1 && reader.row_labels.is_none();
+    let looks_like_labels = layout.cols > 1 && reading.row_labels.is_none();
     if looks_like_labels
         && !layout.has_labels
         && (is_unnamed || counts(0) || is_numbered && counts(1))
     {
-        doubts.push(
-            "the first column looks like row labels, but is read as rooms; \
-             --row-labels yes drops it, and --row-labels no keeps it quietly"
-                .into(),
-        );
+        doubts.push(either("the first column looks like row labels", option("row-labels")));
     } else if looks_like_labels && is_unnamed {
         doubts.push("the second column looks like row labels too, but is read as rooms; delete it if it holds none".into());
     }
@@ -61,35 +69,59 @@ pub(super) fn about_labels(rows: &[Sample<'_>], layout: &Layout, reader: &Reader
         row.width == width + 1 && is_names && row.count(Kind::Empty) <= layout.margin
     };
     if headings.last().filter(is_one_wider).is_some() && body.iter().all(|row| row.has_empty_end) {
-        doubts.push(format!(
-            "the header names {} columns, but the last is empty and is left out",
-            width + 1
-        ));
+        doubts.push(
+            format!(
+                "the header names {} columns, but the last is empty and is left out",
+                width + 1
+            )
+            .into(),
+        );
     }
 
-    let is_total = |label: &&&str| ["total", "totals", "sum"].contains(&&*label.to_lowercase());
-    if let Some(label) = column(layout.margin.saturating_sub(1), 0).find(is_total) {
-        doubts.push(format!(
-            "the row {} is read as rooms; delete it if it only adds up the others",
-            quoted(label)
-        ));
+    let labels = || {
+        column(layout.margin.wrapping_sub(1), 0)
+            .filter(|_| layout.has_labels && reading.row_labels.is_none())
+    };
+    if let Some((_, label)) =
+        labels().enumerate().find(|&(nth, label)| labels().take(nth).any(|other| other == label))
+    {
+        doubts.push(advice![
+            format!(
+                "the label {} stands on several rows, as in a list of records; ",
+                quoted(label)
+            ),
+            option("row-labels").set("yes"),
+            " confirms that they are rows of rooms"
+        ]);
+    }
+    let names = header.map_or(&[][..], |header| &header.fields);
+    if reading.header.is_none()
+        && names.len() > 2
+        && names[0].eq_ignore_ascii_case("x")
+        && names[1].eq_ignore_ascii_case("y")
+    {
+        doubts.push(advice![
+            "the header names x and y, as in a list of points, but the numbers are read as rooms; ",
+            option("header").set("yes"),
+            " confirms that"
+        ]);
     }
     doubts
 }
 
-/// A warning if a line between rows, which is passed over wholly or in part, could be rooms.
-pub(super) fn about_skipped(line: &str, delimiter: Delimiter, cols: usize) -> Option<String> {
-    let (count, cells) = (fields(line, delimiter).count(), || fields(line, delimiter));
-    let is_room = |field| field == "#" || cell::is_number(field);
-    if count >= cols && cols > 1 && line.contains([',', ';']) && cells().all(str::is_empty) {
-        Some("a row of empty cells is passed over; write X for a wall".into())
-    } else if count >= cols
-        && count > 1
-        && cells().any(|field| field == "#")
-        && cells().all(is_room)
-    {
-        Some(format!("`#` starts a comment in {}; write X for a wall", quoted(line)))
+/// Whether a line that is passed over, wholly or in part, could be a row of `cols` rooms.
+pub(super) fn about_skipped<'a>(
+    fields: impl Iterator<Item = &'a str> + Clone,
+    cols: usize,
+) -> Option<Doubt> {
+    let is_room =
+        |field: &str| field == "#" || cell::is_number(field) || cell::wall(field).is_some();
+    let filled = fields.clone().filter(|field| !field.is_empty());
+    if filled.clone().next().is_none() {
+        (fields.count() >= cols.max(2)).then_some(Doubt::EmptyCells)
     } else {
-        None
+        // The first may be a label.
+        let is_a_row = filled.clone().count() >= cols && filled.clone().skip(1).all(is_room);
+        (is_a_row && { filled }.any(|field| field == "#")).then_some(Doubt::Comment)
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn content(line: &str) -> &str {
 }
 
 /// The fields of a line's content, without their quotes and padding.
-pub(super) fn fields(content: &str, delimiter: Delimiter) -> impl Iterator<Item = &str> {
+pub(super) fn fields(content: &str, delimiter: Delimiter) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(match delimiter {
         Delimiter::Byte(b'|') => content.trim_ascii_start().strip_prefix('|').unwrap_or(content),
         _ => content,

@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use super::chunks::check_cols;
-use super::decimal::Scale;
 use super::literal;
 use super::records::{Dialect, Records, find_end};
-use super::rooms::{Rooms, ragged};
+use super::rooms::{Rooms, check_cols, ragged};
 use super::scan::Syntax;
 use crate::error::Error;
+use crate::job::Job;
 use crate::prepare::HEAD;
-use crate::reader::Job;
+use crate::scale::Scale;
 use crate::text::{self, Spotted};
 
 /// A larger file is not read whole just to word an error better.
@@ -47,7 +46,7 @@ pub(super) fn open(job: &Job<'_>) -> Result<Option<Records<Json>>, Error> {
         return Ok(None);
     }
     check_cols(cols).map_err(|fault| source.error(fault))?;
-    let dialect = Json { scale: job.reader.scale, is_small };
+    let dialect = Json { scale: job.reading.scale, is_small };
     Ok(Some(Records::new(job, dialect, start..tail_start + rows.len() as u64, cols, first.len())))
 }
 
@@ -65,7 +64,7 @@ impl Json {
 impl Dialect for Json {
     const ENDS: [u8; 2] = *b"]]";
 
-    fn plain_part(&self, record: &[u8]) -> Option<(Range<usize>, Syntax)> {
+    fn plain_part(&self, record: &[u8], _: &mut Rooms) -> Option<(Range<usize>, Syntax)> {
         let (separator, point) = (Some(b','), Some(b'.'));
         Some((
             Self::cells(record)?,

@@ -5,13 +5,19 @@ use minhp::Grid;
 
 use super::cell::{self, Mark};
 use super::fields::content;
-use super::rooms::{Rooms, no_rooms, warn_of_missing};
+use super::rooms::{Doubts, Rooms, no_rooms};
 use crate::error::{Error, counted, fault, quoted};
+use crate::job::Job;
 use crate::prepare::HEAD;
-use crate::reader::Job;
+use crate::remedy::{Advice, advice, option};
 use crate::text::{self, Spotted, span_in};
 
-const HELP: &str = "judge input is `R C` and then R × C numbers; if these are rows of rooms, give --format delimited";
+fn help() -> Advice {
+    advice![
+        "judge input is `R C` and then R × C numbers; if these are rows of rooms, give ",
+        option("format").set("delimited")
+    ]
+}
 
 fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let lines = text.split(['\n', '\r']).map(content).filter(|line| !line.trim_ascii().is_empty());
@@ -74,16 +80,19 @@ pub(super) fn warn_if_it_fits(job: &mut Job<'_>, rooms: usize) -> Result<(), Err
         _ => false,
     };
     if fits {
-        job.warn(
-            "the first numbers could be the sizes of judge input, but are read as rooms; \
-             --format judge reads them as sizes, and --format delimited keeps them quietly",
-        );
+        job.warn(advice![
+            "the first numbers could be the sizes of judge input, but are read as rooms; ",
+            option("format").set("judge"),
+            " reads them as sizes, and ",
+            option("format").set("delimited"),
+            " keeps them quietly"
+        ]);
     }
     Ok(())
 }
 
-fn parse(job: &Job<'_>, text: &str, missing: &mut usize) -> Result<Vec<Grid>, Spotted> {
-    let spot = |word: &str, cause: String| Spotted(span_in(text, word), fault(cause, HELP));
+fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, Spotted> {
+    let spot = |word: &str, cause: String| Spotted(span_in(text, word), fault(cause, help()));
     let end = &text[text.trim_ascii_end().len()..][..0];
     let mut words = words(text);
     let next_size = |words: &mut dyn Iterator<Item = &str>, what: &str| {
@@ -110,24 +119,24 @@ fn parse(job: &Job<'_>, text: &str, missing: &mut usize) -> Result<Vec<Grid>, Sp
                     "this announces {rows} × {cols} rooms, but the text ends after {}",
                     counted(found, "number")
                 ),
-                HELP,
+                help(),
             ))
         };
         if rows.saturating_mul(cols) > text.len() - last.end {
             return Err(too_few(words.count()));
         }
         held += rows * cols;
-        job.reader
+        job.reading
             .check_size(rows, cols)
-            .and_then(|_| job.reader.check_size(1, held))
+            .and_then(|_| job.reading.check_size(1, held))
             .map_err(at_sizes)?;
         let mut rooms = Rooms::default();
         for found in 0..rows * cols {
             let word = words.next().ok_or_else(|| too_few(found))?;
-            let cell = cell::parse(word, Mark::LikelyPoint, job.reader.scale);
+            let cell = cell::parse(word, Mark::LikelyPoint, job.reading.scale);
             rooms.push(cell.map_err(|fault| Spotted(span_in(text, word), fault))?);
         }
-        *missing += rooms.missing;
+        doubts.take_from(&mut rooms.doubts);
         grids.push(rooms.split_off(0, cols).map_err(at_sizes)?);
     }
     match words.next() {
@@ -139,12 +148,15 @@ fn parse(job: &Job<'_>, text: &str, missing: &mut usize) -> Result<Vec<Grid>, Sp
 pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
     let source = job.source.clone();
     let bytes = source.all()?;
-    let (text, mut missing) = (text::fold(&bytes), 0);
+    let (text, mut doubts) = (text::fold(&bytes), Doubts::default());
     let first_line = lines(&text).next().ok_or_else(|| source.error(no_rooms()))?;
-    let grids =
-        parse(job, &text, &mut missing).map_err(|fault| fault.locate(&source, 0, &bytes))?;
-    if job.reader.format == crate::Format::Auto && first_line.split_ascii_whitespace().count() > 2 {
-        job.warn("the rows are uneven, so the first numbers are read as sizes; --format judge confirms that");
+    let grids = parse(job, &text, &mut doubts).map_err(|fault| fault.locate(&source, 0, &bytes))?;
+    if !job.reading.is_format_given && first_line.split_ascii_whitespace().count() > 2 {
+        job.warn(advice![
+            "the rows are uneven, so the first numbers are read as sizes; ",
+            option("format").set("judge"),
+            " confirms that"
+        ]);
     }
     if let [grid] = &grids[..]
         && grid.rows() != grid.cols()
@@ -159,6 +171,6 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
             job.warn("the sizes are read as rows and then columns, but the lines fit them the other way round");
         }
     }
-    warn_of_missing(job, missing);
+    doubts.warn(job);
     Ok(grids)
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::cell::{self, Mark};
-use super::fields::is_sheet_error;
+use super::fields::{SAMPLE, is_sheet_error};
 
 /// The first fields of a row that is not blank.
 pub(super) struct Sample<'a> {
@@ -14,7 +14,7 @@ pub(super) struct Sample<'a> {
     pub(super) has_empty_end: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Layout {
     /// How many of the sampled rows come before the rooms.
     pub(super) headings: usize,
@@ -84,7 +84,13 @@ pub(super) fn is_corner(name: &str) -> bool {
         .contains(&&*name.to_ascii_lowercase())
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
+    pub(super) fn new(fields: impl Iterator<Item = &'a str> + Clone, has_empty_end: bool) -> Self {
+        let filled = fields.clone().zip(1..).filter(|(field, _)| !field.is_empty());
+        let width = filled.last().map_or(0, |last| last.1);
+        Self { fields: fields.take(SAMPLE.min(width)).collect(), width, has_empty_end }
+    }
+
     pub(super) fn count(&self, wanted: Kind) -> usize {
         self.fields.iter().filter(|field| kind(field) == wanted).count()
     }
@@ -116,9 +122,27 @@ fn usual_width<'a>(rows: impl Iterator<Item = &'a Sample<'a>> + Clone) -> usize 
     rows.clone().map(|row| row.width).min_by_key(|&width| Reverse(votes(width))).unwrap_or(0)
 }
 
-/// Lays out a sheet from its first rows. `header` and `labels` are the user's word.
-pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<bool>) -> Layout {
-    let mut layout = Layout::default();
+/// Whether a column holds names rather than rooms. `is_below_a_row` is false for a
+/// sheet's very first row on.
+fn is_named<'a>(column: impl Iterator<Item = &'a &'a str> + Clone, is_below_a_row: bool) -> bool {
+    let count = |wanted| column.clone().filter(|field| kind(field) == wanted).count();
+    count(Kind::Number) + count(Kind::Empty) == 0
+        && (count(Kind::Word) > count(Kind::Wall) || is_below_a_row && count(Kind::Doubtful) > 1)
+}
+
+fn column<'a>(rows: &'a [Sample<'a>], nth: usize) -> impl Iterator<Item = &'a &'a str> + Clone {
+    rows.iter().filter_map(move |row| row.fields.get(nth))
+}
+
+impl Sample<'_> {
+    /// Whether this may name the columns of rows of `width` fields.
+    fn is_as_wide(&self, width: usize) -> bool {
+        self.width == width || self.width + 1 == width && self.width > 1
+    }
+}
+
+/// How many leading rows are titles and headers in words, and how wide the others are.
+fn count_headings(rows: &[Sample<'_>], header: Option<bool>) -> (usize, usize) {
     let numeric = rows.iter().filter(|row| {
         row.count(Kind::Number) + row.count(Kind::Wall) >= row.count(Kind::Word).max(1)
     });
@@ -127,61 +151,62 @@ pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<
         row.fields.iter().map(|field| kind(field)).find(|&kind| kind != Kind::Empty)
     };
     let seem_labelled = numeric.clone().next_back().and_then(first_kind) == Some(Kind::Word);
-    let is_as_wide =
-        |row: &Sample<'_>| row.width == width || row.width + 1 == width && row.width > 1;
-    let is_dropped = |row: &&Sample<'_>| {
+    let is_heading = |row: &&Sample<'_>| {
         row.is_heading(width, seem_labelled) && !(header == Some(false) && row.width == width)
     };
-    let mut first = rows.iter().take_while(is_dropped).count();
-    if first == rows.len() {
-        // Words alone: let the first of them be reported as no number.
-        first = 0;
-    }
-    let has_header = first > 0 && is_as_wide(&rows[first - 1]);
-    let indent = |row: &Sample<'_>| row.fields.iter().take_while(|field| field.is_empty()).count();
-    let margin = rows[first..].iter().map(indent).min().unwrap_or(0);
-    let column = |from: usize| rows[from..].iter().filter_map(move |row| row.fields.get(margin));
-    let is_named = |from| {
-        let count = |wanted| column(from).filter(|field| kind(field) == wanted).count();
-        count(Kind::Number) + count(Kind::Empty) == 0
-            && (count(Kind::Word) > count(Kind::Wall) || from > 0 && count(Kind::Doubtful) > 1)
-    };
-    // Numbered columns are plainly a header only above row labels, as pandas writes them.
-    if let Some(top) = rows.get(first).filter(|_| !has_header && first + 1 < rows.len()) {
-        let is_shifted = top.width + 1 == width
-            && first + 2 < rows.len()
-            && counts_up(top.fields[margin..].iter());
-        let is_numbered = counts_up(top.fields.iter().skip(margin + 1));
-        let is_indexed = match kind(top.field(margin)) {
-            Kind::Empty => is_index(column(first + 1)) || is_named(first + 1),
-            _ if is_corner(top.field(margin)) && is_named(first + 1) => true,
-            Kind::Number | Kind::Wall => false,
-            _ => counts_up(column(first + 1)) && top.width > margin + 2,
-        };
-        let is_plain = is_numbered && is_indexed
-            || is_shifted && (counts_up(column(first + 1)) || is_named(first + 1));
-        first += usize::from(header.unwrap_or(is_plain));
-    }
-    let corner = first.checked_sub(1).map(|above| &rows[above]).filter(|above| is_as_wide(above));
-    let has_corner = corner.is_some_and(|above| {
-        let (name, is_numbered) =
-            (above.field(margin), above.count(Kind::Number) + 1 >= width.saturating_sub(margin));
-        match above.width == width {
-            true => {
-                name.is_empty()
-                    || (is_corner(name) || is_numbered && above.count(Kind::Word) == 1)
-                        && counts_up(column(first))
-            }
-            false => counts_up(column(first)),
-        }
-    });
-    let width = usual_width(rows[first..].iter());
-    layout.has_labels = labels.unwrap_or(width > margin + 1 && (is_named(first) || has_corner));
-    layout.margin = margin + usize::from(layout.has_labels);
-    (layout.headings, layout.cols) = (first, width.saturating_sub(layout.margin));
+    // With words alone, the first of them is to be reported as no number.
+    (rows.iter().take_while(is_heading).count() % rows.len().max(1), width)
+}
 
-    let rooms = rows[first..].iter().flat_map(|row| row.fields.iter().skip(layout.margin));
-    layout.mark = { rooms }.find_map(|field| cell::mark_of(field));
-    layout.has_header = corner.is_some();
-    layout
+/// Numbered columns are plainly a header only above row labels, as pandas writes them.
+fn is_numbered_header(top: &Sample<'_>, below: &[Sample<'_>], margin: usize, width: usize) -> bool {
+    let labels = || column(below, margin);
+    let is_shifted =
+        top.width + 1 == width && below.len() > 1 && counts_up(top.fields[margin..].iter());
+    let is_indexed = match kind(top.field(margin)) {
+        Kind::Empty => is_index(labels()) || is_named(labels(), true),
+        _ if is_corner(top.field(margin)) && is_named(labels(), true) => true,
+        Kind::Number | Kind::Wall => false,
+        _ => counts_up(labels()) && top.width > margin + 2,
+    };
+    is_indexed && counts_up(top.fields.iter().skip(margin + 1))
+        || is_shifted && (counts_up(labels()) || is_named(labels(), true))
+}
+
+/// Whether a header leaves the first column of `body` to labels.
+fn has_corner(header: &Sample<'_>, body: &[Sample<'_>], margin: usize, width: usize) -> bool {
+    let (name, counts) = (header.field(margin), counts_up(column(body, margin)));
+    let is_numbered = header.count(Kind::Number) + 1 >= width.saturating_sub(margin)
+        && header.count(Kind::Word) == 1;
+    if header.width == width {
+        name.is_empty() || (is_corner(name) || is_numbered) && counts
+    } else {
+        counts
+    }
+}
+
+/// Lays out a sheet from its first rows. `header` and `labels` are the user's word.
+pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<bool>) -> Layout {
+    let (mut headings, width) = count_headings(rows, header);
+    let header_among =
+        |headings: usize| rows[..headings].last().filter(|last| last.is_as_wide(width));
+    let indent = |row: &Sample<'_>| row.fields.iter().take_while(|field| field.is_empty()).count();
+    let indent = rows[headings..].iter().map(indent).min().unwrap_or(0);
+    if let ([top, below @ ..], None) = (&rows[headings..], header_among(headings)) {
+        headings += usize::from(
+            !below.is_empty()
+                && header.unwrap_or_else(|| is_numbered_header(top, below, indent, width)),
+        );
+    }
+    let (body, header) = (&rows[headings..], header_among(headings));
+    let seem_labelled = is_named(column(body, indent), headings > 0)
+        || header.is_some_and(|header| has_corner(header, body, indent, width));
+    let has_labels = labels.unwrap_or(usual_width(body.iter()) > indent + 1 && seem_labelled);
+    let margin = indent + usize::from(has_labels);
+    let mark = body
+        .iter()
+        .flat_map(|row| row.fields.iter().skip(margin))
+        .find_map(|field| cell::mark_of(field));
+    let cols = usual_width(body.iter()).saturating_sub(margin);
+    Layout { headings, margin, has_labels, has_header: header.is_some(), cols, mark }
 }

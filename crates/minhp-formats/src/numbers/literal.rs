@@ -1,40 +1,37 @@
 //! Arrays as pasted from JSON, source code, a problem page or NumPy.
-//!
-//! What lies between arrays is passed over. Inside one, nothing is.
+//! Inside an array, nothing is passed over.
 
 use std::ops::Range;
 
-use minhp::Grid;
-
 use super::cell::{self, Cell, Mark};
-use super::decimal::Scale;
-use super::rooms::{Rooms, no_rooms, ragged, warn_of_missing};
+use super::rooms::{Rooms, ragged};
 use super::tokens::{Kind, MAX_BRACKETS, Token, Tokens, unquote};
-use crate::error::{Error, Fault, counted, fault, quoted};
-use crate::reader::Job;
-use crate::text::{self, Spotted};
+use crate::error::{Fault, fault, quoted};
+use crate::job::too_many;
+use crate::scale::Scale;
+use crate::text::Spotted;
 
 /// Rooms in a list, rows in a list, or grids in a list.
 const MAX_DEPTH: usize = 3;
 
 /// Where a grid's rooms lie among all that were read.
 #[derive(Clone)]
-struct Shape {
-    rooms: Range<usize>,
-    cols: usize,
+pub(super) struct Shape {
+    pub(super) rooms: Range<usize>,
+    pub(super) cols: usize,
 }
 
-enum Array {
+pub(super) enum Array {
     Row(Range<usize>),
     Grid(Shape),
     Grids(Vec<Shape>),
 }
 
-struct Parser<'a, 'r> {
-    tokens: Tokens<'a>,
-    scale: Option<Scale>,
-    rooms: &'r mut Rooms,
-    max_rooms: usize,
+pub(super) struct Parser<'a, 'r> {
+    pub(super) tokens: Tokens<'a>,
+    pub(super) scale: Option<Scale>,
+    pub(super) rooms: &'r mut Rooms,
+    pub(super) max_rooms: usize,
 }
 
 pub(super) fn cut_short() -> Fault {
@@ -46,7 +43,7 @@ fn too_deep(at: &Token<'_>) -> Spotted {
     Spotted(at.span.clone(), fault(cause, "give a row, a grid or a list of grids"))
 }
 
-fn unexpected(token: &Token<'_>) -> Spotted {
+pub(super) fn unexpected(token: &Token<'_>) -> Spotted {
     let fault = match token.kind {
         Kind::End => cut_short(),
         Kind::Word => cell::not_a_number(token.text),
@@ -88,14 +85,7 @@ impl<'a> Parser<'a, '_> {
         };
         self.rooms.push(cell.map_err(|fault| Spotted(token.span.clone(), fault))?);
         if self.rooms.values.len() > self.max_rooms {
-            let cause = format!(
-                "there are more rooms than the {} that may be held in memory",
-                self.max_rooms
-            );
-            return Err(Spotted(
-                token.span,
-                fault(cause, "raise --max-cells if there is memory for it"),
-            ));
+            return Err(Spotted(token.span, too_many("there are more rooms", self.max_rooms)));
         }
         Ok(())
     }
@@ -161,7 +151,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads what follows the bracket `open`, up to its partner.
-    fn array(&mut self, open: &Token<'_>, brackets: usize) -> Result<Array, Spotted> {
+    pub(super) fn array(&mut self, open: &Token<'_>, brackets: usize) -> Result<Array, Spotted> {
         if brackets > MAX_BRACKETS {
             return Err(too_deep(open));
         }
@@ -264,114 +254,4 @@ pub(super) fn read_row(text: &str, scale: Option<Scale>, rooms: &mut Rooms) -> R
     parser.rooms()?;
     let rest = parser.tokens.next();
     if rest.kind == Kind::End { Ok(()) } else { Err(unexpected(&rest)) }
-}
-
-/// A grid that was found.
-struct Case {
-    shape: Shape,
-    is_flat: bool,
-    /// Whether words stand between it and the array before.
-    is_named: bool,
-    /// Whether it is flat, but laid out or declared like a grid.
-    seems_folded: bool,
-}
-
-/// Refuses an array that the code around it reshapes, negates or repeats.
-fn check_untouched(before: &str, open: &Token<'_>, mut after: Tokens<'_>) -> Result<(), Spotted> {
-    let arguments = std::iter::repeat_with(|| after.next());
-    let is_argument = |token: &Token<'_>| token.kind == Kind::Close(b'(');
-    let next = arguments.take(MAX_BRACKETS).find(|token| !is_argument(token));
-    let changes = |token: &Token<'_>| {
-        let is_times = token.text.starts_with('*')
-            && !token.text.starts_with("**")
-            && !after.text[..token.span.start].trim_end_matches(' ').ends_with('\n');
-        is_times
-            || [".reshape", ".T", ".transpose", "'"].contains(&token.text)
-                && !(token.text == "'" && before.ends_with('\''))
-    };
-    let span = next.filter(changes).map(|token| token.span);
-    let span = span.or(["-np.array(", "-array("]
-        .iter()
-        .any(|call| before.ends_with(call))
-        .then(|| open.span.clone()));
-    let help = "paste the array as it comes out, for example by printing it";
-    span.map_or(Ok(()), |span| {
-        Err(Spotted(span, fault("the code changes this array, and minhp runs no code", help)))
-    })
-}
-
-/// Whether a row's text is several lines with as many rooms each.
-fn has_even_lines(row: &str) -> bool {
-    let count = |line: &str| line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).count();
-    let mut counts = row.split(['\n', '\r']).map(count).filter(|&count| count > 0).peekable();
-    let first = counts.next().unwrap_or(0);
-    first > 1 && counts.peek().is_some() && counts.all(|count| count == first)
-}
-
-fn find_cases(mut parser: Parser<'_, '_>) -> Result<Vec<Case>, Spotted> {
-    let (mut cases, mut brackets, mut previous_end) = (Vec::new(), 0, 0);
-    while parser.tokens.find_array(&mut brackets).map_err(|stray| unexpected(&stray))?.is_some() {
-        let open = parser.tokens.next();
-        let before = &parser.tokens.text[previous_end..open.span.start];
-        let is_named = before.contains(char::is_alphabetic);
-        let (shapes, is_flat) = match parser.array(&open, 1)? {
-            Array::Row(rooms) if rooms.is_empty() => return Err(Spotted(open.span, no_rooms())),
-            Array::Row(rooms) => (vec![Shape { cols: rooms.len(), rooms }], true),
-            Array::Grid(shape) => (vec![shape], false),
-            Array::Grids(shapes) => (shapes, false),
-        };
-        check_untouched(before, &open, parser.tokens)?;
-        let inside = &parser.tokens.text[open.span.end..parser.tokens.at - 1];
-        let seems_folded = is_flat && (before.contains("][") || has_even_lines(inside));
-        cases.extend(shapes.into_iter().map(|shape| Case {
-            shape,
-            is_flat,
-            is_named,
-            seems_folded,
-        }));
-        previous_end = parser.tokens.at;
-    }
-    let end = parser.tokens.text.trim_ascii_end().len();
-    let ends_in_a_list = parser.tokens.text[previous_end.min(end)..end]
-        .trim_ascii()
-        .trim_start_matches(',')
-        .is_empty();
-    if brackets > 0 && ends_in_a_list { Err(Spotted(end..end, cut_short())) } else { Ok(cases) }
-}
-
-pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
-    let source = job.source.clone();
-    let bytes = source.all()?;
-    let (text, mut rooms) = (text::fold(&bytes), Rooms::default());
-    let (scale, max_rooms) = (job.reader.scale, job.reader.max_cells);
-    let parser =
-        Parser { tokens: Tokens::new(text.trim_ascii_end()), scale, rooms: &mut rooms, max_rooms };
-    let cases = find_cases(parser).map_err(|fault| fault.locate(&source, 0, &bytes))?;
-    warn_of_missing(job, rooms.missing);
-
-    // Beside a grid, `start = [0, 0]` or `Output: [7]` is no level.
-    let has_grid = cases.iter().any(|case| !case.is_flat);
-    let is_aside = |case: &Case| has_grid && case.is_flat && case.is_named;
-    let asides = cases.iter().filter(|case| is_aside(case)).count();
-    if asides > 0 {
-        job.warn(format!("passed over {} beside the grid", counted(asides, "flat array")));
-    } else if !has_grid
-        && cases.len() > 1
-        && cases.iter().all(|case| case.shape.cols == cases[0].shape.cols)
-    {
-        job.warn(format!(
-            "{} flat arrays are read as that many cases; put brackets around them all to make them the rows of one grid",
-            cases.len()
-        ));
-    }
-    if cases.iter().any(|case| case.seems_folded && !is_aside(case)) {
-        job.warn("a flat array is read as one row, although it looks like a grid; put brackets around each row to make it one");
-    }
-    let mut grids = Vec::new();
-    for case in cases.iter().rev() {
-        let grid = rooms.split_off(case.shape.rooms.start, case.shape.cols);
-        grids.extend(Some(grid.map_err(|fault| source.error(fault))?).filter(|_| !is_aside(case)));
-    }
-    grids.reverse();
-    if grids.is_empty() { Err(source.error(no_rooms())) } else { Ok(grids) }
 }

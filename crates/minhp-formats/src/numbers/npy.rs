@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::array::{Dtype, at_room};
-use super::chunks::{Buffers, Estimate, Failure, Rows, check_cols};
-use super::decimal::Scale;
-use super::rooms::no_rooms;
+use super::chunks::{Buffers, Estimate, Failure, Rows};
+use super::rooms::{check_cols, no_rooms};
 use crate::error::{Error, Fault, fault, quoted};
-use crate::reader::Job;
+use crate::job::Job;
+use crate::scale::Scale;
 use crate::source::{Source, resize};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -109,13 +109,13 @@ pub(super) fn open(job: &Job<'_>) -> Result<Npy, Error> {
     let header = parse_header(&source.slice(0..MAX_HEADER)?, source.len())
         .map_err(|fault| source.error(fault))?;
     let row_bytes = header.cols * header.dtype.size.max(4);
-    let chunk_rows = match job.reader.chunk_bytes {
+    let chunk_rows = match job.reading.chunk_bytes {
         Some(bytes) => bytes / row_bytes,
         // By column, a chunk takes a read for each column, so it should be tall.
         None if header.is_by_column => (6 << 20) / row_bytes,
         None => ((1 << 18) / row_bytes).max(1).next_multiple_of(32).min((4 << 20) / row_bytes),
     };
-    Ok(Npy { source, header, scale: job.reader.scale, chunk_rows: chunk_rows.max(1) })
+    Ok(Npy { source, header, scale: job.reading.scale, chunk_rows: chunk_rows.max(1) })
 }
 
 impl Npy {
@@ -184,6 +184,7 @@ impl Rows for Npy {
         let (rows, Header { dtype, cols, .. }) = (self.rows_of(chunk), &self.header);
         let refuse = |fault| Failure::Level(self.source.error(fault));
         if dtype.is_i32() && self.scale.is_none() {
+            rooms.doubts = Default::default();
             resize(&mut rooms.values, rows.len() * cols).map_err(refuse)?;
             return Ok(self.read_bytes(rows, bytemuck::cast_slice_mut(&mut rooms.values))?);
         }

@@ -6,7 +6,7 @@ use super::chunks::{Buffers, Estimate, Failure, Rows};
 use super::rooms::Rooms;
 use super::scan::{PADDING, Scanner, Syntax};
 use crate::error::{Error, fault};
-use crate::reader::Job;
+use crate::job::Job;
 use crate::source::{Source, reserve, resize};
 use crate::text::Spotted;
 
@@ -19,10 +19,13 @@ pub(super) trait Dialect: Sync {
     const ENDS: [u8; 2];
 
     /// Where a record's cells are and how they are separated, if the fast path may try it.
-    fn plain_part(&self, record: &[u8]) -> Option<(Range<usize>, Syntax)>;
+    fn plain_part(&self, record: &[u8], rooms: &mut Rooms) -> Option<(Range<usize>, Syntax)>;
 
     /// Whether the careful reader would find rooms in a record.
     fn is_row(&self, record: &[u8]) -> bool;
+
+    /// Is told of each line that has nothing in it, with where it is in the source.
+    fn note_blank_line(&self, _offset: u64, _rooms: &mut Rooms) {}
 
     /// The careful reader. `Err(None)` hands the whole file to another one.
     fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<Spotted>>;
@@ -65,7 +68,7 @@ impl<D: Dialect> Records<D> {
     ) -> Self {
         // Just under two strips of the kernel.
         let chunk_bytes = (62 * record_bytes).clamp(1 << 18, 3 << 20).max(record_bytes);
-        let chunk_bytes = job.reader.chunk_bytes.unwrap_or(chunk_bytes);
+        let chunk_bytes = job.reading.chunk_bytes.unwrap_or(chunk_bytes);
         Self { source: job.source.clone(), dialect, body, cols, record_bytes, chunk_bytes }
     }
 
@@ -94,7 +97,11 @@ impl<D: Dialect> Records<D> {
             resize(bytes, len + 2 * PADDING)
                 .map_err(|fault| Failure::Level(self.source.error(fault)))?;
         }
-        self.source.read_at(from, &mut bytes[PADDING..PADDING + len])?;
+        // With the ends of the records before and after, which tell a blank line from CRLF.
+        let (before, after) =
+            (usize::from(from > 0), usize::from(from + (len as u64) < self.source.len()));
+        self.source
+            .read_at(from - before as u64, &mut bytes[PADDING - before..PADDING + len + after])?;
         let mut start = 0;
         for end in memchr::memchr2_iter(D::ENDS[0], D::ENDS[1], &bytes[PADDING..PADDING + len])
             .chain([len])
@@ -131,10 +138,13 @@ impl<D: Dialect> Rows for Records<D> {
         rooms.clear();
         self.each_record(chunk, bytes, |bytes, place, offset| {
             let record = &bytes[place.clone()];
+            if record.trim_ascii().is_empty() && bytes[place.start - 1..=place.end] != *b"\r\n" {
+                self.dialect.note_blank_line(offset, rooms);
+            }
             // The scanner writes up to a vector past the row.
             reserve(&mut rooms.values, record.len() / 2 + 17)
                 .map_err(|fault| Failure::Level(self.source.error(fault)))?;
-            if let Some((cells, syntax)) = self.dialect.plain_part(record) {
+            if let Some((cells, syntax)) = self.dialect.plain_part(record, rooms) {
                 let cells = place.start + cells.start..place.start + cells.end;
                 if scanner.scan(bytes, cells, syntax, self.cols, rooms) {
                     return Ok(());

@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::decimal::{Decimal, Scale};
 use super::rooms::{Rooms, WALL};
 use super::words::{self, Converter, MOST_AT_ONCE};
+use crate::scale::{Decimal, Scale};
 
 /// How many bytes a buffer must have before and after a row.
 pub(super) const PADDING: usize = 72;

@@ -3,8 +3,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::decimal::Scale;
 use super::rooms::WALL;
+use crate::scale::Scale;
 
 /// The most words that one round of vectors takes.
 pub(super) const MOST_AT_ONCE: usize = 16;

@@ -125,7 +125,7 @@ fn workbooks_are_read_by_sheet() {
     );
     reader.sheet = Some("other".into());
     assert_eq!(grid_with(&reader, gzip(&file)), rooms(&[[9, 8]]));
-    for (sheet, words) in [("3", "file[Sheet3]:2:4: column B: `oops`"), ("Nope", "`Other`")] {
+    for (sheet, words) in [("3", "file[Sheet3]: cell B2: `oops`"), ("Nope", "`Other`")] {
         reader.sheet = Some(sheet.into());
         assert_refused(&reader, file.clone(), words);
     }

@@ -14,7 +14,7 @@ const FORMS: [[&str; 6]; 30] = [
     ["```\n", "\"", "\",\"", "\"", "\n", "\n```\n"],
     ["Damage by room [hp]\n", "", ",", "", "\n", "\u{1a}"],
     ["", "row_@,", ",", "", "\n", "\n"],
-    ["", ",,", ",", "", "\u{2028}", ""],
+    ["", ",,", ",", "", "\n", ""],
     ["", "| ", " | ", " |", "\n", "\n"],
     ["[", "[", ",", "]", ",", "]"],
     ["[\n", " [\n  ", ",\n  ", "\n ]", ",\n", "\n]\n"],
@@ -58,7 +58,6 @@ fn encode(rng: &mut Rng, text: &str) -> Vec<u8> {
         0 => format!("\u{feff}{text}").into(),
         1 => units("\u{feff}").into_iter().flat_map(u16::to_le_bytes).collect(),
         2 => units("\u{feff}").into_iter().flat_map(u16::to_be_bytes).collect(),
-        3 => units("").into_iter().flat_map(u16::to_le_bytes).collect(),
         _ => text.into(),
     };
     if rng.u8(..5) == 0 { gzip(&bytes) } else { bytes }
@@ -69,7 +68,7 @@ fn random_grids_read_back_from_every_form() {
     let mut rng = Rng::with_seed(1);
     for [first, open, between, close, gap, last] in FORMS.into_iter().cycle().take(60 * FORMS.len())
     {
-        let (rows, cols) = (rng.usize(2..7), rng.usize(2..30));
+        let (rows, cols) = (rng.usize(2 + usize::from(gap == "\n\n")..7), rng.usize(2..30));
         let mut grid: Rows = (0..rows)
             .map(|_| (0..cols).map(|_| (rng.u8(..9) > 0).then(|| rng.i32(-2000..50))).collect())
             .collect();
@@ -274,6 +273,8 @@ fn bad_text_is_refused_with_its_place() {
         ("3 4\n1 2 3 4\n5 6 7 8\n", "announces 3 × 4"),
         ("99999999999 99999999999\n1 2 3\n", "announces"),
         ("\0\0\0\u{1}", "not a kind of file"),
+        ("1\0,\x002\0\n\0", "save it as UTF-8"),
+        ("1,2\u{2028}3,4", "U+2028"),
         (&long_line, "file:1:1000001: `oops`"),
     ];
     for (text, words) in cases {

@@ -252,8 +252,9 @@ fn other_projects_maps_load_and_their_twins_agree() {
             .find(|twin| twin.exists());
         let level = load(path).map_err(|error| error.to_string());
         maps += usize::from(level.is_ok());
+        let refusals = ["the map is empty", "is `hexagonal`", "is `staggered`"];
         assert!(
-            level.as_ref().err().is_none_or(|error| error.contains("the map is empty")),
+            level.as_ref().err().is_none_or(|error| refusals.iter().any(|why| error.contains(why))),
             "{level:?}"
         );
         if let (Some(twin), Ok(level)) = (twin, level) {

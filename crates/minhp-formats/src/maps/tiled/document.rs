@@ -1,16 +1,16 @@
-//! Tiled's files as JSON trees, whichever way they are written.
+//! Reads Tiled's files, whichever way they are written, and those that they refer to.
 
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::model::RESAVE;
 use super::xml;
 use crate::error::{Error, fault, quoted};
+use crate::job::Reading;
 use crate::prepare::to_utf8;
-use crate::reader::Reader;
-use crate::source::Source;
-
-pub(super) const RESAVE: &str = "open the map in Tiled and save it again";
+use crate::source::{Source, reserve};
 
 /// The offset of a line and a column, both counted from 1.
 fn offset_of(text: &str, line: usize, column: usize) -> u64 {
@@ -18,46 +18,48 @@ fn offset_of(text: &str, line: usize, column: usize) -> u64 {
     text.floor_char_boundary(before + column.saturating_sub(1)) as u64
 }
 
-pub(super) fn parse(source: &Source) -> Result<Value, Error> {
-    let bytes = source.all()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let parsed = if text.trim_start().starts_with('<') {
+pub(super) fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Error> {
+    let text = source.text()?;
+    // A tree takes many times the memory of its text.
+    reserve(&mut Vec::<[u8; 24]>::new(), text.len()).map_err(|fault| source.error(fault))?;
+    let tree = if text.trim_start().starts_with('<') {
         xml::to_json(&text)
     } else {
         serde_json::from_str(&text)
             .map_err(|error| (error.line(), error.column(), error.to_string()))
     };
-    parsed.map_err(|(line, column, cause)| {
+    let tree: Value = tree.map_err(|(line, column, cause)| {
         let at = offset_of(&text, line, column);
-        source.error_at(
-            at..at,
-            fault(
-                format!(
-                    "this is no whole Tiled file: {}",
-                    &cause[..cause.floor_char_boundary(200)]
-                ),
-                RESAVE,
-            ),
-        )
-    })
+        source.error_at(at..at, fault(format!("this is no whole Tiled file: {cause:.200}"), RESAVE))
+    })?;
+    serde_path_to_error::deserialize(tree)
+        .map_err(|error| source.error(fault(format!("{:.300}", error.to_string()), RESAVE)))
+}
+
+pub(super) fn open(reading: &Reading, path: &Path) -> Result<Source, Error> {
+    reading.spooling(|spool| to_utf8(&Source::open(path, spool)?, spool))
 }
 
 /// A file, and the chain of files that led to it.
 #[derive(Clone)]
 pub(super) struct Origin<'a> {
-    pub(super) reader: &'a Reader,
+    pub(super) reading: &'a Reading,
     pub(super) source: Source,
     chain: Vec<PathBuf>,
 }
 
 impl<'a> Origin<'a> {
-    pub(super) fn new(reader: &'a Reader, source: Source) -> Self {
+    pub(super) fn new(reading: &'a Reading, source: Source) -> Self {
         let chain = source.path().and_then(|path| path.canonicalize().ok()).into_iter().collect();
-        Self { reader, source, chain }
+        Self { reading, source, chain }
     }
 
     /// Reads the tileset or template that this file refers to.
-    pub(super) fn follow(&self, what: &str, reference: &str) -> Result<(Self, Value), Error> {
+    pub(super) fn follow<T: DeserializeOwned>(
+        &self,
+        what: &str,
+        reference: &str,
+    ) -> Result<(Self, T), Error> {
         const MAX_CHAIN: usize = 16;
         let folder = self.source.path().and_then(Path::parent).unwrap_or(Path::new(""));
         let path = folder.join(reference.replace('\\', "/"));
@@ -76,10 +78,10 @@ impl<'a> Origin<'a> {
                 "remove one of the references",
             ));
         }
-        let source = self.reader.spooling(|spool| to_utf8(&Source::open(&path, spool)?, spool))?;
-        let document = parse(&source)?;
+        let source = open(self.reading, &path)?;
+        let document = source.if_unchanged(parse(&source))?;
         Ok((
-            Self { reader: self.reader, source, chain: [&self.chain[..], &[real]].concat() },
+            Self { reading: self.reading, source, chain: [&self.chain[..], &[real]].concat() },
             document,
         ))
     }

@@ -1,29 +1,44 @@
-//! A Tiled map: its tile layers and objects, with groups and templates resolved.
+//! A Tiled map: its tile layers and objects, with groups, templates and classes resolved.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use minhp::Pos;
-use serde_json::Value;
-
-use super::document::{Origin, RESAVE};
-use super::layer_data::TileLayer;
-use super::node::{add_properties, class, is_set, list, number, text, whole};
-use super::shape::{Point, Projection, Shape};
-use super::tilesets::{GID_MASK, Tilesets};
+use super::classes::Classes;
+use super::document::{self, Origin};
+use super::layer_data::each_tile;
+use super::model::{self, Data, RESAVE};
+use super::shape::{Frame, Point, Projection, Shape};
+use super::tilesets::Tilesets;
 use crate::error::{Error, Fault, fault, quoted};
-use crate::maps::legend::Thing;
-use crate::reader::{Job, Reader};
+use crate::job::{Job, Reading};
+use crate::maps::legend::{Properties, Thing};
+use crate::maps::tile_ids::ID_MASK;
 
-pub(super) struct Map<'a> {
+pub(super) struct Map {
     /// `None` for an infinite map.
     size: Option<(usize, usize)>,
     projection: Projection,
-    pub(super) tilesets: Rc<Tilesets>,
-    pub(super) tile_layers: Vec<TileLayer<'a>>,
+    classes: Classes,
+    tilesets: Rc<Tilesets>,
+    pub(super) tile_layers: Vec<TileLayer>,
     pub(super) objects: Vec<Object>,
-    templates: HashMap<String, Rc<Resolved>>,
+    templates: HashMap<String, Resolved>,
+}
+
+/// What a layer and its groups give to all that lies on it.
+#[derive(Clone, Default)]
+pub(super) struct Setting {
+    names: Arc<[String]>,
+    properties: Properties,
+    offset: Point,
+}
+
+pub(super) struct TileLayer {
+    pub(super) file: model::Layer,
+    pub(super) setting: Setting,
+    /// Whether it is drawn half a tile or more away from its rooms.
+    pub(super) is_shifted: bool,
 }
 
 pub(super) struct Object {
@@ -32,118 +47,92 @@ pub(super) struct Object {
     pub(super) shape: Shape,
 }
 
-/// An object with its template's fields filled in.
-struct Resolved {
-    node: Value,
-    /// Where its `gid` is looked up.
-    tilesets: Rc<Tilesets>,
-    /// The template's list of properties, then its own.
-    properties: Vec<Value>,
-}
+/// An object with its template's fields filled in, and where its `gid` is looked up.
+type Resolved = (model::Object, Rc<Tilesets>);
 
-/// The editor's tiles that are rooms of the level.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub(super) left: i64,
-    pub(super) top: i64,
-    pub(super) rows: usize,
-    pub(super) cols: usize,
-}
-
-impl Frame {
-    pub(super) fn pos(self, x: i64, y: i64) -> Option<Pos> {
-        let within = |at: i64, start, count| {
-            usize::try_from(at.checked_sub(start)?).ok().filter(|&at| at < count)
-        };
-        Some(Pos::new(within(y, self.top, self.rows)?, within(x, self.left, self.cols)?))
-    }
-}
-
-fn read_header(
-    node: &Value,
-    reader: &Reader,
-) -> Result<(Option<(usize, usize)>, Projection), Fault> {
-    let orientation = text(node, "orientation");
-    match (text(node, "type"), orientation) {
-        ("map" | "", "orthogonal" | "isometric" | "oblique") => {}
-        ("map" | "", "") => {
-            return Err(fault(
-                "this is no Tiled map: it has no orientation",
-                "give a .tmx, .tmj or .json map",
-            ));
+fn check_header(file: &model::Map) -> Result<(), Fault> {
+    match (&*file.r#type, &*file.orientation) {
+        ("map" | "", "orthogonal" | "isometric" | "oblique")
+            if file.tilewidth.0.min(file.tileheight.0) < 1.0 =>
+        {
+            Err(fault("the map's tiles have no width or no height", RESAVE))
         }
-        ("map" | "", _) => {
+        ("map" | "", "orthogonal" | "isometric" | "oblique") => Ok(()),
+        ("map" | "", "") => Err(fault(
+            "this is no Tiled map: it has no orientation",
+            "give a .tmx, .tmj or .json map",
+        )),
+        ("map" | "", other) => {
             let cause = format!(
                 "the map is {}, so its tiles do not form rows and columns of rooms",
-                quoted(orientation)
+                quoted(other)
             );
-            return Err(fault(cause, "minhp reads orthogonal, isometric and oblique maps"));
+            Err(fault(cause, "minhp reads orthogonal, isometric and oblique maps"))
         }
-        (other, _) => {
-            return Err(fault(
-                format!("this is a {}, not a Tiled map", quoted(other)),
-                "give the map that uses it",
-            ));
-        }
+        (other @ ("tileset" | "template"), _) => Err(fault(
+            format!("this is a {}, not a Tiled map", quoted(other)),
+            "give the map that uses it",
+        )),
+        (other, _) => Err(fault(
+            format!("this is {}, not a Tiled map", quoted(other)),
+            "give a number grid, a text map or a Tiled map",
+        )),
     }
-    let tile = (number(node, "tilewidth")?, number(node, "tileheight")?);
-    if tile.0 < 1.0 || tile.1 < 1.0 {
-        return Err(fault("the map's tiles have no width or no height", RESAVE));
-    }
-    let size =
-        (!is_set(node, "infinite")).then_some((whole(node, "height")?, whole(node, "width")?));
-    size.map(|(rows, cols)| reader.check_size(rows, cols)).transpose()?;
-    Ok((size, Projection { tile, is_isometric: orientation == "isometric" }))
 }
 
-impl<'a> Map<'a> {
-    pub(super) fn load(job: &Job<'_>, document: &'a Value) -> Result<Self, Error> {
-        let origin = Origin::new(job.reader, job.source.clone());
-        let (size, projection) =
-            read_header(document, job.reader).map_err(|fault| job.source.error(fault))?;
-        let tilesets = Rc::new(Tilesets::load(&origin, list(document, "tilesets"))?);
+impl Map {
+    pub(super) fn load(job: &mut Job<'_>) -> Result<Self, Error> {
+        let file: model::Map = document::parse(&job.source)?;
+        let size = (file.infinite.0 == 0).then_some((file.height.0, file.width.0));
+        let check_size = |()| size.map_or(Ok(0), |(rows, cols)| job.reading.check_size(rows, cols));
+        check_header(&file).and_then(check_size).map_err(|fault| job.source.error(fault))?;
+        let projection = Projection {
+            tile: (file.tilewidth.0, file.tileheight.0),
+            is_isometric: file.orientation == "isometric",
+        };
+        let origin = Origin::new(job.reading, job.source.clone());
+        let (classes, tilesets) =
+            (Classes::load(job)?, Rc::new(Tilesets::load(&origin, file.tilesets)?));
         let (tile_layers, objects, templates) = Default::default();
-        let mut map = Self { size, projection, tilesets, tile_layers, objects, templates };
-        map.add_layers(&origin, document, &[], (0.0, 0.0))?;
+        let mut map = Self { size, projection, classes, tilesets, tile_layers, objects, templates };
+        map.add_layers(&origin, file.layers, &Setting::default())?;
         Ok(map)
     }
 
     fn add_layers(
         &mut self,
         origin: &Origin<'_>,
-        group: &'a Value,
-        groups: &[String],
-        offset: Point,
+        layers: Vec<model::Layer>,
+        group: &Setting,
     ) -> Result<(), Error> {
-        for node in list(group, "layers") {
-            let layers: Arc<[String]> = [groups, &[text(node, "name").to_owned()]].concat().into();
-            let refuse = |fault: Fault| {
-                origin
-                    .source
-                    .error(fault.within(format!("the layer {}", quoted(text(node, "name")))))
-            };
-            let offset = (
-                offset.0 + number(node, "offsetx").map_err(refuse)?,
-                offset.1 + number(node, "offsety").map_err(refuse)?,
-            );
-            match text(node, "type") {
-                "group" => self.add_layers(origin, node, &layers, offset)?,
+        for layer in layers {
+            let names = [&group.names[..], std::slice::from_ref(&layer.name)].concat().into();
+            let offset = (group.offset.0 + layer.offsetx.0, group.offset.1 + layer.offsety.0);
+            let mut setting = Setting { names, properties: group.properties.clone(), offset };
+            self.classes.add(&layer.class, &[&layer.properties.0], &mut setting.properties);
+            match &*layer.r#type {
+                "group" => self.add_layers(origin, layer.layers, &setting)?,
                 // An infinite layer with no chunks has no tiles.
                 "tilelayer"
                     if self.size.is_none()
-                        && list(node, "chunks").is_empty()
-                        && is_blank(&node["data"]) => {}
+                        && layer.chunks.is_empty()
+                        && is_blank(&layer.whole.data) => {}
                 "tilelayer" => {
                     let tile = self.projection.tile;
                     let is_shifted =
                         offset.0.abs() >= tile.0 / 2.0 || offset.1.abs() >= tile.1 / 2.0;
-                    self.tile_layers.push(TileLayer { node, layers, is_shifted });
+                    self.tile_layers.push(TileLayer { file: layer, setting, is_shifted });
                 }
                 _ => {
-                    for object in list(node, "objects") {
+                    let refuse = |fault: Fault| {
+                        origin
+                            .source
+                            .error(fault.within(format!("the layer {}", quoted(&layer.name))))
+                    };
+                    for object in layer.objects {
                         let resolved =
                             resolve(origin, object, &self.tilesets, &mut self.templates)?;
-                        self.objects.push(self.object(&resolved, &layers, offset).map_err(refuse)?);
+                        self.objects.push(self.object(&resolved, &setting).map_err(refuse)?);
                     }
                 }
             }
@@ -151,37 +140,46 @@ impl<'a> Map<'a> {
         Ok(())
     }
 
-    fn object(
-        &self,
-        resolved: &Resolved,
-        layers: &Arc<[String]>,
-        offset: Point,
-    ) -> Result<Object, Fault> {
-        let Resolved { node, tilesets, properties } = resolved;
-        let gid = Some(whole::<u32>(node, "gid")? & GID_MASK).filter(|&gid| gid != 0);
-        let plain = || Ok(Thing { layers: layers.clone(), ..Thing::default() });
-        // A tile object has its tile's class and properties, unless it has its own.
-        let mut thing = gid.map_or_else(plain, |gid| tilesets.thing(gid, layers))?;
-        thing.name = text(node, "name").to_owned();
-        thing.class = class(node).map_or(thing.class, str::to_owned);
-        properties.iter().for_each(|listed| add_properties(listed, &mut thing.properties));
-        let tileset = gid.map(|gid| tilesets.of(gid)).transpose()?;
-        Ok(Object {
-            id: whole(node, "id")?,
-            thing,
-            shape: Shape::new(node, tileset, self.projection, offset)?,
-        })
+    /// A tile on a layer.
+    pub(super) fn tile(&self, gid: u32, setting: &Setting) -> Result<Thing, Fault> {
+        let object = model::Object { gid: Some(model::Loose(gid)), ..model::Object::default() };
+        self.object(&(object, self.tilesets.clone()), setting).map(|object| object.thing)
+    }
+
+    fn object(&self, (object, tilesets): &Resolved, setting: &Setting) -> Result<Object, Fault> {
+        let gid = object.gid.map(|gid| gid.0 & ID_MASK).filter(|&gid| gid != 0);
+        let found = gid.map(|gid| tilesets.find(gid)).transpose()?;
+        let plain = model::Tile::default();
+        let tile = found.and_then(|found| found.2).unwrap_or(&plain);
+        let class = [object.class(), &tile.class, &tile.r#type]
+            .into_iter()
+            .find(|class| !class.is_empty())
+            .unwrap_or("");
+        let mut properties = setting.properties.clone();
+        self.classes.add(class, &[&tile.properties.0, &object.properties.0], &mut properties);
+        let thing = Thing {
+            layers: setting.names.clone(),
+            class: class.to_owned(),
+            name: object.name.clone().unwrap_or_default(),
+            tile: found.map(|(tileset, id, _)| (tileset.name.clone(), id)),
+            image: tile.image.rsplit(['/', '\\']).next().unwrap_or("").to_owned(),
+            properties,
+            ..Thing::default()
+        };
+        let shape =
+            Shape::new(object, found.map(|found| (found.0, tile)), self.projection, setting.offset);
+        Ok(Object { id: object.id.0, thing, shape })
     }
 
     /// A finite map's rectangle, or the smallest around an infinite map's tiles
     /// and its objects' centres. Checks every layer's data on the way.
-    pub(super) fn frame(&self, reader: &Reader) -> Result<Frame, Fault> {
+    pub(super) fn frame(&self, reading: &Reading) -> Result<Frame, Fault> {
         let (mut low, mut high) = ((i64::MAX, i64::MAX), (i64::MIN, i64::MIN));
         let mut include = |x: i64, y: i64| {
             (low, high) = ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)))
         };
         for layer in &self.tile_layers {
-            layer.each_tile(reader, |x, y, _| {
+            each_tile(&layer.file, reading, |x, y, _| {
                 include(x, y);
                 Ok(())
             })?;
@@ -202,48 +200,30 @@ impl<'a> Map<'a> {
     }
 }
 
-fn is_blank(data: &Value) -> bool {
-    data.as_str().map_or(data.as_array().is_none_or(Vec::is_empty), |text| text.trim().is_empty())
+fn is_blank(data: &Option<Data>) -> bool {
+    match data {
+        Some(Data::Text(text)) => text.trim().is_empty(),
+        Some(Data::Ids(ids)) => ids.is_empty(),
+        None => true,
+    }
 }
 
 fn resolve(
     origin: &Origin<'_>,
-    object: &Value,
+    object: model::Object,
     tilesets: &Rc<Tilesets>,
-    templates: &mut HashMap<String, Rc<Resolved>>,
+    templates: &mut HashMap<String, Resolved>,
 ) -> Result<Resolved, Error> {
-    let own = Resolved {
-        node: object.clone(),
-        tilesets: tilesets.clone(),
-        properties: vec![object["properties"].clone()],
-    };
-    let Some((reference, fields)) = object["template"].as_str().zip(object.as_object()) else {
-        return Ok(own);
-    };
-    if !templates.contains_key(reference) {
-        let (origin, document) = origin.follow("template", reference)?;
-        if !document["object"].is_object() {
-            return Err(origin
-                .source
-                .error(fault("a map uses this as a template, but it holds no object", RESAVE)));
-        }
-        let listed = document.get("tileset").map_or(&[][..], std::slice::from_ref);
-        let tilesets = Rc::new(Tilesets::load(&origin, listed)?);
-        let template = resolve(&origin, &document["object"], &tilesets, &mut HashMap::new())?;
-        templates.insert(reference.to_owned(), Rc::new(template));
+    let Some(reference) = object.template.clone() else { return Ok((object, tilesets.clone())) };
+    if !templates.contains_key(&reference) {
+        let (origin, file): (_, model::Template) = origin.follow("template", &reference)?;
+        let tilesets = Rc::new(Tilesets::load(&origin, file.tileset)?);
+        templates.insert(
+            reference.clone(),
+            resolve(&origin, file.object, &tilesets, &mut HashMap::new())?,
+        );
     }
-    let template = &templates[reference];
-    let mut node = template.node.clone();
-    node["class"] = class(object).or(class(&template.node)).into();
-    fields
-        .iter()
-        .filter(|(key, _)| *key != "class")
-        .for_each(|(key, value)| node[key] = value.clone());
-    let tilesets =
-        if fields.contains_key("gid") { own.tilesets } else { template.tilesets.clone() };
-    Ok(Resolved {
-        node,
-        tilesets,
-        properties: [&template.properties[..], &own.properties].concat(),
-    })
+    let (template, its_tilesets) = templates[&reference].clone();
+    let tilesets = if object.gid.is_some() { tilesets.clone() } else { its_tilesets };
+    Ok((object.or(template), tilesets))
 }

@@ -1,14 +1,28 @@
 //! Which rooms an object covers.
 
 use minhp::Pos;
-use serde_json::Value;
 
-use super::map::Frame;
-use super::node::{is_set, list, number};
-use super::tilesets::Tileset;
-use crate::error::Fault;
+use super::model::{Loose, Object, Tile, Tileset};
 
 pub(super) type Point = (f64, f64);
+
+/// The editor's tiles that are rooms of the level.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) left: i64,
+    pub(super) top: i64,
+    pub(super) rows: usize,
+    pub(super) cols: usize,
+}
+
+impl Frame {
+    pub(super) fn pos(self, x: i64, y: i64) -> Option<Pos> {
+        let within = |at: i64, start, count| {
+            usize::try_from(at.checked_sub(start)?).ok().filter(|&at| at < count)
+        };
+        Some(Pos::new(within(y, self.top, self.rows)?, within(x, self.left, self.cols)?))
+    }
+}
 
 /// How a map's pixels relate to its rooms and to the screen.
 #[derive(Clone, Copy)]
@@ -59,59 +73,42 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// `offset` is that of its layers, on the screen. A tile object has a `tileset`.
+    /// `offset` is that of its layers, on the screen. A tile object has a `tile`.
     pub(super) fn new(
-        object: &Value,
-        tileset: Option<&Tileset>,
+        object: &Object,
+        tile: Option<(&Tileset, &Tile)>,
         projection: Projection,
         offset: Point,
-    ) -> Result<Self, Fault> {
-        let point = |node: &Value| Ok((number(node, "x")?, number(node, "y")?));
-        let points =
-            |key| list(object, key).iter().map(point).collect::<Result<Vec<Point>, Fault>>();
-        let ((x, y), offset) = (point(object)?, projection.on_map(offset));
-        let (mut low, mut high) =
-            ((0.0, 0.0), (number(object, "width")?, number(object, "height")?));
-        let (polygon, polyline) = (points("polygon")?, points("polyline")?);
-        let outline = if let Some(tileset) = tileset {
-            let (width, height) = if high == (0.0, 0.0) { tileset.tile_size } else { high };
-            let alignment = match &*tileset.alignment {
-                "" | "unspecified" if projection.is_isometric => "bottom",
-                "" | "unspecified" => "bottomleft",
-                other => other,
-            };
-            let share = |first, last| {
-                if alignment.contains(first) {
-                    0.0
-                } else if alignment.contains(last) {
-                    1.0
-                } else {
-                    0.5
-                }
-            };
-            let corner = (-width * share("left", "right"), -height * share("top", "bottom"));
-            (low, high) = (
-                projection.on_map(corner),
-                projection.on_map((corner.0 + width, corner.1 + height)),
-            );
-            if projection.is_isometric { Outline::None } else { Outline::Rectangle }
-        } else if let Some((&first, rest)) =
-            if polygon.is_empty() { &polyline } else { &polygon }.split_first()
-        {
-            (low, high) = bounding_box(first, rest);
-            if polygon.is_empty() { Outline::None } else { Outline::Polygon(polygon) }
-        } else if is_set(object, "point") {
-            high = low;
-            Outline::None
-        } else if is_set(object, "ellipse") {
-            Outline::Ellipse
-        } else if is_set(object, "capsule") {
-            Outline::Capsule
-        } else {
-            Outline::Rectangle
+    ) -> Self {
+        let number = |number: Option<Loose<f64>>| number.map_or(0.0, |number| number.0);
+        let is_set = |switch: Option<Loose<u8>>| switch.is_some_and(|switch| switch.0 != 0);
+        let size = (number(object.width), number(object.height));
+        let points = object.polygon.iter().chain(&object.polyline).flatten();
+        let points: Vec<Point> = points.map(|point| (point.x.0, point.y.0)).collect();
+        let ((low, high), outline) = match (tile, points.split_first()) {
+            (Some((tileset, tile)), _) => image(tileset, tile, size, projection),
+            (_, Some((&first, rest))) => {
+                let corners = bounding_box(first, rest);
+                (
+                    corners,
+                    if object.polygon.is_some() { Outline::Polygon(points) } else { Outline::None },
+                )
+            }
+            _ if is_set(object.point) => (Default::default(), Outline::None),
+            _ if is_set(object.ellipse) => (bounding_box((0.0, 0.0), &[size]), Outline::Ellipse),
+            _ if is_set(object.capsule) => (bounding_box((0.0, 0.0), &[size]), Outline::Capsule),
+            _ => (bounding_box((0.0, 0.0), &[size]), Outline::Rectangle),
         };
-        let turn = number(object, "rotation")?.to_radians().sin_cos();
-        Ok(Self { projection, anchor: (x + offset.0, y + offset.1), turn, low, high, outline })
+        let (offset, turn) =
+            (projection.on_map(offset), number(object.rotation).to_radians().sin_cos());
+        Self {
+            projection,
+            anchor: (object.x.0 + offset.0, object.y.0 + offset.1),
+            turn,
+            low,
+            high,
+            outline,
+        }
     }
 
     /// Turns clockwise on the screen, or back if `direction` is -1.
@@ -184,6 +181,47 @@ impl Shape {
         }
         rooms
     }
+}
+
+/// The box of a tile object of this size, from its anchor.
+fn image(
+    tileset: &Tileset,
+    tile: &Tile,
+    size: Point,
+    projection: Projection,
+) -> ((Point, Point), Outline) {
+    let own = (
+        tile.width.or(tile.imagewidth).unwrap_or(tileset.tilewidth).0,
+        tile.height.or(tile.imageheight).unwrap_or(tileset.tileheight).0,
+    );
+    let alignment = match &*tileset.objectalignment {
+        "" | "unspecified" if projection.is_isometric => "bottom",
+        "" | "unspecified" => "bottomleft",
+        other => other,
+    };
+    // Without a size it has its tile's. The tileset's offset stretches with it.
+    let span = |size: f64, own: f64, offset: f64, first: &str, last: &str| {
+        let (size, stretch) =
+            if size == 0.0 { (own, 1.0) } else { (size, if own > 0.0 { size / own } else { 1.0 }) };
+        let share = if alignment.contains(first) {
+            0.0
+        } else if alignment.contains(last) {
+            1.0
+        } else {
+            0.5
+        };
+        let start = offset * stretch - size * share;
+        (start.min(start + size), start.max(start + size))
+    };
+    let (left, right) = span(size.0, own.0, tileset.tileoffset.x.0, "left", "right");
+    let (top, bottom) = span(size.1, own.1, tileset.tileoffset.y.0, "top", "bottom");
+    if !projection.is_isometric {
+        return (((left, top), (right, bottom)), Outline::Rectangle);
+    }
+    // The image stands upright, and only its foot is on the ground.
+    let foot = projection
+        .on_map((left.midpoint(right), bottom - (bottom - top).min(projection.tile.1) / 2.0));
+    ((foot, foot), Outline::None)
 }
 
 fn bounding_box(first: Point, rest: &[Point]) -> (Point, Point) {

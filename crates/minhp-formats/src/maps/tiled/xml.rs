@@ -83,6 +83,16 @@ fn element(node: Node<'_, '_>) -> Map<String, Value> {
             | ("objectgroup", name @ "object") => {
                 push(&mut tree, &format!("{name}s"), element(child));
             }
+            ("tileset", "tileoffset") => {
+                drop(tree.insert("tileoffset".into(), attributes(child).into()))
+            }
+            ("tile", "image") => {
+                let fields =
+                    [("image", "source"), ("imagewidth", "width"), ("imageheight", "height")];
+                tree.extend(fields.iter().filter_map(|&(field, name)| {
+                    Some((field.into(), child.attribute(name)?.into()))
+                }));
+            }
             (_, "properties") => child
                 .children()
                 .filter(Node::is_element)
@@ -134,5 +144,6 @@ fn property(node: Node<'_, '_>) -> Value {
         }
         _ => text_of(node).into(),
     };
-    json!({ "name": node.attribute("name"), "value": value })
+    let text = |name| node.attribute(name).unwrap_or("");
+    json!({ "name": text("name"), "propertytype": text("propertytype"), "value": value })
 }

@@ -1,13 +1,13 @@
-//! The fast and careful readers, and streamed and held grids, across buffer edges.
+//! The fast reader against the careful one, on every instruction set.
 
 use fastrand::Rng;
 use fearless_simd::{Level as Simd, Simd as _};
-use minhp::{Grid, Level, Options, Pos};
 
 use super::cell::{self, Cell, Mark};
 use super::rooms::Rooms;
 use super::scan::{PADDING, Scanner, Syntax};
-use crate::{GridFormat, Journey, Reader, Scale, Source, write_grid};
+use crate::scale::Scale;
+use crate::tests::random_value;
 
 fn instruction_sets() -> Vec<Simd> {
     let best = Simd::new();
@@ -20,11 +20,6 @@ fn instruction_sets() -> Vec<Simd> {
     #[cfg(not(target_arch = "x86_64"))]
     let others = [best.as_neon().map(|simd| simd.level())];
     others.into_iter().flatten().chain([best]).collect()
-}
-
-fn random_value(rng: &mut Rng, digits: u32) -> i32 {
-    let most = 10_i64.pow(rng.u32(1..=digits)).min(i32::MAX.into());
-    rng.i64(-most..=most) as i32
 }
 
 #[test]
@@ -88,63 +83,4 @@ fn the_scanner_takes_plain_rows_and_never_misreads_others() {
             }
         }
     }
-}
-
-#[test]
-fn any_cut_into_chunks_gives_the_same_grid_answer_and_journey() {
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..1500 {
-        let (rows, cols, digits) = (rng.usize(1..40), rng.usize(1..40), rng.u32(1..=10));
-        let mut grid = Grid::new(vec![0; rows * cols], cols).unwrap();
-        let places = || (0..rows).flat_map(|row| (0..cols).map(move |col| Pos::new(row, col)));
-        let has_walls = rng.bool();
-        for pos in places() {
-            let value = if rng.u8(..200) == 0 { i32::MIN } else { random_value(&mut rng, digits) };
-            grid.set(pos, (!has_walls || rng.u8(..20) > 0).then_some(value));
-        }
-        let format = rng.choice([GridFormat::Csv, GridFormat::Json, GridFormat::Npy]).unwrap();
-        let mut bytes = Vec::new();
-        write_grid(&mut bytes, format, (rows, cols), has_walls, places().map(|pos| grid.get(pos)))
-            .unwrap();
-        if format != GridFormat::Npy {
-            let ends: &[&str] = if format == GridFormat::Csv {
-                &["\n", "\r\n", "\r", "\n\n", "\n# note\n"]
-            } else {
-                &["", "\n  "]
-            };
-            let text = String::from_utf8(bytes)
-                .unwrap()
-                .replace(',', rng.choice([",", ", ", " ,"]).unwrap());
-            bytes = text.replace('\n', rng.choice(ends).unwrap()).into_bytes();
-        }
-        let mut reader = Reader { chunk_bytes: Some(rng.usize(1..600)), ..Reader::default() };
-        reader.threads = std::num::NonZero::new(rng.usize(1..4));
-        reader.settings.step_cost = Some(rng.i64(0..2));
-        reader.settings.cap = rng.bool().then(|| 10_i64.pow(digits) * 3);
-        if rng.bool() {
-            reader.settings.start = Some(Pos::new(rng.usize(..=rows / 2), 0));
-            reader.settings.goals = vec![Pos::new(rng.usize(rows / 2..rows), cols - 1)];
-        }
-        let source = Source::from_bytes("grid", bytes);
-        let streamed = reader.route(&source, &Options::default());
-        let Ok(level) = Level::new(grid, reader.settings.rules()) else {
-            assert!(streamed.unwrap_err().to_string().contains("wall"));
-            continue;
-        };
-        assert_eq!(reader.read(&source).unwrap().cases, std::slice::from_ref(&level));
-        let (streamed, answer) =
-            (streamed.unwrap().cases.remove(0), level.route(&Options::default()).unwrap());
-        assert_eq!(
-            (streamed.journey, streamed.answer),
-            (Journey::of(&level, &answer).unwrap(), answer)
-        );
-    }
-}
-
-#[test]
-fn streaming_backwards_still_reports_the_first_fault() {
-    let text = "1,2\n".repeat(50) + "3,oops\n" + &"1,2\n".repeat(50) + "late,4\n";
-    let reader = Reader { chunk_bytes: Some(16), ..Reader::default() };
-    let error = reader.solve(&Source::from_bytes("grid", text), &Options::default()).unwrap_err();
-    assert!(error.to_string().starts_with("grid:51:3: `oops`"), "{error}");
 }

@@ -26,12 +26,12 @@ impl FromStr for Scale {
 
 /// Why a number is no room's value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Misfit {
+pub(crate) enum Misfit {
     Fraction,
     OutOfRange,
 }
 
-pub(super) struct Decimal<'a> {
+pub(crate) struct Decimal<'a> {
     is_negative: bool,
     whole: &'a str,
     fraction: &'a str,
@@ -49,7 +49,7 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 impl<'a> Decimal<'a> {
     /// Reads `-12`, `3.0`, `.5` or `3e2`.
-    pub(super) fn parse(text: &'a str) -> Option<Self> {
+    pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let (is_negative, rest) = split_sign(text);
         let (whole, rest) = split_digits(rest);
         let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), split_digits);
@@ -70,18 +70,18 @@ impl<'a> Decimal<'a> {
     }
 
     /// Reads digits with a sign, and any one other byte as the point.
-    pub(super) fn from_plain(text: &'a [u8]) -> Option<Self> {
+    pub(crate) fn from_plain(text: &'a [u8]) -> Option<Self> {
         let (is_negative, rest) = split_sign(str::from_utf8(text).ok()?);
         let (whole, rest) = split_digits(rest);
         Some(Self { is_negative, whole, fraction: rest.get(1..).unwrap_or(""), exponent: 0 })
     }
 
     /// How many digits follow the leading zeros.
-    pub(super) fn precision(&self) -> usize {
+    pub(crate) fn precision(&self) -> usize {
         self.digits().skip_while(|&digit| digit == 0).count()
     }
 
-    pub(super) fn has_digits_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_digits_of(&self, other: &Self) -> bool {
         self.digits()
             .skip_while(|&digit| digit == 0)
             .eq(other.digits().skip_while(|&digit| digit == 0))
@@ -92,7 +92,7 @@ impl<'a> Decimal<'a> {
     }
 
     /// The number times the scale, rounded down. Without a scale it must be whole.
-    pub(super) fn value(&self, scale: Option<Scale>) -> Result<i32, Misfit> {
+    pub(crate) fn value(&self, scale: Option<Scale>) -> Result<i32, Misfit> {
         const TOO_MUCH: u128 = 1 << 40;
         let Scale { digits: factor, exponent } = scale.unwrap_or(Scale::ONE);
         let count = (self.whole.len() + self.fraction.len()) as i64;
@@ -121,12 +121,12 @@ impl<'a> Decimal<'a> {
 impl Scale {
     pub(crate) const ONE: Self = Self { digits: 1, exponent: 0 };
 
-    pub(super) fn to_f64(self) -> f64 {
+    pub(crate) fn to_f64(self) -> f64 {
         self.digits as f64 * 10_f64.powi(self.exponent as i32)
     }
 
     /// The factor as a fraction whose parts keep products with 8 digits exact in an `f64`.
-    pub(super) fn as_small_fraction(self) -> Option<(f64, f64)> {
+    pub(crate) fn as_small_fraction(self) -> Option<(f64, f64)> {
         let power = |exponent: i64| 10_u64.checked_pow(exponent.max(0) as u32);
         let (times, over) =
             (power(self.exponent)?.checked_mul(self.digits)?, power(-self.exponent)?);
@@ -134,7 +134,7 @@ impl Scale {
     }
 
     /// The factor, if it is a whole number that keeps products exact in an `f64`.
-    pub(super) fn as_small_integer(self) -> Option<f64> {
+    pub(crate) fn as_small_integer(self) -> Option<f64> {
         (self.exponent >= 0 && self.to_f64() < 1e9).then(|| self.to_f64())
     }
 }
