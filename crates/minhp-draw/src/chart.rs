@@ -31,7 +31,7 @@ pub(crate) fn samples(walk: &Walk, most: usize) -> Vec<(u64, i64)> {
 
 /// The chart, and the left and right end of its axis of moves.
 pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<(Drawing, Point)> {
-    let (walk, rules) = (scene.walk.as_ref()?, scene.level.rules());
+    let (walk, rules) = (scene.found.walk.as_ref()?, scene.level.rules());
     let samples = samples(walk, 400);
     let highest = samples.iter().map(|sample| sample.1).max()?;
     // A cap far above the route would flatten it.

@@ -1,18 +1,16 @@
 //! A scene as a page. The script only shows what is computed here.
 
-use minhp::{Move, Moves, Options, Pos, Route, Rules};
+use minhp::{Move, Pos, Route};
 use serde_json::{Value, json};
 
 use crate::figure::SIDE;
+use crate::findings::EXPLORABLE_ROOMS;
 use crate::map::{BORDER, Map};
 use crate::svg::{self, escape};
 use crate::{Scene, chart, legend};
 
-const MAX_ROOMS: usize = 40_000;
 const MAX_VISITS: usize = 20_000;
 const MAX_TRADEOFFS: usize = 200;
-/// A route that heals in a loop takes a search from its room, so only small levels get them.
-const MAX_ROOMS_WITH_LOOP_ROUTES: usize = 1600;
 
 /// JavaScript's numbers would round a large health, so it travels as text.
 fn exact(number: i64) -> Value {
@@ -28,33 +26,9 @@ fn digit(step: Option<Move>) -> char {
 fn route_data(route: &Route) -> Value {
     let moves: String =
         route.stretches().flat_map(|(moves, _)| moves).map(|&step| digit(Some(step))).collect();
+    // A route with links is not traced again over the picture.
+    let moves = if moves.contains(digit(None)) { "" } else { &moves };
     json!({ "moves": moves, "text": route.to_string() })
-}
-
-/// Whole routes from the rooms whose first moves lead into a healing loop.
-fn loop_routes(scene: &Scene) -> Option<Value> {
-    let ((rows, cols), table) = (scene.size(), scene.table.as_ref()?);
-    (rows * cols <= MAX_ROOMS_WITH_LOOP_ROUTES).then_some(())?;
-    let onward = |&pos: &Pos| table.first_move(pos)?.apply(pos);
-    let looping = scene
-        .rooms()
-        .filter(|&pos| std::iter::successors(Some(pos), onward).nth(rows * cols).is_some());
-    let route_from = |pos: Pos| {
-        let mut rules = scene.level.rules().clone();
-        rules.start = Some(pos);
-        let answer = scene.level.clone().with_rules(rules).ok()?.route(&Options::default()).ok()?;
-        Some(((pos.row * cols + pos.col).to_string(), route_data(answer.route()?)))
-    };
-    Some(looping.filter_map(route_from).collect())
-}
-
-fn is_classic(scene: &Scene) -> bool {
-    let (level, (rows, cols), classic) = (&scene.level, scene.size(), Rules::default());
-    let rules = level.rules();
-    (rules.moves, rules.floor, rules.cap, rules.step_cost)
-        == (Moves::RightDown, classic.floor, None, 0)
-        && (level.start(), level.goals()) == (Pos::default(), &[Pos::new(rows - 1, cols - 1)][..])
-        && scene.table.is_some()
 }
 
 fn room_data(scene: &Scene) -> Value {
@@ -63,19 +37,25 @@ fn room_data(scene: &Scene) -> Value {
     let items = scene.rooms().filter_map(|pos| {
         let room = level
             .room(pos)
-            .filter(|room| room.once != 0 || !room.keys.is_empty() || !room.doors.is_empty())?;
+            .filter(|room| room.once != 0 || room.refills || !room.keys.is_empty() || !room.doors.is_empty())?;
         Some((
             index(pos).to_string(),
-            json!({ "once": room.once, "keys": room.keys, "doors": room.doors }),
+            json!({ "once": room.once, "keys": room.keys, "doors": room.doors, "refills": room.refills }),
         ))
     });
-    let table = scene.table.as_ref();
-    let tradeoffs = level.tradeoff().unwrap_or_default();
+    let table = scene.found.table.as_ref();
+    let tradeoffs = &scene.found.tradeoffs;
+    // First moves do not say where a link leads, or how a forced room is left.
+    let has_plain_moves = level.links().len() == 0
+        && scene
+            .rooms()
+            .filter_map(|pos| level.room(pos))
+            .all(|room| room.exits.is_none() && !room.is_forced);
     let tradeoff = |point: &minhp::Tradeoff| json!({ "health": exact(point.health), "endHealth": exact(point.end_health), "route": route_data(&point.route) });
     let visit = |visit: &minhp::Visit| {
         json!([index(visit.pos), visit.step.to_string(), exact(visit.health)])
     };
-    let visits = scene.walk.as_ref().map(|walk| {
+    let visits = scene.found.walk.as_ref().map(|walk| {
         let stride = walk.outline().len().div_ceil(MAX_VISITS);
         let mut visits: Vec<_> =
             walk.outline().iter().copied().step_by(stride).chain([walk.last()]).collect();
@@ -86,15 +66,14 @@ fn room_data(scene: &Scene) -> Value {
         "values": scene.rooms().map(|pos| level.room(pos).map(|room| room.value)).collect::<Vec<_>>(),
         "items": items.collect::<Value>(),
         "needs": table.map(|table| scene.rooms().map(|pos| table.get(pos).map(exact)).collect::<Vec<_>>()),
-        "firstMoves": table.map(|table| scene.rooms().map(|pos| digit(table.first_move(pos))).collect::<String>()),
-        "loopRoutes": loop_routes(scene),
-        "route": scene.answer.route().map(route_data),
+        "firstMoves": table.filter(|_| has_plain_moves).map(|table| scene.rooms().map(|pos| digit(table.first_move(pos))).collect::<String>()),
+        "route": scene.route().map(route_data),
         "start": index(level.start()),
-        "need": scene.answer.need().map(exact),
-        "atLeast": scene.answer.at_least().map(exact),
+        "need": scene.found.answer.need().map(exact),
+        "atLeast": scene.found.answer.at_least().map(exact),
         "floor": exact(level.rules().floor),
         "visits": visits,
-        "isClassic": is_classic(scene),
+        "isClassic": level.rules().is_classic(scene.size().0, cols) && table.is_some() && has_plain_moves,
         "tradeoffCount": tradeoffs.len(),
         "tradeoffs": tradeoffs.iter().take(MAX_TRADEOFFS).map(tradeoff).collect::<Vec<_>>(),
     })
@@ -104,7 +83,7 @@ pub(crate) fn render(scene: &Scene) -> String {
     let (rows, cols) = scene.size();
     let map = Map::new(scene, (880.0, 800.0));
     let chart = chart::draw(scene, (SIDE, 150.0));
-    let is_explorable = rows * cols <= MAX_ROOMS && !map.patches.is_reduced();
+    let is_explorable = rows * cols <= EXPLORABLE_ROOMS && !map.patches.is_reduced();
     let mut remarks = scene.remarks();
     if !is_explorable {
         remarks.push(format!("At {rows} × {cols} rooms this level is too large to explore, so this is a reduced picture."));

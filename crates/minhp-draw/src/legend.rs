@@ -3,8 +3,9 @@
 use crate::drawing::{Align, Drawing, Shape, text_width};
 use crate::map::Map;
 use crate::palette::{BEYOND, FAINT_INK, INK, PAPER, ROUTE, WALL};
+use crate::passages::{LINK, arrowhead, link};
 use crate::patches::Patch;
-use crate::{ColorBy, Scene, marks};
+use crate::{ColorBy, Scene};
 
 const TEXT: f32 = 13.0;
 const LINE: f32 = 26.0;
@@ -35,11 +36,19 @@ pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
         next = (x + needed + 16.0, y);
         (x + 10.0, y)
     };
-    for mark in marks::kinds(&map.marks) {
-        let at = label(&mut drawing, mark.name());
+    for (mark, name) in map.marks.kinds() {
+        let at = label(&mut drawing, &name);
         mark.draw(&mut drawing, at, 7.5);
     }
-    if scene.walk.is_some() {
+    if !map.passages.links.is_empty() {
+        let (x, y) = label(&mut drawing, "link");
+        link(&mut drawing, (x - 10.0, y + 2.0), (x + 12.0, y + 2.0), 1.5, LINK);
+    }
+    if !map.passages.exits.is_empty() {
+        let at = label(&mut drawing, "exit of a one-way room");
+        arrowhead(&mut drawing, at, (1.0, 0.0), 5.0, LINK);
+    }
+    if scene.route().is_some() {
         let (x, y) = label(&mut drawing, "route");
         drawing.line(vec![(x - 8.0, y), (x + 8.0, y)], ROUTE, 3.0);
     }
@@ -53,10 +62,13 @@ pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
             drawing.line(vec![(x - 6.0, y + 6.0), (x + 6.0, y - 6.0)], PAPER, 1.0);
         }
     }
-    let numbers = (map.has_numbers() && scene.table.is_some())
+    let numbers = (map.has_numbers() && scene.found.table.is_some())
         .then(|| "In a room: its value above, its need below.".to_owned());
     let mut bottom = next.1 + 12.0;
-    for note in numbers.into_iter().chain(map.patches.reduction_note()) {
+    let left_out = Some(map.passages.links_left_out)
+        .filter(|&count| count > 0)
+        .map(|count| format!("{count} more links are not drawn."));
+    for note in numbers.into_iter().chain(map.patches.reduction_note()).chain(left_out) {
         bottom += 20.0;
         drawing.text(note, (0.0, bottom - 4.0), 12.0, FAINT_INK, Align::Left);
     }

@@ -13,11 +13,13 @@
 mod chart;
 mod drawing;
 mod figure;
+mod findings;
 mod html;
 mod legend;
 mod map;
 mod marks;
 mod palette;
+mod passages;
 mod patches;
 mod png;
 mod scene;

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use minhp::Pos;
+use minhp::{KeyUse, Pos, Step};
 
 use crate::Scene;
 use crate::drawing::{Align, Drawing, Point, Shape, Text, text_width};
-use crate::marks::{self, Mark};
+use crate::marks::{Mark, Marks};
 use crate::palette::{INK, PAPER, Palette, ROUTE};
+use crate::passages::{LINK, Passages, arrowhead, link};
 use crate::patches::{Patch, Patches};
 
 /// Room around the rooms, for marks at the edge.
@@ -19,7 +20,8 @@ pub(crate) struct Map<'a> {
     scene: &'a Scene,
     pub(crate) patches: Patches,
     pub(crate) palette: Palette,
-    pub(crate) marks: Vec<(Mark, Pos)>,
+    pub(crate) marks: Marks,
+    pub(crate) passages: Passages,
     /// The width and the height of a patch.
     pub(crate) patch: Point,
     /// `None` if numbers do not fit the rooms.
@@ -46,7 +48,8 @@ impl<'a> Map<'a> {
             .then(fitting)
             .filter(|&size| size >= SMALLEST_TEXT);
         let palette = Palette::new(scene.color_by, &patches, text_size.is_some());
-        Self { scene, marks: marks::find(scene, &patches), patches, palette, patch, text_size }
+        let (marks, passages) = (Marks::find(scene, &patches), Passages::find(scene, &patches));
+        Self { scene, marks, passages, patches, palette, patch, text_size }
     }
 
     pub(crate) fn size(&self) -> Point {
@@ -97,6 +100,7 @@ impl<'a> Map<'a> {
     /// The route, the numbers and the marks, which go over the floor.
     pub(crate) fn overlay(&self) -> Drawing {
         let mut drawing = Drawing::new(self.size());
+        self.draw_passages(&mut drawing);
         drawing.place("route", (0.0, 0.0), self.route());
         if let Some(size) = self.text_size {
             let route: HashSet<Pos> = self.scene.steps().map(|(pos, _)| pos).collect();
@@ -105,19 +109,56 @@ impl<'a> Map<'a> {
                 .for_each(|pos| self.number(&mut drawing, pos, size, route.contains(&pos)));
         }
         let side = self.patch.0.min(self.patch.1);
-        for &(mark, pos) in &self.marks {
+        for &(mark, pos) in &self.marks.all {
             let (mut x, y) = self.centre(self.patches.of(pos));
             let radius =
                 (side * if self.has_numbers() { 0.13 } else { 0.4 }).max(mark.least_radius());
             if mark == Mark::Tightest
-                && self.marks.iter().any(|&(other, at)| other != mark && at == pos)
+                && self.marks.all.iter().any(|&(other, at)| other != mark && at == pos)
             {
                 // Step aside, towards the middle.
                 x += 2.2 * radius * if x > drawing.size.0 / 2.0 { -1.0 } else { 1.0 };
             }
             mark.draw(&mut drawing, (x, y), radius);
         }
+        self.draw_key_counts(&mut drawing);
         drawing
+    }
+
+    fn draw_passages(&self, drawing: &mut Drawing) {
+        let (side, centre) =
+            (self.patch.0.min(self.patch.1), |pos| self.centre(self.patches.of(pos)));
+        for (pos, exits) in self.passages.exits.iter().take_while(|_| side >= 6.0) {
+            for (rows, cols) in exits.iter().map(|step| step.offset()) {
+                let ((x, y), heading) = (centre(*pos), (cols as f32, rows as f32));
+                arrowhead(
+                    drawing,
+                    (x + heading.0 * side * 0.38, y + heading.1 * side * 0.38),
+                    heading,
+                    (side * 0.11).clamp(1.8, 8.0),
+                    LINK,
+                );
+            }
+        }
+        for &(from, to) in &self.passages.links {
+            link(drawing, centre(from), centre(to), (side / 14.0).clamp(1.2, 2.4), LINK);
+        }
+    }
+
+    /// Writes beside each key and door how it changes the keys in hand.
+    fn draw_key_counts(&self, drawing: &mut Drawing) {
+        for event in self.scene.keys().iter().take(200) {
+            let words = match event.kind {
+                KeyUse::Taken => "+1".to_owned(),
+                KeyUse::Spent => format!("−{}", event.count),
+                _ => continue,
+            };
+            let ((x, y), size) = (self.centre(self.patches.of(event.pos)), 11.0);
+            let (left, top) =
+                (x + (self.patch.0 * 0.16).max(6.0), y - (self.patch.1 * 0.16).max(6.0) - size);
+            drawing.rect((left, top), (text_width(&words, size) + 3.0, size + 1.0), INK);
+            drawing.text(words, (left + 1.5, top + size - 1.5), size, PAPER, Align::Left);
+        }
     }
 
     /// The value above the middle of a room, and the need below it.
@@ -147,7 +188,7 @@ impl<'a> Map<'a> {
                 need_of,
             }));
         };
-        if value != 0 || self.scene.table.is_some() {
+        if value != 0 || self.scene.found.table.is_some() {
             write(
                 if value > 0 { format!("+{value}") } else { value.to_string().replace('-', "−") },
                 -0.3,
@@ -165,8 +206,22 @@ impl<'a> Map<'a> {
     }
 
     fn route(&self) -> Drawing {
-        let mut drawing = Drawing::default();
-        let mut patches: Vec<_> = self.scene.steps().map(|(pos, _)| self.patches.of(pos)).collect();
+        let (mut drawing, mut stretch) = (Drawing::default(), Vec::new());
+        for (pos, step) in self.scene.steps() {
+            stretch.push(self.patches.of(pos));
+            if !matches!(step, Some(Step::Move(_))) {
+                self.draw_stretch(&mut drawing, std::mem::take(&mut stretch));
+            }
+            if let Some(Step::Link(to)) = step {
+                let [from, to] = [pos, to].map(|pos| self.centre(self.patches.of(pos)));
+                link(&mut drawing, from, to, (self.patch.0 / 9.0).clamp(2.0, 3.2), ROUTE);
+            }
+        }
+        drawing
+    }
+
+    /// A part of the route that has no links.
+    fn draw_stretch(&self, drawing: &mut Drawing, mut patches: Vec<(usize, usize)>) {
         patches.dedup();
         let points: Vec<Point> = patches.iter().map(|&patch| self.centre(patch)).collect();
         let heading = |a: Point, b: Point| (b.0 - a.0, b.1 - a.1);
@@ -190,17 +245,9 @@ impl<'a> Map<'a> {
             let legs = points.windows(2).zip(patches.windows(2));
             let one_way = legs.filter(|(_, ends)| !walked.contains(&[ends[1], ends[0]][..]));
             for (leg, _) in one_way.step_by(if self.patch.0 < 60.0 { 3 } else { 1 }) {
-                let ((x, y), (dx, dy)) = (
-                    (leg[0].0.midpoint(leg[1].0), leg[0].1.midpoint(leg[1].1)),
-                    heading(leg[0], leg[1]),
-                );
-                let (dx, dy) = (dx / dx.hypot(dy) * width * 1.8, dy / dx.hypot(dy) * width * 1.8);
-                drawing.polygon(
-                    vec![(x + dx, y + dy), (x - dx - dy, y - dy + dx), (x - dx + dy, y - dy - dx)],
-                    ROUTE,
-                );
+                let middle = (leg[0].0.midpoint(leg[1].0), leg[0].1.midpoint(leg[1].1));
+                arrowhead(drawing, middle, heading(leg[0], leg[1]), width * 1.8, ROUTE);
             }
         }
-        drawing
     }
 }

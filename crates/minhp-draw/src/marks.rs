@@ -1,22 +1,25 @@
 //! What stands in rooms. Each mark has its own outline and letter, not just a colour.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minhp::Pos;
 
-use crate::Scene;
 use crate::drawing::{Align, Drawing, Point};
-use crate::palette::{GOLD, HEAL, HURT, INK, PAPER, ROUTE};
+use crate::palette::{Color, GOLD, HEAL, HURT, INK, PAPER, ROUTE};
 use crate::patches::Patches;
+use crate::scene::{Scene, key_name};
 
 /// Later marks lie on top of earlier ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mark {
     Monster,
     Potion,
-    Door,
-    Key,
+    Refill,
+    /// Doors and keys have the number of their name, if a level has several.
+    Door(Option<usize>),
+    Key(Option<usize>),
     Tightest,
+    Stuck,
     Goal,
     Start,
 }
@@ -24,58 +27,145 @@ pub(crate) enum Mark {
 /// With more pickups than this, the colours say more than marks would.
 const MAX_PICKUPS: usize = 1500;
 const MAX_MARKS: usize = 5000;
+/// A key has one of these, and its doors the capital. Other marks have the rest.
+const KEY_LETTERS: &[u8] = b"abcdefhijklnpqtuvwyz";
+const KEY_COLORS: [Color; 6] = [
+    GOLD,
+    Color([140, 200, 255]),
+    Color([255, 160, 150]),
+    Color([150, 225, 160]),
+    Color([215, 175, 255]),
+    Color([225, 225, 225]),
+];
 
-/// The marks of a scene, once a patch, each with a room of that patch.
-pub(crate) fn find(scene: &Scene, patches: &Patches) -> Vec<(Mark, Pos)> {
-    let mut marks = BTreeMap::new();
-    let mut add = |mark, pos| {
-        marks.entry((mark, patches.of(pos))).or_insert(pos);
-    };
-    let mut pickups = Vec::new();
-    for pos in scene.rooms().take_while(|_| scene.table.is_none()) {
-        let Some(room) = scene.level.room(pos) else { continue };
-        if room.once != 0 && pickups.len() <= MAX_PICKUPS {
-            pickups.push((if room.once > 0 { Mark::Potion } else { Mark::Monster }, pos));
-        }
-        room.doors.first().inspect(|_| add(Mark::Door, pos));
-        room.keys.first().inspect(|_| add(Mark::Key, pos));
+/// A key that is named for one of those colours is drawn in it.
+const COLOR_WORDS: [[&str; 2]; 6] = [
+    ["yellow", "gold"],
+    ["blue", "cyan"],
+    ["red", "pink"],
+    ["green", "jade"],
+    ["purple", "violet"],
+    ["white", "silver"],
+];
+
+/// The name of each number, as far as there are letters.
+fn number_names(mut names: BTreeSet<&str>) -> Vec<Option<&str>> {
+    let mut numbered = vec![None; KEY_LETTERS.len()];
+    for (slot, colors) in numbered.iter_mut().zip(COLOR_WORDS) {
+        let is_color = |word: &str| colors.iter().any(|color| word.eq_ignore_ascii_case(color));
+        *slot = names.iter().copied().find(|name| name.split([' ', '_', '-']).any(is_color));
+        names.retain(|&name| Some(name) != *slot);
     }
-    if pickups.len() <= MAX_PICKUPS {
-        pickups.into_iter().for_each(|(mark, pos)| add(mark, pos));
-    }
-    scene.level.goals().iter().for_each(|&goal| add(Mark::Goal, goal));
-    scene.walk.iter().for_each(|walk| add(Mark::Tightest, walk.lowest().pos));
-    add(Mark::Start, scene.level.start());
-    let skipped = marks.len().saturating_sub(MAX_MARKS);
-    marks.into_iter().skip(skipped).map(|((mark, _), pos)| (mark, pos)).collect()
+    numbered.iter_mut().filter(|slot| slot.is_none()).for_each(|slot| *slot = names.pop_first());
+    numbered.truncate(numbered.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+    numbered
 }
 
-/// Each kind among sorted marks, the topmost first.
-pub(crate) fn kinds(marks: &[(Mark, Pos)]) -> impl Iterator<Item = Mark> {
-    marks.chunk_by(|a, b| a.0 == b.0).rev().map(|same| same[0].0)
+pub(crate) struct Marks {
+    /// Sorted, once a patch, each with a room of that patch.
+    pub(crate) all: Vec<(Mark, Pos)>,
+    key_names: Vec<String>,
+}
+
+impl Marks {
+    pub(crate) fn find(scene: &Scene, patches: &Patches) -> Self {
+        let (mut found, mut pickups, mut locks) = (Vec::new(), Vec::new(), Vec::new());
+        for pos in scene.rooms().take_while(|_| !scene.level.has_only_values()) {
+            let Some(room) = scene.level.room(pos) else { continue };
+            if room.once != 0 && pickups.len() <= MAX_PICKUPS && scene.found.table.is_none() {
+                pickups.push((if room.once > 0 { Mark::Potion } else { Mark::Monster }, pos));
+            }
+            locks.extend(room.doors.first().map(|&name| (Mark::Door as fn(_) -> _, name, pos)));
+            locks.extend(room.keys.first().map(|&name| (Mark::Key as fn(_) -> _, name, pos)));
+        }
+        let names = number_names(locks.iter().map(|lock| lock.1).collect());
+        let number = |name| {
+            let nth = names.iter().position(|known| *known == Some(name));
+            (names.len() > 1).then(|| nth.unwrap_or(KEY_LETTERS.len()))
+        };
+        found.extend(locks.iter().map(|&(mark, name, pos)| (mark(number(name)), pos)));
+        if pickups.len() <= MAX_PICKUPS {
+            found.append(&mut pickups);
+        }
+        found.extend(scene.level.rules().refills.iter().map(|&pos| (Mark::Refill, pos)));
+        found.extend(scene.level.goals().iter().map(|&goal| (Mark::Goal, goal)));
+        found.extend(scene.found.walk.iter().map(|walk| (Mark::Tightest, walk.lowest().pos)));
+        found.extend(scene.found.trap().map(|trap| (Mark::Stuck, trap.pos)));
+        found.push((Mark::Start, scene.level.start()));
+        let by_patch: BTreeMap<_, _> =
+            found.into_iter().rev().map(|(mark, pos)| ((mark, patches.of(pos)), pos)).collect();
+        let skipped = by_patch.len().saturating_sub(MAX_MARKS);
+        let all = by_patch.into_iter().skip(skipped).map(|((mark, _), pos)| (mark, pos)).collect();
+        Self {
+            all,
+            key_names: names.into_iter().map(|name| key_name(name.unwrap_or(""))).collect(),
+        }
+    }
+
+    /// Each kind with its name: the topmost first, but each key beside its doors.
+    pub(crate) fn kinds(&self) -> Vec<(Mark, String)> {
+        let mut kinds: Vec<Mark> =
+            self.all.chunk_by(|a, b| a.0 == b.0).rev().map(|same| same[0].0).collect();
+        let is_lock = |mark: &Mark| matches!(mark, Mark::Key(_) | Mark::Door(_));
+        for locks in kinds.split_mut(|mark| !is_lock(mark)) {
+            locks.sort_by_key(|&mark| {
+                if let Mark::Key(name) | Mark::Door(name) = mark { name } else { None }
+            });
+        }
+        let name = |number: Option<usize>| {
+            self.key_names.get(number.unwrap_or(0)).map_or("of another name", |name| name)
+        };
+        let named = |mark| match mark {
+            Mark::Monster => "monster".into(),
+            Mark::Potion => "potion".into(),
+            Mark::Refill => "refill".into(),
+            Mark::Door(number) => format!("door {}", name(number)),
+            Mark::Key(number) => format!("key {}", name(number)),
+            Mark::Tightest => "tightest room".into(),
+            Mark::Stuck => "stuck".into(),
+            Mark::Goal => "goal".into(),
+            Mark::Start => "start".into(),
+        };
+        kinds.into_iter().map(|mark| (mark, named(mark))).collect()
+    }
 }
 
 impl Mark {
     pub(crate) fn letter(self) -> char {
-        ['m', '+', 'D', 'K', '!', 'G', 'S'][self as usize]
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        ["monster", "potion", "door", "key", "tightest room", "goal", "start"][self as usize]
+        let of_key = |number: usize| KEY_LETTERS.get(number).map_or('?', |&letter| letter.into());
+        match self {
+            Self::Monster => 'm',
+            Self::Potion => '+',
+            Self::Refill => 'R',
+            Self::Door(number) => number.map_or('D', of_key).to_ascii_uppercase(),
+            Self::Key(number) => number.map_or('K', of_key),
+            Self::Tightest => '!',
+            Self::Stuck => 'X',
+            Self::Goal => 'G',
+            Self::Start => 'S',
+        }
     }
 
     /// The least radius at which it is drawn, however small the rooms are.
     pub(crate) fn least_radius(self) -> f32 {
-        [3.5, 5.5, 5.0, 7.0, 9.0, 9.0, 9.0][self as usize]
+        match self {
+            Self::Monster => 3.5,
+            Self::Potion | Self::Refill | Self::Door(_) => 5.5,
+            Self::Key(_) => 7.0,
+            Self::Tightest | Self::Stuck | Self::Goal | Self::Start => 9.0,
+        }
     }
 
     pub(crate) fn draw(self, drawing: &mut Drawing, (x, y): Point, radius: f32) {
+        let of_key = |number: Option<usize>| KEY_COLORS[number.unwrap_or(0) % KEY_COLORS.len()];
         // The corners, the angle of the first from straight up, and how far out they lie.
         let (corners, turn, reach, fill, ink) = match self {
             Self::Monster => (3, 0.5, 1.25, HURT, PAPER),
             Self::Potion => (20, 0.0, 1.0, HEAL, PAPER),
-            Self::Door => (4, 0.125, 1.25, GOLD, INK),
-            Self::Key => (6, 0.0, 1.1, GOLD, INK),
+            Self::Refill => (5, 0.0, 1.15, HEAL, PAPER),
+            Self::Door(number) => (4, 0.125, 1.25, of_key(number), INK),
+            Self::Key(number) => (6, 0.0, 1.1, of_key(number), INK),
+            Self::Stuck => (8, 0.0625, 1.1, HURT, PAPER),
             Self::Tightest => (4, 0.0, 1.25, ROUTE, PAPER),
             Self::Goal => (4, 0.125, 1.25, INK, PAPER),
             Self::Start => (20, 0.0, 1.0, INK, PAPER),

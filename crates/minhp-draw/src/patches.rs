@@ -43,7 +43,7 @@ impl Patches {
                     let amount =
                         if scene.color_by == ColorBy::Need { scene.need(pos) } else { value };
                     let amount = amount.filter(|_| {
-                        scene.reach.as_ref().is_none_or(|reach| {
+                        scene.found.reach.as_ref().is_none_or(|reach| {
                             reach[row * room_cols + col] || scene.color_by == ColorBy::Need
                         })
                     });

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use minhp::{Answer, Error, Level, Move, Options, Pos, Table, Walk};
+use minhp::{Answer, Error, KeyEvent, KeyUse, Level, Options, Pos, Route, Step, Stuck};
+
+use crate::findings::Findings;
 
 /// What the colour of a room stands for. Parses from `need` or `value`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,12 +33,7 @@ impl FromStr for ColorBy {
 pub struct Scene {
     pub(crate) title: String,
     pub(crate) level: Level,
-    pub(crate) answer: Answer,
-    pub(crate) walk: Option<Walk>,
-    /// `None` for a level with one-time rooms or doors.
-    pub(crate) table: Option<Table>,
-    /// For an impossible level, the rooms that the walker can get to.
-    pub(crate) reach: Option<Vec<bool>>,
+    pub(crate) found: Findings,
     pub(crate) color_by: ColorBy,
 }
 
@@ -53,29 +50,43 @@ impl Scene {
         options: &Options,
         color_by: Option<ColorBy>,
     ) -> Result<Self, Error> {
-        let is_large = level.grid().rows() * level.grid().cols() > 1 << 20;
-        let (answer, table) = std::thread::scope(|scope| {
-            let table = || level.table().ok();
-            let helper = (is_large && options.thread_count() > 1)
-                .then(|| std::thread::Builder::new().spawn_scoped(scope, table));
-            let answer = level.route(options);
-            (answer, helper.and_then(|helper| helper.ok()?.join().ok()).unwrap_or_else(table))
-        });
-        let answer = answer?;
-        let walk = answer
-            .need()
-            .zip(answer.route())
-            .map(|(need, route)| level.replay(need, route))
-            .transpose()?;
-        let reach = answer.reason().map(|_| level.reach(options)).transpose()?;
-        let usual = if reach.is_some() { ColorBy::Value } else { ColorBy::Need };
-        let color_by = if table.is_some() { color_by.unwrap_or(usual) } else { ColorBy::Value };
-        Ok(Self { title: plain_text(title), level, answer, walk, table, reach, color_by })
+        Ok(Self::of(title, Findings::of(&level, options, None)?, level, color_by))
+    }
+
+    /// The same, but with a walk that [gets stuck](Level::stuck) in place of the route,
+    /// if there is one.
+    ///
+    /// # Errors
+    /// As for [`Level::route`].
+    pub fn with_trap(
+        title: &str,
+        level: Level,
+        options: &Options,
+        color_by: Option<ColorBy>,
+    ) -> Result<Self, Error> {
+        Ok(Self::of(
+            title,
+            Findings::of(&level, options, Some(level.stuck(options)?))?,
+            level,
+            color_by,
+        ))
+    }
+
+    fn of(title: &str, found: Findings, level: Level, color_by: Option<ColorBy>) -> Self {
+        let usual = if found.reach.is_some() { ColorBy::Value } else { ColorBy::Need };
+        let color_by =
+            if found.table.is_some() { color_by.unwrap_or(usual) } else { ColorBy::Value };
+        Self { title: plain_text(title), level, found, color_by }
+    }
+
+    /// Whether the player can get stuck, for a scene [`with_trap`](Self::with_trap).
+    pub fn stuck(&self) -> Option<&Stuck> {
+        self.found.stuck.as_ref()
     }
 
     /// The level's answer, with its route.
     pub fn answer(&self) -> &Answer {
-        &self.answer
+        &self.found.answer
     }
 
     /// What the colours stand for.
@@ -93,33 +104,63 @@ impl Scene {
     }
 
     pub(crate) fn need(&self, pos: Pos) -> Option<i64> {
-        self.table.as_ref()?.get(pos)
+        self.found.table.as_ref()?.get(pos)
     }
 
     /// What a room does on first entry; `None` for a wall.
     #[inline]
     pub(crate) fn value(&self, pos: Pos) -> Option<i64> {
-        match self.table {
+        match self.found.table {
             Some(_) => self.level.grid().get(pos).map(i64::from),
             None => self.level.room(pos).map(|room| i64::from(room.value) + room.once),
         }
     }
 
-    /// Each room of the route with the move that leaves it. A loop counts once.
-    pub(crate) fn steps(&self) -> impl Iterator<Item = (Pos, Option<Move>)> {
-        self.answer.route().into_iter().flat_map(|route| {
-            let moves = route.stretches().flat_map(|(moves, _)| moves).map(|&step| Some(step));
-            moves.chain([None]).scan(self.level.start(), |pos, step| {
+    /// The walk that is shown.
+    pub(crate) fn route(&self) -> Option<&Route> {
+        self.found.trap().map(|trap| &trap.route).or(self.found.answer.route())
+    }
+
+    /// Each room of that walk with the step that leaves it. A loop counts once.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = (Pos, Option<Step>)> {
+        self.route().into_iter().flat_map(|route| {
+            let steps = route.steps().flat_map(|(steps, _)| steps).map(Some);
+            steps.chain([None]).scan(self.level.start(), |pos, step| {
                 let next = step.and_then(|step| step.apply(*pos)).unwrap_or(*pos);
                 Some((std::mem::replace(pos, next), step))
             })
         })
     }
 
+    /// Where the route takes keys and opens doors.
+    pub(crate) fn keys(&self) -> &[KeyEvent] {
+        self.found.walk.as_ref().map_or(&[], |walk| walk.keys())
+    }
+
+    fn key_remark(&self) -> Option<String> {
+        const MOST: usize = 10;
+        let told = self.keys().iter().take(MOST).map(|event| {
+            let (name, Pos { row, col }) = (key_name(&event.key), event.pos);
+            match event.kind {
+                KeyUse::Taken => format!("takes {name} at {row},{col}"),
+                KeyUse::Spent => format!("spends {} {name} at {row},{col}", event.count),
+                _ => format!("shows {name} at {row},{col}"),
+            }
+        });
+        let more = self
+            .keys()
+            .len()
+            .checked_sub(MOST + 1)
+            .map(|more| format!("and so on {} more times", more + 1));
+        let told: Vec<String> = told.chain(more).collect();
+        (!told.is_empty()).then(|| format!("Of keys, it {}.", told.join("; ")))
+    }
+
     pub(crate) fn headline(&self) -> String {
-        let verdict = match self.answer.reason() {
+        let verdict = match self.found.answer.reason() {
             Some(_) => "is impossible".to_owned(),
-            None => format!("needs {}", self.answer),
+            None if self.found.trap().is_some() => "can get the player stuck".to_owned(),
+            None => format!("needs {}", self.found.answer),
         };
         format!("{} {verdict}", self.title)
     }
@@ -127,8 +168,10 @@ impl Scene {
     /// Sentences that go under the headline.
     pub(crate) fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
-        remarks.extend(self.answer.reason().map(|reason| plain_text(&format!("Why: {reason}."))));
-        if let Some(walk) = &self.walk {
+        remarks.extend(
+            self.found.answer.reason().map(|reason| plain_text(&format!("Why: {reason}."))),
+        );
+        if let Some(walk) = &self.found.walk {
             let (last, lowest) = (walk.last(), walk.lowest());
             let moves = if last.step == 1 { "move" } else { "moves" };
             remarks.push(format!(
@@ -137,14 +180,31 @@ impl Scene {
             ));
             remarks.push(format!("It is tightest at {}, with {}.", lowest.pos, lowest.health));
         }
-        if !self.answer.is_exact() {
+        remarks.extend(self.key_remark());
+        remarks.extend(self.stuck().map(|stuck| match stuck {
+            Stuck::Never => "The player cannot get stuck.".to_owned(),
+            Stuck::Possible(trap) => {
+                plain_text(&format!("This walk gets stuck at {}: {trap}.", trap.pos))
+            }
+            _ => "Whether the player can get stuck was not settled in time.".to_owned(),
+        }));
+        if !self.found.answer.is_exact() {
             remarks.push("The search was stopped, so these are proven bounds.".into());
         }
-        if self.answer.leans_on_loop() {
-            remarks.push("It leans on a healing loop; for potions, use --once gains.".into());
+        if self.found.answer.leans_on_loop() {
+            remarks.push(
+                "It leans on a healing loop; if those rooms are potions, make them act once."
+                    .into(),
+            );
         }
         remarks
     }
+}
+
+/// A key's name in quotes, cut short if it is long.
+pub(crate) fn key_name(name: &str) -> String {
+    let ellipsis = if name.chars().count() > 24 { "…" } else { "" };
+    plain_text(&format!("“{name:.24}{ellipsis}”"))
 }
 
 /// A user's text without what a terminal or an XML parser would act on.

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use minhp::{Move, Pos};
+use minhp::{Move, Pos, Step};
 use unicode_width::UnicodeWidthStr;
 
 use crate::figure::wrap;
-use crate::marks::{self, Mark};
+use crate::marks::Marks;
 use crate::palette::{Color, INK, PAPER, Palette, ROUTE, WALL};
+use crate::passages::Passages;
 use crate::patches::{Patch, Patches};
 use crate::{ColorBy, Scene, chart};
 
@@ -16,9 +17,16 @@ const MAX_ROWS: usize = 130;
 const MAX_ROWS_OF_NUMBERS: usize = 50;
 const NEED_SHADES: [char; 4] = ['·', '░', '▒', '▓'];
 
-fn arrow(step: Move) -> char {
+/// Arrows by direction, with the one for a link in the middle.
+type Arrows = [[char; 3]; 3];
+const ROUTE_ARROWS: Arrows = [['↖', '↑', '↗'], ['←', '↷', '→'], ['↙', '↓', '↘']];
+const EXIT_ARROWS: Arrows = [['⇖', '⇑', '⇗'], ['⇐', '⇝', '⇒'], ['⇙', '⇓', '⇘']];
+const SEVERAL_EXITS: char = '⇔';
+const MOST_LINKS_LISTED: usize = 8;
+
+fn arrow(arrows: Arrows, step: Move) -> char {
     let (rows, cols) = step.offset();
-    [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']][(rows + 1) as usize][(cols + 1) as usize]
+    arrows[(rows + 1) as usize][(cols + 1) as usize]
 }
 
 /// The nearest of a terminal's 256 colours, which more terminals have than true colour.
@@ -36,7 +44,8 @@ struct Screen<'a> {
     scene: &'a Scene,
     patches: Patches,
     palette: Palette,
-    marks: Vec<(Mark, Pos)>,
+    marks: Marks,
+    passages: Passages,
     /// The last move out of each patch of the route.
     arrows: HashMap<(usize, usize), char>,
     colors: bool,
@@ -44,10 +53,13 @@ struct Screen<'a> {
 
 impl<'a> Screen<'a> {
     fn new(scene: &'a Scene, patches: Patches, colors: bool) -> Self {
+        let way =
+            |step| arrow(ROUTE_ARROWS, if let Step::Move(step) = step { step } else { Move::Link });
         let arrows =
-            scene.steps().filter_map(|(pos, step)| Some((patches.of(pos), arrow(step?)))).collect();
+            scene.steps().filter_map(|(pos, step)| Some((patches.of(pos), way(step?)))).collect();
+        let (marks, passages) = (Marks::find(scene, &patches), Passages::find(scene, &patches));
         let palette = Palette::new(scene.color_by, &patches, true);
-        Self { scene, marks: marks::find(scene, &patches), patches, palette, arrows, colors }
+        Self { scene, marks, passages, patches, palette, arrows, colors }
     }
 
     /// The rows, given the text of each patch from its letters and its arrow.
@@ -57,9 +69,23 @@ impl<'a> Screen<'a> {
         fills_route: bool,
     ) -> Vec<String> {
         let mut letters: HashMap<_, String> = HashMap::new();
-        self.marks.iter().rev().for_each(|&(mark, pos)| {
+        self.marks.all.iter().rev().for_each(|&(mark, pos)| {
             letters.entry(self.patches.of(pos)).or_default().push(mark.letter())
         });
+        let exits = self.passages.exits.iter().map(|(pos, exits)| match exits[..] {
+            [only] => (*pos, arrow(EXIT_ARROWS, only)),
+            _ => (*pos, SEVERAL_EXITS),
+        });
+        for (pos, sign) in self
+            .passages
+            .links
+            .iter()
+            .map(|link| (link.0, arrow(EXIT_ARROWS, Move::Link)))
+            .chain(exits)
+        {
+            let letters = letters.entry(self.patches.of(pos)).or_default();
+            letters.extend((!letters.contains(sign)).then_some(sign));
+        }
         let row = |row: usize| {
             let (mut line, mut last_style) = (String::new(), String::new());
             for col in 0..self.patches.cols {
@@ -148,7 +174,23 @@ impl<'a> Screen<'a> {
             ),
         }];
         parts.extend(
-            marks::kinds(&self.marks).map(|mark| format!("{} {}", mark.letter(), mark.name())),
+            self.marks.kinds().into_iter().map(|(mark, name)| format!("{} {name}", mark.letter())),
+        );
+        let links = self.scene.level.links().map(|link| {
+            format!("{},{} to {},{}", link.from.row, link.from.col, link.to.row, link.to.col)
+        });
+        let more = (self.scene.level.links().len() > MOST_LINKS_LISTED).then(|| "…".to_owned());
+        let links: Vec<String> = links.take(MOST_LINKS_LISTED).chain(more).collect();
+        parts.extend(
+            links
+                .first()
+                .map(|_| format!("{} link ({})", arrow(EXIT_ARROWS, Move::Link), links.join(", "))),
+        );
+        parts.extend(
+            self.passages
+                .exits
+                .first()
+                .map(|_| format!("⇒ a room's only exit; {SEVERAL_EXITS} some exits only")),
         );
         parts.extend(self.arrows.values().next().map(|_| "→ route".to_owned()));
         parts.extend(self.patches.all.contains(&Patch::Wall).then(|| "# wall".to_owned()));
@@ -161,7 +203,7 @@ impl<'a> Screen<'a> {
 
 /// Health along the route as bars, each the lowest of its stretch, and what they span.
 fn health(scene: &Scene, width: usize) -> Option<(String, String)> {
-    let (walk, rules) = (scene.walk.as_ref()?, scene.level.rules());
+    let (walk, rules) = (scene.found.walk.as_ref()?, scene.level.rules());
     let healths: Vec<i64> = chart::samples(walk, 4000).into_iter().map(|sample| sample.1).collect();
     let highest = *healths.iter().max()?;
     let bar = |stretch: &[i64]| {

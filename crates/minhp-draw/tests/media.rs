@@ -98,8 +98,8 @@ fn one_time_rooms_are_coloured_by_value_and_marked() {
         "keyed needs 6",
         "potion",
         "monster",
-        "key",
-        "door",
+        "key “a”",
+        "door “a”",
         "start",
         "goal",
         "tightest room",
@@ -114,5 +114,5 @@ fn a_route_of_billions_of_laps_is_drawn() {
     let scene =
         scene("loop", vec![0, 1, 0, -2_000_000_000, 0], 5, |rules| rules.moves = Moves::Four);
     assert!(texts(&scene.svg()).contains(&"move 4000000002".to_owned()));
-    assert!(scene.terminal(80, true).contains("--once") && scene.html().len() < 100_000);
+    assert!(scene.terminal(80, true).contains("healing loop") && scene.html().len() < 100_000);
 }

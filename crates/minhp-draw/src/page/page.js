@@ -71,8 +71,7 @@
 
   function routeFrom(room) {
     if (room === rooms.start && rooms.route) return rooms.route;
-    if (!needs || needs[room] === null) return null;
-    if (rooms.loopRoutes && rooms.loopRoutes[room]) return rooms.loopRoutes[room];
+    if (!rooms.firstMoves || needs[room] === null) return null;
     const seen = new Set();
     let moves = "";
     for (; rooms.firstMoves[room] !== STAY && !seen.has(room); room = after(room, rooms.firstMoves[room])) {
@@ -85,8 +84,9 @@
 
   function describe(room) {
     if (rooms.values[room] === null) return "a wall.";
-    const { once = 0, keys = [], doors = [] } = rooms.items[room] || {};
+    const { once = 0, keys = [], doors = [], refills = false } = rooms.items[room] || {};
     const parts = [`value ${rooms.values[room]}`];
+    if (refills) parts.push("refills");
     if (once !== 0) parts.push(`${once} once`);
     parts.push(...keys.map((key) => `the key “${key}”`), ...doors.map((key) => `a door for “${key}”`));
     if (!needs) return `${parts.join(", ")}.\nThe need from here depends on what is used up by then.`;
