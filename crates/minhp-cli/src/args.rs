@@ -2,11 +2,9 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::Args;
-use minhp::{Moves, Once, Pos};
-use minhp_formats::{Format, Reader, Scale, Settings, parse_moves, parse_once};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use minhp_formats::{Format, Reader, Scale, Settings};
 
 /// `None` stands for `auto`.
 type Switch = Option<bool>;
@@ -17,44 +15,48 @@ pub(crate) struct RuleArgs {
     /// These options and a legend, as TOML. Flags win over the file
     #[arg(long, value_name = "FILE")]
     pub(crate) rules: Option<PathBuf>,
-    /// Where the walker may go [default: right-down for number grids, 4 for maps]
-    #[arg(long, value_name = "right-down|4|8", value_parser = parse_moves)]
-    moves: Option<Moves>,
-    /// The first room, counted from 0 [default: top left, or the map's mark]
-    #[arg(long, value_name = "ROW,COL", value_parser = parse_pos)]
-    start: Option<Pos>,
-    /// A room that ends the walk; repeat for more [default: bottom right, or the map's marks]
-    #[arg(long, value_name = "ROW,COL", value_parser = parse_pos)]
-    goal: Vec<Pos>,
-    /// The walker dies below this; 0 suits a battery [default: 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    floor: Option<i64>,
-    /// Healing above this is lost [default: none]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    cap: Option<i64>,
-    /// What each move takes [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    step_cost: Option<i64>,
-    /// What a diagonal move takes [default: the step cost]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    diagonal_cost: Option<i64>,
-    /// Which values act only on first entry [default: none]
-    #[arg(long, value_name = "none|gains|all", value_parser = parse_once)]
-    once: Option<Once>,
-    /// How long to search each level with one-time rooms [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    pub(crate) flags: SettingFlags,
 }
 
-impl RuleArgs {
-    pub(crate) fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        (settings.moves, settings.once) = (self.moves, self.once);
-        (settings.start, settings.goals) = (self.start, self.goal.clone());
-        (settings.floor, settings.cap) = (self.floor, self.cap);
-        (settings.step_cost, settings.diagonal_cost) = (self.step_cost, self.diagonal_cost);
-        settings.time_limit = self.time_limit;
-        settings
+/// A flag for each of the settings.
+pub(crate) struct SettingFlags(pub(crate) Settings);
+
+impl Args for SettingFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Settings::ALL.iter().map(|setting| {
+            let checked =
+                |text: &str| setting.set(&mut Settings::default(), text).map(|()| text.to_owned());
+            let flag = Arg::new(setting.name)
+                .long(setting.name)
+                .value_name(setting.form)
+                .help(setting.help);
+            flag.action(if setting.repeats { ArgAction::Append } else { ArgAction::Set })
+                .allow_negative_numbers(true)
+                .value_parser(checked)
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for SettingFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flags = Self(Settings::default());
+        flags.update_from_arg_matches(matches).map(|()| flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for setting in Settings::ALL {
+            for text in matches.get_many::<String>(setting.name).into_iter().flatten() {
+                setting.set(&mut self.0, text).map_err(|help| {
+                    clap::Error::raw(clap::error::ErrorKind::ValueValidation, help)
+                })?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -76,7 +78,7 @@ pub(crate) struct ReadArgs {
     /// Multiply every value by N and round down. Options and answers are in scaled units
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     scale: Option<Scale>,
-    /// A workbook's sheet, by name or counted from 1 [default: the first]
+    /// A workbook's sheet, by name or counted from 1 [default: the first that is visible]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// The most rooms held in memory [default: 1000000000]
@@ -85,6 +87,9 @@ pub(crate) struct ReadArgs {
     /// The most bytes of a temporary file, for pipes and gzip [default: 32 GiB]
     #[arg(long, value_name = "BYTES")]
     max_spool: Option<u64>,
+    /// Make every warning an error
+    #[arg(long)]
+    pub(crate) strict: bool,
     /// The most threads [default: the cores the process may use]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -124,19 +129,7 @@ pub(crate) struct FileArgs {
 
 /// A health that the user gives.
 pub(crate) fn health() -> clap::builder::RangedI64ValueParser {
-    clap::value_parser!(i64).range(0..=1 << 60)
-}
-
-fn parse_pos(text: &str) -> Result<Pos, String> {
-    let number = |text: &str| text.trim().parse().ok();
-    let pos =
-        text.split_once(',').and_then(|(row, col)| Some(Pos::new(number(row)?, number(col)?)));
-    pos.ok_or_else(|| "write the row and the column, counted from 0, as in 3,4".into())
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    limit.ok_or_else(|| "write a number of seconds, such as 10 or 0.5".into())
+    clap::value_parser!(i64).range(0..=minhp::MAX_HEALTH)
 }
 
 fn parse_switch(text: &str) -> Result<Switch, String> {

@@ -1,18 +1,19 @@
 //! One run of a command: its flags resolved, its inputs read, and its results,
 //! warnings and status gathered.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use minhp::{Answer, Level, Options};
-use minhp_formats::{Error, Loaded, Reader, Source, printable};
+use minhp::{Level, Options};
+use minhp_formats::{Error, Loaded, Reader, Source, in_order, printable};
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::case::Case;
 use crate::inputs::{Input, check_output};
 use crate::outcome::{Failure, Status, say};
-use crate::parallel::map_in_order;
+use crate::output::results;
 use crate::progress::Progress;
 
 pub(crate) struct Invocation {
@@ -24,64 +25,45 @@ pub(crate) struct Invocation {
     case: Option<NonZeroUsize>,
     /// What no output may replace.
     protected: Vec<PathBuf>,
+    is_strict: bool,
 }
 
-/// One grid of one file.
-pub(crate) struct Case<'a> {
-    pub(crate) file: &'a str,
-    /// From 1.
-    pub(crate) number: usize,
-    pub(crate) has_siblings: bool,
+/// What a file gave.
+pub(crate) struct Found<T> {
+    pub(crate) cases: Vec<T>,
+    pub(crate) warnings: Vec<String>,
 }
 
-impl Case<'_> {
-    pub(crate) fn label(&self) -> String {
-        let file = printable(if self.file == "-" { "standard input" } else { self.file });
-        if self.has_siblings { format!("{file} (case {})", self.number) } else { file }
-    }
-
-    pub(crate) fn refuse(&self, message: impl std::fmt::Display) -> Failure {
-        Failure::in_file(&self.label(), message)
-    }
-
-    /// An output file holds one grid.
-    pub(crate) fn check_is_alone(&self) -> Result<(), Failure> {
-        let several = || {
-            Failure::in_file(
-                self.file,
-                "it holds several grids and the output holds one; pick it with --case N",
-            )
-        };
-        (!self.has_siblings).then_some(()).ok_or_else(several)
-    }
-
-    /// A line above the results of one of several grids.
-    pub(crate) fn heading(&self, out: &mut dyn Write) -> io::Result<()> {
-        match (self.has_siblings, self.number) {
-            (false, _) => Ok(()),
-            (true, 1) => writeln!(out, "case 1"),
-            (true, number) => writeln!(out, "\ncase {number}"),
-        }
-    }
-
-    /// Says what must not go unsaid about an answer.
-    pub(crate) fn remark_on(&self, answer: &Answer) {
-        if answer.leans_on_loop() {
-            let advice =
-                "if those rooms are potions, give --once gains (or `once = true` in the legend)";
-            say("note", format!("{}: the answer leans on a healing loop; {advice}", self.label()));
-        }
+impl<T> From<Loaded<T>> for Found<T> {
+    fn from(Loaded { cases, warnings, .. }: Loaded<T>) -> Self {
+        Self { cases, warnings }
     }
 }
 
-pub(crate) fn stdout() -> BufWriter<Stdout> {
-    BufWriter::with_capacity(1 << 16, io::stdout())
+/// Why a file gave nothing.
+pub(crate) struct Refusal {
+    pub(crate) message: String,
+    /// The same in a few words, without the file.
+    pub(crate) cause: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(file: &str, cause: impl std::fmt::Display) -> Self {
+        let cause = printable(&cause.to_string());
+        Self { message: format!("{}: {cause}", printable(file)), cause }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self { message: error.to_string(), cause: error.cause() }
+    }
 }
 
 impl Invocation {
     pub(crate) fn new(files: &[PathBuf], args: &LevelArgs) -> Result<Self, Failure> {
         let (mut reader, mut options) = (args.read.reader(), Options::default());
-        reader.settings = args.rules.settings();
+        reader.settings = args.rules.flags.0.clone();
         if let Some(path) = &args.rules.rules {
             reader.add_rules(&reader.open(path)?)?;
         }
@@ -91,7 +73,15 @@ impl Invocation {
         let inputs = Input::list(files, args.read.grid.as_deref())?;
         let protected =
             files.iter().chain(&args.rules.rules).cloned().chain([PathBuf::from("-")]).collect();
-        Ok(Self { reader, options, inputs, progress: Progress::start(), case: None, protected })
+        Ok(Self {
+            reader,
+            options,
+            inputs,
+            progress: Progress::start(),
+            case: None,
+            protected,
+            is_strict: args.read.strict,
+        })
     }
 
     pub(crate) fn of_one_file(file: &FileArgs, args: &LevelArgs) -> Result<Self, Failure> {
@@ -125,82 +115,128 @@ impl Invocation {
         });
     }
 
+    /// Says a warning, and returns what it does to the status.
+    pub(crate) fn warn(&self, warning: impl std::fmt::Display) -> Status {
+        say(if self.is_strict { "error" } else { "warning" }, warning);
+        if self.is_strict { Status::BadInput } else { Status::Answered }
+    }
+
+    fn warn_of_unused_entries(&self) -> Status {
+        self.reader
+            .legend
+            .unused()
+            .iter()
+            .map(|warning| self.warn(warning))
+            .max()
+            .unwrap_or_default()
+    }
+
+    /// Gives one input all the threads, or several inputs a share each. Returns how
+    /// many are worked on at once.
+    fn share_threads(&mut self) -> usize {
+        if self.inputs.len() == 1 {
+            self.watch();
+            return 1;
+        }
+        let workers = self.options.thread_count().min(self.inputs.len());
+        self.options.threads = NonZeroUsize::new(self.options.thread_count() / workers);
+        self.reader.threads = self.options.threads;
+        workers
+    }
+
     /// Loads every input, several at a time, and has `print` show each grid in
     /// order. An input that cannot be loaded is shown as an `Err`, after its error.
     pub(crate) fn each_case<T: Send>(
         &mut self,
-        load: impl Fn(&Reader, &Source, &Options) -> Result<Loaded<T>, Error> + Sync,
-        mut print: impl FnMut(&mut dyn Write, &Case<'_>, Result<T, &str>) -> Result<Status, Failure>,
+        load: impl Fn(&Reader, &Source, &Options) -> Result<Found<T>, Refusal> + Sync,
+        mut print: impl FnMut(&mut dyn Write, &Case<'_>, Result<T, &Refusal>) -> Result<Status, Failure>
+        + Send,
     ) -> Result<Status, Failure> {
-        let count = self.inputs.len();
-        let workers = if count > 1 { self.options.thread_count().min(count) } else { 1 };
-        if count > 1 {
-            self.options.threads = NonZeroUsize::new(self.options.thread_count() / workers);
-            self.reader.threads = self.options.threads;
-        } else {
-            self.watch();
-        }
-        let Self { reader, options, progress, .. } = &*self;
-        let (mut out, mut status, mut done) = (stdout(), Status::default(), 0);
-        let is_watched = io::stdout().is_terminal();
-        let work = |input: &Input| load(reader, &input.open(reader)?, options);
-        let deliver = |input: &Input, loaded: Result<Loaded<T>, Error>| {
-            done += 1;
+        let (workers, count, is_watched) =
+            (self.share_threads(), self.inputs.len(), io::stdout().is_terminal());
+        let (mut out, mut status) = (results(), Status::default());
+        let work =
+            |nth: usize| load(&self.reader, &self.inputs[nth].open(&self.reader)?, &self.options);
+        in_order(count, workers, count, work, |nth, found| {
             if count > 1 {
-                progress
-                    .set(|| format!("{done} of {count} files"), Some(done as f64 / count as f64));
+                self.progress.set(
+                    || format!("{} of {count} files", nth + 1),
+                    Some((nth + 1) as f64 / count as f64),
+                );
             }
-            progress.aside(|| {
-                let file = &*input.name();
-                let loaded = loaded
-                    .map_err(|error| error.to_string())
-                    .and_then(|loaded| self.pick(file, loaded));
-                if !loaded.as_ref().is_ok_and(|loaded| loaded.warnings.is_empty()) {
-                    // Keep messages in their place among the results.
-                    out.flush()?;
+            self.progress.aside(|| {
+                status = status.max(self.deliver(
+                    &mut out,
+                    &self.inputs[nth].name(),
+                    found,
+                    &mut print,
+                )?);
+                if is_watched || nth + 1 == count {
+                    out.flush().map_err(Failure::Output)
+                } else {
+                    Ok(())
                 }
-                match loaded {
-                    Ok(Loaded { cases, warnings, .. }) => {
-                        warnings.iter().for_each(|warning| say("warning", warning));
-                        for (case, item) in self.number(file, cases) {
-                            status = status.max(print(&mut out, &case, Ok(item))?);
-                        }
-                    }
-                    Err(message) => {
-                        say("error", &message);
-                        status = Status::BadInput;
-                        print(
-                            &mut out,
-                            &Case { file, number: 1, has_siblings: false },
-                            Err(&message),
-                        )?;
-                    }
-                }
-                if is_watched || done == count { Ok(out.flush()?) } else { Ok(()) }
             })
-        };
-        let delivered = map_in_order(&self.inputs, workers, work, deliver);
-        progress.finish();
-        match delivered {
-            // An entry may have been meant for the level that could not be read.
-            Ok(()) if status == Status::BadInput => {}
-            Ok(()) => reader.legend.unused().iter().for_each(|warning| say("warning", warning)),
-            Err(failure) => status = status.max(Failure::report(failure)),
-        }
-        Ok(status)
+        })?;
+        self.progress.finish();
+        // An entry may have been meant for a level that could not be read.
+        Ok(if status == Status::BadInput {
+            status
+        } else {
+            status.max(self.warn_of_unused_entries())
+        })
     }
 
-    fn pick<T>(&self, file: &str, mut loaded: Loaded<T>) -> Result<Loaded<T>, String> {
-        if let Some(case) = self.case.map(usize::from) {
-            let count = loaded.cases.len();
-            if case > count {
-                return Err(printable(&format!(
-                    "{file}: there is no case {case}; give --case from 1 to {count}"
-                )));
-            }
-            loaded.cases = vec![loaded.cases.swap_remove(case - 1)];
+    /// Shows one file's results, or its error.
+    fn deliver<T>(
+        &self,
+        out: &mut dyn Write,
+        file: &str,
+        found: Result<Found<T>, Refusal>,
+        mut print: impl FnMut(&mut dyn Write, &Case<'_>, Result<T, &Refusal>) -> Result<Status, Failure>,
+    ) -> Result<Status, Failure> {
+        if !found.as_ref().is_ok_and(|found| found.warnings.is_empty()) {
+            // Keep messages in their place among the results.
+            out.flush()?;
         }
-        Ok(loaded)
+        match found.and_then(|found| self.accept(file, found)) {
+            Ok(cases) => {
+                self.number(file, cases).try_fold(Status::default(), |status, (case, item)| {
+                    Ok(status.max(print(out, &case, Ok(item))?))
+                })
+            }
+            Err(refusal) => {
+                say("error", &refusal.message);
+                print(out, &Case { file, number: 1, has_siblings: false }, Err(&refusal))
+                    .map(|_| Status::BadInput)
+            }
+        }
+    }
+
+    /// Says a file's warnings, and picks the grids that are wanted.
+    fn accept<T>(
+        &self,
+        file: &str,
+        Found { mut cases, mut warnings }: Found<T>,
+    ) -> Result<Vec<T>, Refusal> {
+        let refusal = warnings.pop_if(|_| self.is_strict);
+        for warning in &warnings {
+            self.warn(warning);
+        }
+        if let Some(message) = refusal {
+            return Err(Refusal {
+                message,
+                cause: "it has a warning, which --strict makes an error".into(),
+            });
+        }
+        match self.case.map(usize::from) {
+            Some(case) if case > cases.len() => Err(Refusal::new(
+                file,
+                format!("there is no case {case}; give --case from 1 to {}", cases.len()),
+            )),
+            Some(case) => Ok(vec![cases.swap_remove(case - 1)]),
+            None => Ok(cases),
+        }
     }
 
     /// Reads the one input into memory, has `work` compute on each grid, and
@@ -208,19 +244,21 @@ impl Invocation {
     pub(crate) fn each_level<T>(
         &mut self,
         mut work: impl FnMut(&Case<'_>, Level, &Options) -> Result<T, Failure>,
-        mut print: impl FnMut(&mut dyn Write, &Case<'_>, T) -> Result<Status, Failure>,
+        mut print: impl FnMut(&Self, &mut dyn Write, &Case<'_>, T) -> Result<Status, Failure>,
     ) -> Result<Status, Failure> {
         self.watch();
-        let (input, mut out, mut status) = (&self.inputs[0], stdout(), Status::default());
+        let (input, mut out, mut status) = (&self.inputs[0], results(), Status::default());
         let file = &*input.name();
-        let loaded = self.reader.read(&input.open(&self.reader)?)?;
-        let Loaded { cases, warnings, .. } = self.pick(file, loaded).map_err(Failure::Refused)?;
-        let warnings = warnings.into_iter().chain(self.reader.legend.unused());
-        self.progress.aside(|| warnings.for_each(|warning| say("warning", warning)));
-        for (case, level) in self.number(file, cases) {
+        let mut found = Found::from(self.reader.read(&input.open(&self.reader)?)?);
+        found.warnings.extend(self.reader.legend.unused());
+        let levels = self
+            .progress
+            .aside(|| self.accept(file, found))
+            .map_err(|refusal| Failure::Refused(refusal.message))?;
+        for (case, level) in self.number(file, levels) {
             let result = work(&case, level, &self.options)?;
             status = status.max(self.progress.aside(|| {
-                let status = print(&mut out, &case, result)?;
+                let status = print(self, &mut out, &case, result)?;
                 out.flush().map(|()| status).map_err(Failure::Output)
             })?);
         }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use minhp::{Answer, Reason, Visit};
+use minhp::{Answer, KeyEvent, Reason, Trap, Visit};
 use serde::Serialize;
 
-use crate::invocation::Case;
+use crate::case::Case;
 
 #[derive(Serialize)]
 pub(crate) struct Solved {
@@ -44,6 +44,52 @@ pub(crate) struct Room {
 impl From<Visit> for Room {
     fn from(visit: Visit) -> Self {
         Self { row: visit.pos.row, col: visit.pos.col, health: visit.health }
+    }
+}
+
+/// A key that is taken, or a door that is opened.
+#[derive(Serialize)]
+pub(crate) struct Key<'a> {
+    step: u64,
+    row: usize,
+    col: usize,
+    key: &'a str,
+    event: &'static str,
+    count: u32,
+    held: u64,
+}
+
+impl<'a> From<&'a KeyEvent> for Key<'a> {
+    fn from(KeyEvent { step, pos, key, kind, count, held, .. }: &'a KeyEvent) -> Self {
+        Self {
+            step: *step,
+            row: pos.row,
+            col: pos.col,
+            key,
+            event: kind.name(),
+            count: *count,
+            held: *held,
+        }
+    }
+}
+
+/// A walk that gets stuck.
+#[derive(Serialize)]
+pub(crate) struct Stuck {
+    moves: String,
+    row: usize,
+    col: usize,
+    cause: String,
+}
+
+impl From<&Trap> for Stuck {
+    fn from(trap: &Trap) -> Self {
+        Self {
+            moves: trap.route.to_string(),
+            row: trap.pos.row,
+            col: trap.pos.col,
+            cause: trap.to_string(),
+        }
     }
 }
 

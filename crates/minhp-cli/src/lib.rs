@@ -1,14 +1,16 @@
 //! The `minhp` command, as a function, so that the Python package can offer it too.
 
 mod args;
+mod case;
 mod commands;
 mod generate;
 mod inputs;
 mod invocation;
 mod json;
 mod outcome;
-mod parallel;
+mod output;
 mod progress;
+mod verdict;
 
 use std::ffi::OsString;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use minhp_formats::{GridFormat, write_file, write_grid};
 
-use crate::generate::{Dice, Dungeon, Stock, dungeon_rules, maze, suite};
-use crate::invocation::stdout;
+use crate::generate::{Dungeon, Rng, Stock, dungeon_rules, maze, suite};
 use crate::outcome::{Failure, Status};
+use crate::output::stdout;
 use crate::progress::Progress;
 
 /// Write seeded test grids, or a suite that catches wrong solutions
@@ -48,6 +48,9 @@ pub(crate) struct Gen {
     /// A dungeon's keys, up to 3; only a map can hold them [default: 3, if they fit]
     #[arg(long, value_name = "N")]
     keys: Option<usize>,
+    /// Give a dungeon N more keys of one name, and N doors that spend one each; with --legend, add their entries
+    #[arg(long, value_name = "N")]
+    spent_keys: Option<usize>,
     /// The format [default: by the output's name, else csv, or map for a dungeon]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -157,10 +160,10 @@ impl Gen {
         } else if cols > 100_000_000 {
             return Err(Failure::usage("a row has at most 100000000 rooms; lower --cols"));
         }
-        let (format, mut dice) = (self.format()?, Dice::new(self.seed));
+        let (format, mut rng) = (self.format()?, Rng::new(self.seed));
         let glyphs: Box<dyn Iterator<Item = u8>> = match self.kind {
             Kind::Random | Kind::Losses => {
-                let rooms = std::iter::repeat_with(|| Some(dice.between(min, max)));
+                let rooms = std::iter::repeat_with(|| Some(rng.between(min, max)));
                 return self.deliver(|out| {
                     write_grid(out, format.unwrap_or(GridFormat::Csv), (rows, cols), false, rooms)
                 });
@@ -170,8 +173,8 @@ impl Gen {
                     "a start and a goal take two rooms; raise --rows or --cols",
                 ));
             }
-            Kind::Maze => Box::new(maze(rows, cols, Dice::new(!self.seed))),
-            Kind::Dungeon if format.is_some() && self.keys.is_some_and(|keys| keys > 0) => {
+            Kind::Maze => Box::new(maze(rows, cols, Rng::new(!self.seed))),
+            Kind::Dungeon if format.is_some() && self.keys.max(self.spent_keys) > Some(0) => {
                 return Err(Failure::usage("only a map can hold keys; give --format map"));
             }
             Kind::Dungeon => {
@@ -179,6 +182,7 @@ impl Gen {
                     potions: self.potions,
                     monsters: self.monsters,
                     keys: format.map_or(self.keys, |_| Some(0)),
+                    spent_keys: self.spent_keys.unwrap_or(0),
                 };
                 Box::new(
                     Dungeon::new(rows, cols, self.seed, stock)
@@ -189,7 +193,7 @@ impl Gen {
         };
         let room = |glyph| match self.kind {
             _ if glyph == b'#' => None,
-            Kind::Maze => Some(dice.between(min, max)),
+            Kind::Maze => Some(rng.between(min, max)),
             _ => Some(Dungeon::value_of(glyph)),
         };
         self.deliver(|out| match format {
@@ -201,7 +205,9 @@ impl Gen {
     pub(super) fn run(self) -> Result<Status, Failure> {
         match &self.suite {
             Some(dir) => write_suite(dir)?,
-            None if self.legend => self.deliver(|out| out.write_all(dungeon_rules().as_bytes()))?,
+            None if self.legend => self.deliver(|out| {
+                out.write_all(dungeon_rules(self.spent_keys.is_some()).as_bytes())
+            })?,
             None => self.write_level()?,
         }
         Ok(Status::Answered)

@@ -5,8 +5,8 @@ use clap::Args;
 use minhp_formats::{Reader, Survey};
 
 use crate::inputs::{Input, expand_folders};
-use crate::invocation::stdout;
 use crate::outcome::{Failure, Status};
+use crate::output::stdout;
 
 /// Print a first rules file that lists what some maps hold
 #[derive(Args)]

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Command};
 
-use crate::invocation::stdout;
 use crate::outcome::{Failure, Status};
+use crate::output::stdout;
 
 fn print(bytes: &[u8]) -> Result<Status, Failure> {
     let mut out = stdout();

@@ -2,18 +2,21 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use minhp::{Level, Move, Moves, Outcome, Route, Walk};
+use minhp::{Level, Obstacle, Outcome, Route, Visit, Walk};
+use minhp_formats::printable;
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs, health};
+use crate::case::key_words;
 use crate::invocation::Invocation;
 use crate::json;
-use crate::outcome::{Failure, Status, say};
+use crate::outcome::{Failure, Status};
 
 /// Walk a route with a given health, and say how it ends
 #[derive(Args)]
 #[command(after_help = "\
-Moves are U D L R and NE NW SE SW. `(R L)*500` repeats a group, and `rrdd` works too.
+Moves are U D L R and NE NW SE SW. `@3,4` is a link to that room, `(R L)*500` repeats a
+group, and `rrdd` works too.
 
 Examples:
   minhp replay --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]' --health 7 --route RRDD
@@ -45,18 +48,8 @@ struct Fields {
     room: json::Room,
 }
 
-/// The move that follows `made` moves.
-fn move_after(route: &Route, mut made: u64) -> Option<Move> {
-    route.stretches().find_map(|(moves, laps)| {
-        let length = laps.saturating_mul(moves.len() as u64);
-        let found = (made < length).then(|| moves[(made % moves.len() as u64) as usize]);
-        made = made.saturating_sub(length);
-        found
-    })
-}
-
 /// How the walk ended, in words.
-fn ending(level: &Level, route: &Route, walk: &Walk) -> String {
+fn ending(level: &Level, walk: &Walk) -> String {
     let (last, floor) = (walk.last(), level.rules().floor);
     let (pos, health, moves) = (
         last.pos,
@@ -69,21 +62,11 @@ fn ending(level: &Level, route: &Route, walk: &Walk) -> String {
             format!("died at {pos} after {moves}: {health} is below the floor of {floor}")
         }
         Outcome::Blocked => {
-            let step = move_after(route, last.step).filter(|_| !walk.outline().is_empty());
-            let room = step.and_then(|step| step.apply(pos)).and_then(|to| level.room(to));
-            let why = match (step, room) {
-                (None, _) => "the start is a locked door".to_owned(),
-                (Some(step), None) => format!("{step} leads into a wall or off the grid"),
-                (Some(step), Some(room)) if !room.doors.is_empty() => {
-                    format!("{step} meets a door that does not open for it")
-                }
-                (Some(step), Some(_)) if level.rules().moves == Moves::Eight => {
-                    format!("{step} passes the corner of a wall or a door")
-                }
-                (Some(step), Some(_)) => {
-                    format!("{step} is not among the allowed moves; see --moves")
-                }
-            };
+            let why = walk.obstacle().map_or(String::new(), |found| match found {
+                (Some(step), Obstacle::NotAllowed) => format!("{step} {}; see --moves", found.1),
+                (Some(step), obstacle) => printable(&format!("{step} {obstacle}")),
+                (None, obstacle) => printable(&format!("the start {obstacle}")),
+            });
             format!("blocked at {pos} with {health}, after {moves}: {why}")
         }
         _ => format!("stopped short of a goal at {pos} with {health}, after {moves}"),
@@ -92,32 +75,20 @@ fn ending(level: &Level, route: &Route, walk: &Walk) -> String {
 
 fn print_steps(out: &mut dyn Write, walk: &Walk) -> io::Result<()> {
     writeln!(out, "step  move   row   col  health")?;
-    let mut visits = walk.outline().iter().copied().chain(
-        [walk.last()]
-            .into_iter()
-            .filter(|last| last.step > 0 && walk.outline().last() != Some(last)),
-    );
-    visits.try_fold(None, |before: Option<minhp::Visit>, visit| {
-        let step =
-            before.filter(|before| before.step.checked_add(1) == Some(visit.step)).map(|before| {
-                let (rows, cols) =
-                    (visit.pos.row + 1 - before.pos.row, visit.pos.col + 1 - before.pos.col);
-                [["NW", "U", "NE"], ["L", "", "R"], ["SW", "D", "SE"]][rows][cols]
-            });
-        if before.is_some() && step.is_none() {
+    let last =
+        Some(walk.last()).filter(|last| last.step > 0 && walk.outline().last() != Some(last));
+    let (mut keys, mut next_step) = (walk.keys().iter().peekable(), 0);
+    for Visit { step, pos, health, entered_by, .. } in walk.outline().iter().copied().chain(last) {
+        if std::mem::replace(&mut next_step, step.saturating_add(1)) != step {
             writeln!(out, "   …")?;
         }
-        writeln!(
-            out,
-            "{:4}  {:4} {:5} {:5} {:7}",
-            visit.step,
-            step.unwrap_or(""),
-            visit.pos.row,
-            visit.pos.col,
-            visit.health
-        )?;
-        Ok::<_, io::Error>(Some(visit))
-    })?;
+        let name = entered_by.map_or(String::new(), |step| step.to_string());
+        write!(out, "{step:4}  {name:4} {:5} {:5} {health:7}", pos.row, pos.col)?;
+        while let Some(event) = keys.next_if(|event| event.step <= step) {
+            write!(out, "  {}", key_words(event))?;
+        }
+        writeln!(out)?;
+    }
     Ok(())
 }
 
@@ -138,19 +109,32 @@ impl Replay {
         invocation.each_level(
             |case, level, _| {
                 let walk = level.replay(self.health, &route).map_err(|error| case.refuse(error))?;
-                Ok((ending(&level, &route, &walk), walk))
+                Ok((ending(&level, &walk), walk))
             },
-            |out, case, (words, walk)| {
+            |invocation, out, case, (words, walk)| {
                 let (last, has_arrived) = (walk.last(), walk.outcome() == Outcome::Arrived);
                 if self.json {
-                    json::line(out, case, Fields { outcome: walk.outcome().name(), steps: last.step, room: last.into() })?;
+                    json::line(
+                        out,
+                        case,
+                        Fields {
+                            outcome: walk.outcome().name(),
+                            steps: last.step,
+                            room: last.into(),
+                        },
+                    )?;
                 } else {
                     case.heading(out)?;
                     print_steps(out, &walk)?;
                     writeln!(out, "{words}")?;
                 }
                 if has_arrived && last.step < route.len() {
-                    say("warning", format!("{}: the walk ends at the goal, so the moves after move {} were not made", case.label(), last.step));
+                    out.flush()?;
+                    return Ok(invocation.warn(format!(
+                        "{}: the walk ends at the goal, so the moves after move {} were not made",
+                        case.label(),
+                        last.step
+                    )));
                 }
                 Ok(Status::failed_unless(has_arrived))
             },

@@ -2,10 +2,11 @@ use std::io::{self, Write};
 
 use clap::Args;
 use minhp::Answer;
-use minhp_formats::{Journey, Reader};
+use minhp_formats::Journey;
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::case::key_words;
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
@@ -16,7 +17,8 @@ const HEALTHS_AT_AN_END: usize = 100;
 /// Print the need and a route that proves it
 #[derive(Args)]
 #[command(after_help = "\
-Moves are U D L R and NE NW SE SW. `(R L)*500` repeats a healing loop.
+Moves are U D L R and NE NW SE SW. `@3,4` is a link to that room, and `(R L)*500` repeats
+a healing loop.
 
 Examples:
   minhp route --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
@@ -32,13 +34,15 @@ pub(crate) struct Route {
 }
 
 #[derive(Serialize)]
-struct Fields {
+struct Fields<'a> {
     #[serde(flatten)]
     solved: json::Solved,
     moves: Option<String>,
     end_health: Option<i64>,
     lowest: Option<json::Room>,
     path: Option<Vec<json::Room>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<json::Key<'a>>,
 }
 
 fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io::Result<()> {
@@ -70,13 +74,18 @@ fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io:
     head.iter().try_for_each(|visit| write!(out, " → {}", visit.health))?;
     write!(out, "{}", if tail.is_empty() { "" } else { " → …" })?;
     tail.iter().try_for_each(|visit| write!(out, " → {}", visit.health))?;
-    writeln!(out, "\ntightest  {}, with {}", journey.lowest.pos, journey.lowest.health)
+    writeln!(out, "\ntightest  {}, with {}", journey.lowest.pos, journey.lowest.health)?;
+    journey.keys.iter().zip(["keys"].into_iter().chain(std::iter::repeat(""))).try_for_each(
+        |(event, heading)| {
+            writeln!(out, "{heading:10}move {}, {}: {}", event.step, event.pos, key_words(event))
+        },
+    )
 }
 
 impl Route {
     pub(super) fn run(self) -> Result<Status, Failure> {
         Invocation::of_one_file(&self.file, &self.level)?.each_case(
-            Reader::route,
+            |reader, source, options| Ok(reader.route(source, options)?.into()),
             |out, case, solution| {
                 let Ok(solution) = solution else { return Ok(Status::BadInput) };
                 let (answer, journey) = (&solution.answer, solution.journey.as_ref());
@@ -86,6 +95,11 @@ impl Route {
                         moves: answer.route().map(ToString::to_string),
                         end_health: journey.map(|journey| journey.last.health),
                         lowest: journey.map(|journey| journey.lowest.into()),
+                        keys: journey
+                            .iter()
+                            .flat_map(|journey| &journey.keys)
+                            .map(Into::into)
+                            .collect(),
                         path: journey.and_then(|journey| {
                             Some(journey.path.as_ref()?.iter().map(|&visit| visit.into()).collect())
                         }),

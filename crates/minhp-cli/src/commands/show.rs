@@ -2,12 +2,14 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::Args;
+use minhp::Stuck;
 use minhp_draw::{ColorBy, Medium, Scene};
 use minhp_formats::write_file;
 
 use crate::args::{FileArgs, LevelArgs};
-use crate::invocation::{Case, Invocation};
-use crate::outcome::{Failure, Status, say};
+use crate::case::Case;
+use crate::invocation::Invocation;
+use crate::outcome::{Failure, Status};
 
 /// Draw the level, its route and where it is tight
 #[derive(Args)]
@@ -27,6 +29,9 @@ pub(crate) struct Show {
     /// What the colours stand for [default: need, where each room has one]
     #[arg(long, value_name = "need|value")]
     color_by: Option<ColorBy>,
+    /// Draw a walk that gets stuck instead of the route, if there is one
+    #[arg(long)]
+    stuck: bool,
     #[command(flatten)]
     level: LevelArgs,
 }
@@ -58,16 +63,22 @@ impl Show {
                 let name = Path::new(case.file).file_name().unwrap_or_default().to_string_lossy();
                 let file = if ["-", "--grid"].contains(&case.file) { "The grid" } else { &name };
                 let title = Case { file, ..*case }.label();
-                let scene = Scene::new(&title, level, options, self.color_by).map_err(|error| case.refuse(error))?;
+                let solve = if self.stuck { Scene::with_trap } else { Scene::new };
+                let scene = solve(&title, level, options, self.color_by).map_err(|error| case.refuse(error))?;
                 let text = match output {
                     Some((path, medium)) => write_file(path, |out| out.write_all(&medium.render(&scene))).map(|()| String::new())?,
                     None => scene.terminal(terminal_width(), colors),
                 };
-                Ok((text, scene.color_by(), Status::of(scene.answer())))
+                let status = match scene.stuck() {
+                    None | Some(Stuck::Never) => Status::Answered,
+                    Some(Stuck::Possible(_)) => Status::Failed,
+                    Some(_) => Status::OnlyBounds,
+                };
+                Ok((text, scene.color_by(), status.max(Status::of(scene.answer()))))
             },
-            |out, case, (text, color_by, status)| {
+            |invocation, out, case, (text, color_by, mut status)| {
                 if self.color_by.is_some_and(|wanted| wanted != color_by) {
-                    say("warning", format!("{}: with one-time rooms or doors a room has no need of its own, so colours show values", case.label()));
+                    status = status.max(invocation.warn(format!("{}: with one-time rooms or doors a room has no need of its own, so colours show values", case.label())));
                 }
                 out.write_all(text.as_bytes())?;
                 Ok(status)

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use minhp::Reason;
-use minhp_formats::{Reader, printable};
+use minhp_formats::printable;
 
 use crate::args::LevelArgs;
 use crate::invocation::Invocation;
@@ -50,26 +50,30 @@ impl Solve {
             Method::TwoPass => minhp::Method::TwoPass,
             Method::Forward => minhp::Method::Forward,
         };
-        invocation.each_case(Reader::solve, |out, case, solution| {
-            let Ok(answer) = solution.map(|solution| solution.answer) else {
-                return Ok(Status::BadInput);
-            };
-            if self.json {
-                json::line(out, case, json::Solved::new(Some(&answer)))?;
-            } else if self.files.len() > 1 {
-                writeln!(out, "{}: {answer}", printable(case.file))?;
-            } else {
-                writeln!(out, "{answer}")?;
-            }
-            // Being walled off is the plain case, on which a script needs no remark.
-            let is_worth_saying =
-                |reason: &&Reason| **reason != Reason::Walls || std::io::stderr().is_terminal();
-            if let Some(reason) = answer.reason().filter(|_| !self.json).filter(is_worth_saying) {
-                out.flush()?;
-                say("note", format!("{}: {reason}", case.label()));
-            }
-            case.remark_on(&answer);
-            Ok(Status::of(&answer))
-        })
+        invocation.each_case(
+            |reader, source, options| Ok(reader.solve(source, options)?.into()),
+            |out, case, solution| {
+                let Ok(answer) = solution.map(|solution| solution.answer) else {
+                    return Ok(Status::BadInput);
+                };
+                if self.json {
+                    json::line(out, case, json::Solved::new(Some(&answer)))?;
+                } else if self.files.len() > 1 {
+                    writeln!(out, "{}: {answer}", printable(case.file))?;
+                } else {
+                    writeln!(out, "{answer}")?;
+                }
+                // Being walled off is the plain case, on which a script needs no remark.
+                let is_worth_saying =
+                    |reason: &&Reason| **reason != Reason::Walls || std::io::stderr().is_terminal();
+                if let Some(reason) = answer.reason().filter(|_| !self.json).filter(is_worth_saying)
+                {
+                    out.flush()?;
+                    say("note", format!("{}: {reason}", case.label()));
+                }
+                case.remark_on(&answer);
+                Ok(Status::of(&answer))
+            },
+        )
     }
 }

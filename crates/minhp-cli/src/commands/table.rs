@@ -65,6 +65,7 @@ fn print(out: &mut dyn Write, table: &minhp::Table) -> io::Result<()> {
 impl Table {
     pub(super) fn run(self) -> Result<Status, Failure> {
         let mut invocation = Invocation::of_one_file(&self.file, &self.level)?;
+        invocation.reader.needs_start = false;
         let output = self.output.as_deref().map(|path| {
             invocation.check_output(path)?;
             let format = GridFormat::of_path(path).filter(|&format| format != GridFormat::Judge);
@@ -86,7 +87,7 @@ impl Table {
                 })?;
                 Ok((Status::failed_unless(table.get(level.start()).is_some()), table))
             },
-            |out, case, (status, table)| {
+            |_, out, case, (status, table)| {
                 if self.json {
                     json::line(out, case, Fields { table: &table })?;
                 } else if output.is_none() {

@@ -9,7 +9,7 @@ use crate::outcome::{Failure, Status};
 /// Print every route worth taking when health on arrival counts too
 #[derive(Args)]
 #[command(after_help = "\
-Serves right-down moves without a cap, pickups or doors.
+Serves right-down moves without a cap, links, pickups or doors.
 
 Examples:
   minhp tradeoff --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'")]
@@ -38,8 +38,16 @@ struct Fields<'a> {
 impl Tradeoff {
     pub(super) fn run(self) -> Result<Status, Failure> {
         Invocation::of_one_file(&self.file, &self.level)?.each_level(
-            |case, level, _| level.tradeoff().map_err(|error| case.refuse(error)),
-            |out, case, points| {
+            |case, level, options| {
+                let points = level.tradeoff().map_err(|error| case.refuse(error))?;
+                let answer = points
+                    .is_empty()
+                    .then(|| level.solve(options))
+                    .transpose()
+                    .map_err(|error| case.refuse(error))?;
+                Ok((points, answer.and_then(|answer| answer.reason().cloned())))
+            },
+            |_, out, case, (points, reason)| {
                 let point = |point: minhp::Tradeoff| Point {
                     health: point.health,
                     end_health: point.end_health,
@@ -50,8 +58,8 @@ impl Tradeoff {
                     json::line(out, case, Fields { points: &points })?;
                 } else {
                     case.heading(out)?;
-                    if points.is_empty() {
-                        writeln!(out, "impossible: {}", minhp::Reason::Walls)?
+                    if let Some(reason) = reason {
+                        writeln!(out, "impossible: {reason}")?
                     } else {
                         writeln!(out, "health  arrives with  moves")?
                     }

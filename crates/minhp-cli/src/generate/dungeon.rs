@@ -8,7 +8,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::Dice;
+use super::Rng;
 
 const BLOCK: usize = 8;
 const MAX_KEYS: usize = 3;
@@ -16,7 +16,7 @@ const POTIONS: [(u8, i32); 2] = [(b'!', 20), (b'+', 40)];
 const MONSTERS: [(u8, i32); 2] = [(b'g', -5), (b'T', -15)];
 
 /// The rules file that generated dungeons are made for.
-pub(crate) fn dungeon_rules() -> String {
+pub(crate) fn dungeon_rules(with_spent_keys: bool) -> String {
     let pickup = |&(glyph, value): &(u8, i32)| {
         format!("char = \"{}\"\nvalue = {value}\nonce = true", char::from(glyph))
     };
@@ -26,11 +26,13 @@ pub(crate) fn dungeon_rules() -> String {
             format!("char = \"{}\"\ndoor = \"{key}\"", key.to_ascii_uppercase()),
         ]
     });
+    let spent = ["char = \"y\"\nkey = \"y\"", "char = \"Y\"\ndoor = \"y\"\nspends = true"];
     let entries: String = POTIONS
         .iter()
         .chain(&MONSTERS)
         .map(pickup)
         .chain(locks)
+        .chain(spent.into_iter().filter(|_| with_spent_keys).map(String::from))
         .map(|entry| format!("\n[[tile]]\n{entry}\n"))
         .collect();
     format!("# Rules for the levels of `minhp gen dungeon`.\nstep-cost = 1\ncap = 100\n{entries}")
@@ -41,6 +43,7 @@ pub(crate) struct Stock {
     pub(crate) potions: Option<usize>,
     pub(crate) monsters: Option<usize>,
     pub(crate) keys: Option<usize>,
+    pub(crate) spent_keys: usize,
 }
 
 type Place = (usize, usize);
@@ -88,22 +91,52 @@ impl Dungeon {
                     .into(),
             );
         }
-        let mut dice = Dice::new(seed);
+        let mut rng = Rng::new(seed);
         for key in 0..keys {
             let first = key.checked_sub(1).map_or(0, |before| dungeon.locked_diagonals[before]);
-            let diagonal = first + dice.below(dungeon.locked_diagonals[key] - first);
+            let diagonal = first + rng.below(dungeon.locked_diagonals[key] - first);
             let top = diagonal.saturating_sub(blocks.1 - 1);
-            let row = top + dice.below(diagonal.min(blocks.0 - 1) - top + 1);
+            let row = top + rng.below(diagonal.min(blocks.0 - 1) - top + 1);
             dungeon.stock.insert(dungeon.centre((row, diagonal - row)), b'a' + key as u8);
         }
         for (count, kinds) in [(potions, POTIONS), (monsters, MONSTERS)] {
             for _ in 0..count {
-                let mut places = std::iter::repeat_with(|| (dice.below(rows), dice.below(cols)));
+                let mut places = std::iter::repeat_with(|| (rng.below(rows), rng.below(cols)));
                 let free = places.find(|&pos| dungeon.glyph(pos) == b'.').unwrap_or_default();
-                dungeon.stock.insert(free, kinds[dice.below(2)].0);
+                dungeon.stock.insert(free, kinds[rng.below(2)].0);
             }
         }
-        Ok(dungeon)
+        dungeon.add_spent_keys(stock.spent_keys, &mut rng).map(|()| dungeon)
+    }
+
+    /// Puts doors at the mouths of corridors. The key of each lies in the hall before
+    /// it, so the level can still be won, though not by opening doors in any order.
+    fn add_spent_keys(&mut self, count: usize, rng: &mut Rng) -> Result<(), String> {
+        let (mut placed, mut tries) = (0, count.min(1 << 20) * 200);
+        while placed < count {
+            tries = usize::checked_sub(tries, 1).ok_or(
+                "that many spent keys do not fit; lower --spent-keys, or raise --rows and --cols",
+            )?;
+            let block = (rng.below(self.blocks.0), rng.below(self.blocks.1));
+            let (door, before) = match self.exits(block) {
+                (true, _) => (
+                    (block.0 * BLOCK, self.centre((block.0 - 1, block.1)).1),
+                    (block.0 - 1, block.1),
+                ),
+                (_, true) => (
+                    (self.centre((block.0, block.1 - 1)).0, block.1 * BLOCK),
+                    (block.0, block.1 - 1),
+                ),
+                _ => continue,
+            };
+            let hall = self.centre(before);
+            let key = (hall.0 - 1 + rng.below(3), hall.1 - 1 + rng.below(3));
+            if self.glyph(door) == b'.' && self.glyph(key) == b'.' {
+                self.stock.extend([(door, b'Y'), (key, b'y')]);
+                placed += 1;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn value_of(glyph: u8) -> i32 {
@@ -117,13 +150,13 @@ impl Dungeon {
     }
 
     fn centre(&self, block: Place) -> Place {
-        let mut dice = Dice::at(self.seed, block);
-        (block.0 * BLOCK + 3 + dice.below(3), block.1 * BLOCK + 3 + dice.below(3))
+        let mut rng = Rng::at(self.seed, block);
+        (block.0 * BLOCK + 3 + rng.below(3), block.1 * BLOCK + 3 + rng.below(3))
     }
 
     /// Whether a block has a corridor up, and one to the left.
     fn exits(&self, block: Place) -> (bool, bool) {
-        let roll = Dice::at(!self.seed, block).below(8);
+        let roll = Rng::at(!self.seed, block).below(8);
         (block.0 > 0 && (block.1 == 0 || roll < 5), block.1 > 0 && (block.0 == 0 || roll >= 3))
     }
 
@@ -151,9 +184,9 @@ impl Dungeon {
             && col > centre.1
             && block.1 + 1 < self.blocks.1
             && self.exits((block.0, block.1 + 1)).1;
-        let mut dice = Dice::at(self.seed ^ 1, block);
+        let mut rng = Rng::at(self.seed ^ 1, block);
         let mut is_within = |at: usize, centre: usize| {
-            (centre - 1 - dice.below(2)..=centre + 1 + dice.below(2)).contains(&at)
+            (centre - 1 - rng.below(2)..=centre + 1 + rng.below(2)).contains(&at)
         };
         let is_hall = is_within(row, centre.0) & is_within(col, centre.1);
         let lock = self.locked_diagonals.iter().position(|&diagonal| diagonal == block.0 + block.1);

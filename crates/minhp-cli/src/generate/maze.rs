@@ -1,20 +1,20 @@
 //! A maze by the sidewinder method, which needs only one row at a time.
 
-use super::Dice;
+use super::Rng;
 
 /// The rooms row by row, as a text map draws them. Passages cross at even rows
 /// and columns, and lead from the top left to the bottom right.
-pub(crate) fn maze(rows: usize, cols: usize, mut dice: Dice) -> impl Iterator<Item = u8> {
+pub(crate) fn maze(rows: usize, cols: usize, mut rng: Rng) -> impl Iterator<Item = u8> {
     let last_crossing = (cols - 1) / 2 * 2;
     (0..=rows).step_by(2).flat_map(move |row| {
         let (mut above, mut here) = (vec![b'#'; cols], vec![b'#'; cols]);
         let mut run_start = 0;
         for col in (0..cols).step_by(2).filter(|_| row < rows) {
             here[col] = b'.';
-            if col < last_crossing && (row == 0 || dice.below(3) > 0) {
+            if col < last_crossing && (row == 0 || rng.below(3) > 0) {
                 here[col + 1] = b'.';
             } else {
-                above[run_start + 2 * dice.below((col - run_start) / 2 + 1)] = b'.';
+                above[run_start + 2 * rng.below((col - run_start) / 2 + 1)] = b'.';
                 run_start = col + 2;
             }
         }

@@ -1,11 +1,11 @@
 //! Seeded levels. What a seed gives must never change.
 
-mod dice;
 mod dungeon;
 mod maze;
+mod rng;
 mod suite;
 
-pub(crate) use dice::Dice;
 pub(crate) use dungeon::{Dungeon, Stock, dungeon_rules};
 pub(crate) use maze::maze;
+pub(crate) use rng::Rng;
 pub(crate) use suite::suite;

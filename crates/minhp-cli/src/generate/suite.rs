@@ -1,12 +1,12 @@
 //! Cases for the classic game, each built to catch one well-known mistake. All are
 //! within 200 × 200 and -1000..1000.
 
-use super::Dice;
+use super::Rng;
 
 type Size = (usize, usize);
 /// The value of a room, given the grid's size, the room's place and three numbers
 /// `a < b < c` with `a + b <= c` that stay the same over the grid.
-type Pattern = fn(Size, Size, [i32; 3], &mut Dice) -> i32;
+type Pattern = fn(Size, Size, [i32; 3], &mut Rng) -> i32;
 
 const ANY_SHAPE: [Size; 7] = [(1, 2), (2, 1), (2, 2), (3, 5), (1, 200), (200, 1), (120, 200)];
 const TWO_WAYS: [Size; 7] = [(4, 3), (4, 4), (5, 3), (6, 8), (20, 12), (200, 3), (200, 200)];
@@ -42,9 +42,9 @@ const MISTAKES: [(&str, &[Size], Pattern); 9] = [
     (
         "no-clamp-at-one",
         &ANY_SHAPE,
-        |_, place, [a, ..], dice| if place == (0, 0) { -a } else { dice.between(1, 1000) },
+        |_, place, [a, ..], rng| if place == (0, 0) { -a } else { rng.between(1, 1000) },
     ),
-    ("zero-health-is-alive", &ANY_SHAPE, |_, _, _, dice| dice.between(-9, -1)),
+    ("zero-health-is-alive", &ANY_SHAPE, |_, _, _, rng| rng.between(-9, -1)),
     ("first-room-skipped", &ANY_SHAPE, |_, place, [a, ..], _| if place == (0, 0) { -a } else { 0 }),
     (
         "last-room-skipped",
@@ -55,17 +55,17 @@ const MISTAKES: [(&str, &[Size], Pattern); 9] = [
     (
         "leaves-the-grid",
         &WIDE,
-        |size, place, _, dice| if is_goal(size, place) { -1000 } else { dice.between(-2, 0) },
+        |size, place, _, rng| if is_goal(size, place) { -1000 } else { rng.between(-2, 0) },
     ),
     // A loss at the border pushes a huge sentinel over the top.
-    ("sentinel-overflows", &WIDE, |_, _, _, dice| dice.between(-1000, -1)),
+    ("sentinel-overflows", &WIDE, |_, _, _, rng| rng.between(-1000, -1)),
     // Needs from 279,001 to the highest there is.
     ("bisection-ceiling-too-low", &LARGE, |_, _, _, _| -1000),
 ];
 
 /// Each case as its name, its cells and its columns, the small ones first.
 pub(crate) fn suite() -> Vec<(String, Vec<i32>, usize)> {
-    let mut dice = Dice::new(174);
+    let mut rng = Rng::new(174);
     let mut cases = vec![
         ("no-clamp-at-one", vec![100], 1),
         ("zero-health-is-alive", vec![0], 1),
@@ -75,10 +75,10 @@ pub(crate) fn suite() -> Vec<(String, Vec<i32>, usize)> {
         for &(rows, cols) in sizes {
             // Small cases get numbers that can be followed by hand.
             let unit = if rows * cols <= 20 { 4 } else { 200 };
-            let (a, more) = (dice.between(1, unit), dice.between(1, unit));
-            let numbers = [a, a + more, 2 * a + more + dice.between(0, unit)];
+            let (a, more) = (rng.between(1, unit), rng.between(1, unit));
+            let numbers = [a, a + more, 2 * a + more + rng.between(0, unit)];
             let cells = (0..rows * cols)
-                .map(|room| pattern((rows, cols), (room / cols, room % cols), numbers, &mut dice));
+                .map(|room| pattern((rows, cols), (room / cols, room % cols), numbers, &mut rng));
             cases.push((name, cells.collect(), cols));
         }
     }

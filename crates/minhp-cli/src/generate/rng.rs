@@ -1,14 +1,14 @@
 //! Random numbers by SplitMix64. It is spelled out here because a library may
 //! change its sequence, and a seed must give the same grid for good.
 
-pub(crate) struct Dice(u64);
+pub(crate) struct Rng(u64);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: u64) -> Self {
         Self(seed)
     }
 
-    /// Dice for one place, which roll the same whenever they are asked for.
+    /// Numbers for one place, which are the same whenever they are asked for.
     pub(super) fn at(seed: u64, (row, col): (usize, usize)) -> Self {
         Self(Self(Self(seed).roll() ^ row as u64).roll() ^ col as u64)
     }
