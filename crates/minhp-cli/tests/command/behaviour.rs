@@ -228,6 +228,7 @@ fn help_completions_and_the_man_page_cover_every_command() {
                 .out(&format!("minhp {command} --help"))
                 .contains(&format!("Examples:\n  minhp {command}"))
         );
-        assert!(completions.contains(command) && manual.contains(&format!("minhp\\-{command}")));
+        assert!(completions.contains(&format!("minhp,{command})")), "{command}");
+        assert!(manual.contains(&format!("minhp\\-{command}")), "{command}");
     }
 }
