@@ -2,7 +2,11 @@
 #![cfg(unix)]
 
 mod behaviour;
+mod faults;
 mod generated;
+mod misread;
+mod passages;
+mod promises;
 mod transcripts;
 
 use std::path::Path;
