@@ -9,20 +9,22 @@ from `load`. Masked cells, NaN, None and "X" are walls. Every function takes the
 keyword arguments that `Rules` lists.
 """
 
-from ._functions import replay, route, solve, table, tradeoff
+from ._functions import replay, route, solve, stuck, table, tradeoff
 from ._level import Level, load
 from ._native import VERSION as __version__
 from ._picture import Picture, show
-from ._results import Answer, Replay, Route, Tradeoff, Visit
+from ._results import Answer, KeyEvent, Replay, Route, Stuck, Tradeoff, Visit
 from ._rules import Rules
 
 __all__ = [
     "Answer",
+    "KeyEvent",
     "Level",
     "Picture",
     "Replay",
     "Route",
     "Rules",
+    "Stuck",
     "Tradeoff",
     "Visit",
     "__version__",
@@ -31,6 +33,7 @@ __all__ = [
     "route",
     "show",
     "solve",
+    "stuck",
     "table",
     "tradeoff",
 ]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._rules import check
+from ._rules import check, layout_names, room, whole
 
 
 def _cell(value: object, row: int, col: int) -> float:
@@ -47,6 +47,11 @@ def as_array(grid: object) -> NDArray[Any]:
     """The grid as a two-dimensional array of numbers, without a copy where possible."""
     if isinstance(grid, (str, bytes, os.PathLike)):
         raise TypeError("grid is a text or a path; read a file with minhp.load(path)")
+    if isinstance(grid, Mapping) or hasattr(grid, "edges") or hasattr(grid, "tocsr"):
+        raise TypeError(
+            f"grid is a {type(grid).__name__}, which is a graph or a mapping, not a grid of rooms; "
+            "give nested lists or a dense array"
+        )
     try:
         has_masks = isinstance(grid, (list, tuple)) and any(map(np.ma.is_masked, grid))
         array = _from_objects(grid) if has_masks else np.asanyarray(grid)
@@ -74,30 +79,46 @@ def _mask(name: str, mask: Any, shape: tuple[int, ...]) -> NDArray[np.bool_]:
     return array
 
 
-def has_once_mask(rules: Mapping[str, object]) -> bool:
-    return rules.get("once") is not None and not isinstance(rules["once"], str)
+def _bytes(mask: NDArray[np.bool_] | None) -> NDArray[np.uint8] | None:
+    return None if mask is None else np.ascontiguousarray(mask).reshape(-1).view(np.uint8)
 
 
-def to_level(grid: object, rules: Mapping[str, object], *, any_start: bool) -> _native.Level:
+def _link(link: Any) -> tuple[tuple[int, int], tuple[int, int], int]:
+    if isinstance(link, str) or not hasattr(link, "__len__") or len(link) not in (2, 3):
+        raise TypeError(f"a link must be (from, to) or (from, to, cost), not {link!r:.60}")
+    cost = whole("a link's cost", link[2]) if len(link) == 3 else 0
+    if abs(cost) >= 2**31:
+        raise ValueError(f"a link's cost is {cost}; keep it within ±2147483647")
+    return room("a link's start", link[0]), room("a link's end", link[1]), cost
+
+
+def _exits(exits: Any) -> list[tuple[tuple[int, int], str]]:
+    if not isinstance(exits, Mapping) or not all(isinstance(text, str) for text in exits.values()):
+        raise TypeError(f'exits must be like {{(3, 4): "D R"}}, not {exits!r:.60}')
+    return [(room("a room of exits", pos), text) for pos, text in exits.items()]
+
+
+def to_level(grid: object, rules: Mapping[str, Any], *, any_start: bool) -> _native.Level:
     """With `any_start`, a wall at the top left is no error unless a start is given."""
-    given, array = check(rules), as_array(grid)
-    walls = np.ma.getmaskarray(array) if np.ma.is_masked(array) else None
-    if rules.get("walls") is not None:
-        more = _mask("walls", rules["walls"], array.shape)
-        walls = more if walls is None else walls | more
-    once = _mask("once", rules["once"], array.shape) if has_once_mask(rules) else None
+    array, given = as_array(grid), layout_names(rules)
+    masks = {
+        name: _mask(name, rules[name], array.shape) if name in given else None
+        for name in ("walls", "once", "forced")
+    }
+    if np.ma.is_masked(array):
+        more = masks["walls"]
+        masks["walls"] = np.logical_or(np.ma.getmaskarray(array), False if more is None else more)
     cells = np.asarray(array)
-    if walls is not None:
+    if masks["walls"] is not None:
         # What lies under a wall may be anything.
-        cells = np.where(walls, np.zeros((), cells.dtype), cells)
-    if any_start and given["start"] is None:
-        goals = given["goal"]
-        given["start"] = goals[0] if isinstance(goals, list) else tuple(n - 1 for n in cells.shape)
+        cells = np.where(masks["walls"], np.zeros((), cells.dtype), cells)
+    layout = {
+        **{name: _bytes(mask) for name, mask in masks.items()},
+        "links": [_link(link) for link in rules["links"]] if "links" in given else [],
+        "exits": _exits(rules["exits"]) if "exits" in given else [],
+        "any_start": any_start,
+    }
+    cell_bytes = np.ascontiguousarray(cells).reshape(-1).view(np.uint8)
     return _native.Level.from_array(
-        np.ascontiguousarray(cells).reshape(-1).view(np.uint8),
-        cells.dtype.str,
-        cells.shape[1],
-        None if walls is None else walls.ravel(),
-        None if once is None else once.ravel(),
-        given,
+        cell_bytes, cells.dtype.str, cells.shape[1], layout, check(rules)
     )

@@ -10,34 +10,27 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import as_array
 from ._level import Level, native
-from ._results import Answer, Replay, Route, Tradeoff, Visit
-from ._rules import Rules, check, whole
+from ._results import Answer, KeyEvent, Replay, Route, Stuck, Tradeoff, Visit
+from ._rules import Rules, check, layout_names, whole
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_CLASSIC = {"moves": "right-down", "floor": 1, "step_cost": 0, "once": "none"}
-
 
 def _classic_need(grid: object, rules: Rules) -> int | None:
     """The need, if the rules are classic and the kernel can read the grid in place."""
-    if rules:
-        given = check(rules)
-        changed = (name for name, value in rules.items() if value is not None)
-        is_classic = all(
-            name in ("threads", "time_limit") or given[name] == _CLASSIC.get(name, ...)
-            for name in changed
-        )
-        if not is_classic:
-            return None
-    if type(grid) is not np.ndarray and np.ma.is_masked(grid):
+    if (rules and layout_names(rules)) or (type(grid) is not np.ndarray and np.ma.is_masked(grid)):
         return None
-    return _native.min_health(grid, rules.get("threads"))
+    return _native.min_health(grid, check(rules) if rules else None)
 
 
 def _split(triples: NDArray[np.int64] | None) -> tuple[NDArray[np.int64] | None, ...]:
     """The path and the health along it."""
     return (None, None) if triples is None else (triples.reshape(-1, 3)[:, :2], triples[2::3])
+
+
+def _events(keys: list[_native._Key]) -> tuple[KeyEvent, ...]:
+    return tuple(KeyEvent(*event) for event in keys)
 
 
 def solve(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Answer:
@@ -67,9 +60,9 @@ def route(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Route:
     answer, found = native(grid, rules).route()
     if found is None:
         return Route(*answer)
-    moves, (_, _, last, lowest, triples) = found
+    moves, (_, _, last, lowest, triples, keys, _) = found
     path, health = _split(triples)
-    return Route(*answer, moves, last[2], Visit(*lowest), path, health)
+    return Route(*answer, moves, last[2], Visit(*lowest), path, health, _events(keys))
 
 
 def table(
@@ -77,14 +70,17 @@ def table(
 ) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
     """For each room, the need if the walk started there.
 
-    Walls are masked, and so are rooms from which no health is enough.
+    Walls are masked, and so are rooms from which no health is enough. Under the mask
+    lies the largest int64, so a comparison that ignores the mask errs on the safe side.
 
     >>> minhp.table([[-2, None, 3], [-5, -10, 1]]).tolist()
     [[18, None, 1], [16, 11, 1]]
     """
     level = native(grid, rules, any_start=True)
     needs = level.table().reshape(level.shape())
-    return np.ma.MaskedArray(needs, needs < 0, fill_value=-1)
+    stranded, never = needs < 0, np.iinfo(np.int64).max
+    needs[stranded] = never
+    return np.ma.MaskedArray(needs, stranded, fill_value=never)
 
 
 def replay(
@@ -95,22 +91,22 @@ def replay(
     >>> minhp.replay([[-2, -3, 3], [-5, -10, 1]], health=5, route="RRD")
     Replay(outcome='died', steps=1, row=0, col=1, end_health=0)
     """
-    if whole("health", health) > 2**60:
+    if whole("health", health) > _native.MAX_HEALTH:
         raise ValueError(f"health is {health}; give at most 2**60")
     moves = route.moves if isinstance(route, Route) else route
     if not isinstance(moves, str):
         raise TypeError(f'route must be moves such as "R R D", not {route!r:.60}')
-    outcome, steps, last, lowest, triples = native(grid, rules).replay(
+    outcome, steps, last, lowest, triples, keys, obstacle = native(grid, rules).replay(
         whole("health", health), moves
     )
     path, healths = _split(triples)
-    return Replay(outcome, steps, *last, Visit(*lowest), path, healths)
+    return Replay(outcome, steps, *last, Visit(*lowest), path, healths, _events(keys), obstacle)
 
 
 def tradeoff(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> list[Tradeoff]:
     """Every route worth taking when health on arrival counts too, by rising health.
 
-    Serves right-down moves without a cap, pickups or doors.
+    Serves right-down moves without a cap, links, pickups or doors.
 
     >>> for point in minhp.tradeoff([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]):
     ...     print(point)
@@ -118,3 +114,13 @@ def tradeoff(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> list[Tradeoff]:
     Tradeoff(health=8, end_health=36, moves='D D R R')
     """
     return [Tradeoff(*point) for point in native(grid, rules).tradeoff()]
+
+
+def stuck(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Stuck:
+    """Whether some walk ends where no goal can be reached any more, leaving health aside.
+
+    >>> trap = minhp.stuck([[0, 0], [0, None], [0, 0]], moves=4, exits={(0, 1): ""})
+    >>> trap.can_get_stuck, trap.moves, trap.cause
+    (True, 'R', 'the move from 0,0 to 0,1 cannot be taken back')
+    """
+    return Stuck(*native(grid, rules).stuck())

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _native
-from ._arrays import has_once_mask, to_level
-from ._rules import Rules, check, whole
+from ._arrays import to_level
+from ._rules import Rules, check, layout_names, whole
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -52,8 +52,11 @@ class Level:
 
 
 def _refuse_masks(rules: Mapping[str, object]) -> None:
-    if rules.get("walls") is not None or has_once_mask(rules):
-        raise TypeError("a file takes no masks; give them with its array, `level.values`")
+    if layout_names(rules):
+        raise TypeError(
+            "a file takes no masks, links or exits; put them in its legend, "
+            "or give them with its array, `level.values`"
+        )
 
 
 def native(grid: object, rules: Mapping[str, object], *, any_start: bool = False) -> _native.Level:

@@ -6,13 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 VERSION: str
+MAX_HEALTH: int
 
 _Given: TypeAlias = Mapping[str, object]
 _Room: TypeAlias = tuple[int, int, int]
-_Reason: TypeAlias = Literal["walls", "key", "cap"] | None
+_Reason: TypeAlias = Literal["walls", "key", "cap", "moves", "one_way"] | None
 _Answer: TypeAlias = tuple[int | None, int | None, bool, _Reason, str | None, bool]
 _Outcome: TypeAlias = Literal["arrived", "died", "blocked", "stopped_short"]
-_Walk: TypeAlias = tuple[_Outcome, int, _Room, _Room, NDArray[np.int64] | None]
+_Key: TypeAlias = tuple[int, int, int, str, Literal["taken", "shown", "spent"], int, int]
+_Path: TypeAlias = NDArray[np.int64] | None
+_Walk: TypeAlias = tuple[_Outcome, int, _Room, _Room, _Path, list[_Key], str | None]
 
 class Picture:
     def text(self, width: int) -> str: ...
@@ -27,8 +30,7 @@ class Level:
         cells: NDArray[np.uint8],
         descr: str,
         cols: int,
-        walls: NDArray[np.bool_] | None,
-        once: NDArray[np.bool_] | None,
+        layout: _Given,
         given: _Given,
     ) -> Level: ...
     @staticmethod
@@ -44,7 +46,9 @@ class Level:
     def table(self) -> NDArray[np.int64]: ...
     def replay(self, health: int, route: str) -> _Walk: ...
     def tradeoff(self) -> list[tuple[int, int, str]]: ...
-    def picture(self, title: str, color_by: str | None) -> Picture: ...
+    def stuck(self) -> tuple[bool | None, str | None, int | None, int | None, str | None]: ...
+    def picture(self, title: str, color_by: str | None, stuck: bool) -> Picture: ...
 
-def min_health(array: object, threads: int | None) -> int | None: ...
+def settings() -> list[tuple[str, str, bool]]: ...
+def min_health(array: object, given: _Given | None) -> int | None: ...
 def run_command(args: list[str]) -> int: ...

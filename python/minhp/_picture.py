@@ -50,15 +50,19 @@ def show(
     *,
     title: str | None = None,
     color_by: Literal["need", "value"] | None = None,
+    stuck: bool = False,
     **rules: Unpack[Rules],
 ) -> Picture:
     """Draws the level, its route and where it is tight, and saves that to `path` if given.
+
+    With `stuck`, it draws a walk that gets stuck instead of the route, if there is one.
 
     >>> "The grid needs 6" in minhp.show([[-2, -3, 3], [-5, -10, 1]]).svg()
     True
     """
     name = os.path.basename(grid._name) if isinstance(grid, Level) else "The grid"
-    picture = Picture(native(grid, rules).picture(name if title is None else title, color_by))
+    title = name if title is None else title
+    picture = Picture(native(grid, rules).picture(title, color_by, stuck))
     if path is not None:
         picture.save(path)
     return picture

@@ -17,6 +17,21 @@ class Visit(NamedTuple):
     health: int
 
 
+class KeyEvent(NamedTuple):
+    """A key that is picked up, or the first entry of a door."""
+
+    step: int
+    """The moves made so far."""
+    row: int
+    col: int
+    key: str
+    event: Literal["taken", "shown", "spent"]
+    amount: int
+    """To how many keys that happens."""
+    held: int
+    """How many of that name the walker then holds."""
+
+
 @dataclass(frozen=True, repr=False)
 class Answer:
     """A level's need: exact, impossible, or between proven bounds."""
@@ -27,7 +42,7 @@ class Answer:
     """Less is proven not to be enough. None if the level is impossible."""
     exact: bool
     """Whether the bounds meet. An impossible level is exact."""
-    reason: Literal["walls", "key", "cap"] | None = None
+    reason: Literal["walls", "key", "cap", "moves", "one_way"] | None = None
     """Why the level is impossible."""
     key: str | None = None
     """The key that is out of reach, if that is the reason."""
@@ -59,6 +74,8 @@ class Route(Answer):
     """The (row, col) of every room entered, as an n × 2 array. None above a million rooms."""
     health: NDArray[np.int64] | None = field(default=None, compare=False)
     """The health after each room of the path."""
+    keys: tuple[KeyEvent, ...] = field(default=(), compare=False)
+    """Where keys are taken and doors opened."""
 
     def __repr__(self) -> str:
         if self.moves is None:
@@ -83,6 +100,27 @@ class Replay:
     """The (row, col) of every room entered, as an n × 2 array. None above a million rooms."""
     health: NDArray[np.int64] | None = field(repr=False, compare=False)
     """The health after each room of the path."""
+    keys: tuple[KeyEvent, ...] = field(default=(), repr=False, compare=False)
+    """Where keys were taken and doors opened."""
+    obstacle: str | None = field(default=None, repr=False, compare=False)
+    """What blocked the walk, if anything did."""
+
+
+@dataclass(frozen=True)
+class Stuck:
+    """Whether the player can get stuck. It has no truth value, as it may be undecided."""
+
+    can_get_stuck: bool | None
+    """None if time or memory ran out."""
+    moves: str | None
+    """A walk that gets stuck."""
+    row: int | None
+    col: int | None
+    cause: str | None
+    """What its last step does."""
+
+    def __bool__(self) -> bool:
+        raise TypeError("look at .can_get_stuck, which is True, False, or None for undecided")
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import difflib
 import numbers
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from . import _native
 
 
 class Rules(TypedDict, total=False):
@@ -31,6 +33,16 @@ class Rules(TypedDict, total=False):
     """What a diagonal move takes. By default the step cost."""
     once: Literal["none", "gains", "all"] | ArrayLike | None
     """Which values act only on first entry; or a boolean array that marks them."""
+    refill: ArrayLike | None
+    """(row, col), or a list of those: rooms that set health to the cap."""
+    keys: Mapping[str, int] | None
+    """How many keys of each name the walker starts with."""
+    links: Iterable[tuple[ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, int]] | None
+    """One-way moves between any rooms, each as (from, to) or (from, to, cost)."""
+    exits: Mapping[tuple[int, int], str] | None
+    """For some rooms, the only ordinary moves that leave them, such as "D R"."""
+    forced: ArrayLike | None
+    """A boolean array of rooms that only a link leaves, once an ordinary move enters them."""
     walls: ArrayLike | None
     """A boolean array that marks more walls."""
     scale: float | None
@@ -51,7 +63,7 @@ def whole(name: str, value: Any, least: int = -(2**63)) -> int:
     return number
 
 
-def _room(name: str, value: Any) -> tuple[int, int]:
+def room(name: str, value: Any) -> tuple[int, int]:
     if isinstance(value, str) or not hasattr(value, "__len__") or len(value) != 2:
         raise TypeError(f"{name} must be (row, col), not {value!r}")
     row, col = value
@@ -64,9 +76,11 @@ def _rooms(name: str, value: Any) -> list[tuple[int, int]]:
     ):
         raise TypeError(f"{name} is a tuple of arrays, as from np.where; use np.argwhere or a list")
     rooms = list(value) if np.iterable(value) and not isinstance(value, str) else [None]
+    if not rooms and name == "refill":
+        return []
     if not rooms:
         raise ValueError(f"{name} is empty; give at least one (row, col)")
-    return [_room(name, room) for room in rooms] if np.iterable(rooms[0]) else [_room(name, value)]
+    return [room(name, one) for one in rooms] if np.iterable(rooms[0]) else [room(name, value)]
 
 
 def _amount(name: str, value: Any) -> float:
@@ -77,30 +91,49 @@ def _amount(name: str, value: Any) -> float:
     return float(value)
 
 
-_CHECKS: dict[str, Callable[[str, Any], object]] = {
-    "moves": lambda _, value: str(value),
-    "start": _room,
-    "goal": _rooms,
-    "floor": whole,
-    "cap": whole,
-    "step_cost": whole,
-    "diagonal_cost": whole,
-    # Masks go with the grid.
-    "once": lambda _, value: value if isinstance(value, str) else None,
-    "walls": lambda _, value: None,
-    "scale": lambda name, value: repr(_amount(name, value)).removesuffix(".0"),
-    "time_limit": _amount,
-    "threads": lambda name, value: whole(name, value, 1),
+def _counts(name: str, value: Any) -> list[str]:
+    if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+        raise TypeError(f'{name} must be names and counts, as in {{"red": 2}}, not {value!r:.60}')
+    return [f"{key}={whole(f'{name}[{key!r}]', count, 0)}" for key, count in value.items()]
+
+
+# By the form of a setting's value, and whether it repeats: the value as the command takes it.
+_TEXTS: dict[tuple[str, bool], Callable[[str, Any], list[str]]] = {
+    ("N", False): lambda name, value: [str(whole(name, value))],
+    ("SECONDS", False): lambda name, value: [repr(_amount(name, value))],
+    ("ROW,COL", False): lambda name, value: ["{},{}".format(*room(name, value))],
+    ("ROW,COL", True): lambda name, value: [f"{row},{col}" for row, col in _rooms(name, value)],
+    ("NAME[=N]", True): _counts,
 }
+_SETTINGS: dict[str, Callable[[str, Any], list[str]]] = {
+    name: _TEXTS.get((form, repeats), lambda _, value: [str(value)])
+    for name, form, repeats in _native.settings()
+}
+_NAMES = list(Rules.__annotations__)
+
+
+def layout_names(rules: Mapping[str, object]) -> list[str]:
+    """The arguments that were given and go with an array, not with the rules."""
+    once = [] if isinstance(rules.get("once"), str) else ["once"]
+    names = ["walls", "forced", "links", "exits", *once]
+    return [name for name in names if rules.get(name) is not None]
 
 
 def check(rules: Mapping[str, object]) -> dict[str, object]:
-    """Every argument by name, as the native module takes it."""
-    given: dict[str, object] = dict.fromkeys(_CHECKS)
-    for name, value in rules.items():
-        if name not in _CHECKS:
-            near = difflib.get_close_matches(name, _CHECKS, n=1)
-            advice = f"did you mean {near[0]}?" if near else f"they are {', '.join(_CHECKS)}"
+    """The arguments, as the native module takes them."""
+    for name in rules:
+        if name not in _NAMES:
+            near = difflib.get_close_matches(name, _NAMES, n=1)
+            advice = f"did you mean {near[0]}?" if near else f"they are {', '.join(_NAMES)}"
             raise TypeError(f"{name} is not one of the rules; {advice}")
-        given[name] = None if value is None else _CHECKS[name](name, value)
-    return given
+    layout, scale, threads = layout_names(rules), rules.get("scale"), rules.get("threads")
+    return {
+        "settings": [
+            (name, text)
+            for name, value in rules.items()
+            if value is not None and name in _SETTINGS and name not in layout
+            for text in _SETTINGS[name](name, value)
+        ],
+        "scale": None if scale is None else repr(_amount("scale", scale)).removesuffix(".0"),
+        "threads": None if threads is None else whole("threads", threads, 1),
+    }

@@ -1,92 +1,82 @@
 //! Arguments, results and errors between Python and Rust.
 
-use std::fmt::Display;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
-use minhp::{Answer, Options, Pos, Reason, Rules, Walk};
-use minhp_formats::{Scale, Settings, parse_moves, parse_once};
+use minhp::{Answer, Options, Reason, Rules, Stuck, Walk};
+use minhp_formats::{Remedy, Scale, Settings};
 use numpy::{IntoPyArray, PyArray1};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
-/// A message of the command, with its flags named as Python's arguments.
-pub(crate) fn reword(message: impl Display) -> String {
-    let flags = [
-        ("--scale 100", "scale=100"),
-        ("--scale 0.001", "scale=0.001"),
-        ("--start ROW,COL", "start=(row, col)"),
-        ("--goal ROW,COL", "goal=(row, col)"),
-        ("--header yes", "header=True"),
-        ("--header no", "header=False"),
-        ("--row-labels yes", "row_labels=True"),
-        ("--row-labels no", "row_labels=False"),
-        ("--format judge", "format=\"judge\""),
-        ("--format delimited", "format=\"delimited\""),
-        ("--header", "header="),
-        ("--row-labels", "row_labels="),
-        ("--max-cells", "max_cells="),
-        ("--sheet", "sheet="),
-        ("--rules", "rules="),
-    ];
-    flags
-        .iter()
-        .fold(message.to_string(), |message, (flag, argument)| message.replace(flag, argument))
+/// Taking the GIL more often than this would slow other threads.
+const SIGNALS_EVERY: Duration = Duration::from_millis(20);
+
+/// An option as a keyword argument.
+pub(crate) fn keyword(Remedy { option, value, .. }: Remedy) -> String {
+    let value = match value.unwrap_or("") {
+        "yes" => "True".to_owned(),
+        "no" => "False".to_owned(),
+        "ROW,COL" => "(row, col)".to_owned(),
+        word if word.starts_with(char::is_alphabetic) => format!("{word:?}"),
+        number => number.to_owned(),
+    };
+    format!("{}={value}", option.replace('-', "_"))
 }
 
-pub(crate) fn value_error(message: impl Display) -> PyErr {
-    PyValueError::new_err(reword(message))
+pub(crate) fn game_error(error: minhp::Error) -> PyErr {
+    match error {
+        minhp::Error::OutOfMemory { .. } => PyMemoryError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
 }
 
 pub(crate) fn file_error(error: minhp_formats::Error) -> PyErr {
-    error.io_kind().map_or_else(
-        || value_error(&error),
-        |kind| std::io::Error::new(kind, error.to_string()).into(),
-    )
+    match (error.io_kind(), error.worded(keyword)) {
+        (None, message) => PyValueError::new_err(message),
+        (Some(std::io::ErrorKind::OutOfMemory), message) => PyMemoryError::new_err(message),
+        (Some(kind), message) => std::io::Error::new(kind, message).into(),
+    }
 }
 
 /// Parses a word that was given for the argument `name`.
 pub(crate) fn choice<T>(
     name: &str,
     word: Option<&str>,
-    parse: impl Fn(&str) -> Result<T, String>,
+    parse: impl FnOnce(&str) -> Result<T, String>,
 ) -> PyResult<Option<T>> {
-    word.map(|word| parse(word).map_err(|help| value_error(format!("{name} is {word:?}; {help}"))))
-        .transpose()
+    word.map(|word| {
+        parse(word).map_err(|help| PyValueError::new_err(format!("{name} is {word:?}; {help}")))
+    })
+    .transpose()
 }
 
-/// The keyword arguments, each of the right type or `None`.
+/// The keyword arguments.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Given {
-    moves: Option<String>,
-    start: Option<(usize, usize)>,
-    goal: Option<Vec<(usize, usize)>>,
-    floor: Option<i64>,
-    cap: Option<i64>,
-    step_cost: Option<i64>,
-    diagonal_cost: Option<i64>,
-    once: Option<String>,
-    time_limit: Option<f64>,
+    /// Each setting by its keyword, with a value as the command takes it.
+    settings: Vec<(String, String)>,
     scale: Option<String>,
     pub(crate) threads: Option<NonZeroUsize>,
 }
 
+/// The keyword of each setting, with the form of its value and whether it repeats.
+pub(crate) fn keywords() -> impl Iterator<Item = (String, &'static str, bool)> {
+    Settings::ALL
+        .iter()
+        .map(|setting| (setting.toml_name.replace('-', "_"), setting.form, setting.repeats))
+}
+
 impl Given {
     pub(crate) fn settings(&self) -> PyResult<Settings> {
-        let pos = |&(row, col): &(usize, usize)| Pos::new(row, col);
         let mut settings = Settings::default();
-        settings.moves = choice("moves", self.moves.as_deref(), parse_moves)?;
-        settings.once = choice("once", self.once.as_deref(), parse_once)?;
-        settings.start = self.start.as_ref().map(pos);
-        settings.goals = self.goal.iter().flatten().map(pos).collect();
-        (settings.floor, settings.cap) = (self.floor, self.cap);
-        (settings.step_cost, settings.diagonal_cost) = (self.step_cost, self.diagonal_cost);
-        settings.time_limit = self
-            .time_limit
-            .map(|limit| Duration::try_from_secs_f64(limit).unwrap_or(Duration::MAX));
+        for (setting, (keyword, ..)) in Settings::ALL.iter().zip(keywords()) {
+            for (name, text) in self.settings.iter().filter(|given| given.0 == keyword) {
+                choice(name, Some(text), |text| setting.set(&mut settings, text))?;
+            }
+        }
         Ok(settings)
     }
 
@@ -99,22 +89,44 @@ impl Given {
     }
 }
 
-/// Runs a search without the GIL, and lets Ctrl-C end it.
+/// Runs work without the GIL, and lets Ctrl-C end it.
 pub(crate) fn interruptible<T: Send>(
     py: Python<'_>,
     mut options: Options,
     work: impl FnOnce(&Options) -> Result<T, minhp::Error> + Send,
 ) -> PyResult<T> {
-    let interrupt = Arc::new(OnceLock::new());
+    let (interrupt, looked) = (Arc::new(OnceLock::new()), Mutex::new(Instant::now()));
     let raised = Arc::clone(&interrupt);
-    options.watch(move |_| {
-        let _ = Python::attach(|py| py.check_signals()).map_err(|error| raised.set(error));
-        if raised.get().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    options.interrupt_if(move || {
+        if let Some(mut looked) =
+            looked.lock().ok().filter(|looked| looked.elapsed() >= SIGNALS_EVERY)
+        {
+            *looked = Instant::now();
+            let _ = Python::attach(|py| py.check_signals()).map_err(|error| raised.set(error));
+        }
+        raised.get().is_some()
     });
     let result = py.detach(|| work(&options));
     interrupt
         .get()
-        .map_or_else(|| result.map_err(value_error), |error: &PyErr| Err(error.clone_ref(py)))
+        .map_or_else(|| result.map_err(game_error), |error: &PyErr| Err(error.clone_ref(py)))
+}
+
+/// The fields of `minhp.Stuck`.
+pub(crate) type StuckFields =
+    (Option<bool>, Option<String>, Option<usize>, Option<usize>, Option<String>);
+
+pub(crate) fn stuck_fields(stuck: Stuck) -> StuckFields {
+    match stuck {
+        Stuck::Possible(trap) => (
+            Some(true),
+            Some(trap.route.to_string()),
+            Some(trap.pos.row),
+            Some(trap.pos.col),
+            Some(trap.to_string()),
+        ),
+        other => ((other == Stuck::Never).then_some(false), None, None, None, None),
+    }
 }
 
 /// The fields of `minhp.Answer`.
@@ -136,10 +148,20 @@ pub(crate) fn answer_fields(answer: &Answer) -> AnswerFields {
 /// A row, a column and a health.
 type Room = (usize, usize, i64);
 
-/// The outcome, the moves made, the last and the tightest room, and the path as
-/// a flat array of such triples.
-pub(crate) type WalkFields<'py> =
-    (&'static str, u64, Room, Room, Option<Bound<'py, PyArray1<i64>>>);
+/// The outcome, the moves made, the last and the tightest room, the path as a flat
+/// array of such triples, what happened to keys, and what blocked the walk.
+pub(crate) type WalkFields<'py> = (
+    &'static str,
+    u64,
+    Room,
+    Room,
+    Option<Bound<'py, PyArray1<i64>>>,
+    Vec<KeyFields>,
+    Option<String>,
+);
+
+/// The fields of `minhp.KeyEvent`.
+type KeyFields = (u64, usize, usize, String, &'static str, u32, u64);
 
 pub(crate) fn walk_fields<'py>(py: Python<'py>, walk: &Walk) -> WalkFields<'py> {
     let room = |visit: minhp::Visit| (visit.pos.row, visit.pos.col, visit.health);
@@ -149,5 +171,27 @@ pub(crate) fn walk_fields<'py>(py: Python<'py>, walk: &Walk) -> WalkFields<'py> 
             .flat_map(|visit| [visit.pos.row as i64, visit.pos.col as i64, visit.health]);
         triples.collect::<Vec<_>>().into_pyarray(py)
     });
-    (walk.outcome().name(), walk.last().step, room(walk.last()), room(walk.lowest()), path)
+    let keys = walk.keys().iter().map(|event| {
+        (
+            event.step,
+            event.pos.row,
+            event.pos.col,
+            event.key.clone(),
+            event.kind.name(),
+            event.count,
+            event.held,
+        )
+    });
+    let obstacle = walk.obstacle().map(|(step, obstacle)| {
+        format!("{} {obstacle}", step.map_or("the start".to_owned(), |step| step.to_string()))
+    });
+    (
+        walk.outcome().name(),
+        walk.last().step,
+        room(walk.last()),
+        room(walk.lowest()),
+        path,
+        keys.collect(),
+        obstacle,
+    )
 }

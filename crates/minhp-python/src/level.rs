@@ -11,8 +11,8 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::convert::{
-    AnswerFields, Given, WalkFields, answer_fields, choice, file_error, interruptible, reword,
-    value_error, walk_fields,
+    AnswerFields, Given, StuckFields, WalkFields, answer_fields, choice, file_error, game_error,
+    interruptible, keyword, stuck_fields, walk_fields,
 };
 use crate::picture::Picture;
 
@@ -48,8 +48,40 @@ impl Level {
     }
 }
 
-fn marked(mask: &[bool], cols: usize) -> impl Iterator<Item = Pos> {
-    (0..mask.len()).filter(|&room| mask[room]).map(move |room| Pos::new(room / cols, room % cols))
+type Room = (usize, usize);
+
+/// A mask as bytes, of which any but 0 is true. A `bool` may hold only 0 and 1, and
+/// NumPy does not see to that.
+type Mask<'py> = Option<PyReadonlyArray1<'py, u8>>;
+
+fn marked(mask: &[u8], cols: usize) -> impl Iterator<Item = Pos> {
+    (0..mask.len())
+        .filter(|&room| mask[room] != 0)
+        .map(move |room| Pos::new(room / cols, room % cols))
+}
+
+/// What an array's level has besides its values.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Layout<'py> {
+    walls: Mask<'py>,
+    once: Mask<'py>,
+    forced: Mask<'py>,
+    links: Vec<(Room, Room, i32)>,
+    exits: Vec<(Room, String)>,
+    any_start: bool,
+}
+
+fn add_passages(
+    level: &mut minhp::Level,
+    links: &[(Room, Room, i32)],
+    exits: &[(Room, String)],
+) -> Result<(), minhp::Error> {
+    let pos = |&(row, col): &Room| Pos::new(row, col);
+    links.iter().try_for_each(|(from, to, cost)| level.add_link(pos(from), pos(to), *cost))?;
+    exits
+        .iter()
+        .try_for_each(|(room, text)| level.limit_exits(pos(room), &minhp::Move::parse_exits(text)?))
 }
 
 #[pymethods]
@@ -60,14 +92,16 @@ impl Level {
         cells: PyReadonlyArray1<'_, u8>,
         descr: &str,
         cols: usize,
-        walls: Option<PyReadonlyArray1<'_, bool>>,
-        once: Option<PyReadonlyArray1<'_, bool>>,
+        layout: Layout<'_>,
         given: Given,
     ) -> PyResult<Self> {
         let (bytes, scale, rules) =
             (cells.as_slice()?, given.scale()?, given.rules_over(Rules::default())?);
-        let walls = walls.as_ref().map_or(Ok(&[][..]), |mask| mask.as_slice())?;
-        let once = once.as_ref().map_or(Ok(&[][..]), |mask| mask.as_slice())?;
+        let [walls, once, forced] = [&layout.walls, &layout.once, &layout.forced]
+            .map(|mask| mask.as_ref().map_or(Ok(&[][..]), |mask| mask.as_slice()));
+        let (walls, once, forced, links, exits) =
+            (walls?, once?, forced?, &layout.links, &layout.exits);
+        let any_start = layout.any_start;
         let level = cells.py().detach(|| {
             let mut grid =
                 grid_from_array("grid", descr, bytes, cols, scale).map_err(file_error)?;
@@ -75,12 +109,13 @@ impl Level {
             let pickups: Vec<_> =
                 marked(once, cols).filter_map(|pos| Some((pos, grid.get(pos)?))).collect();
             pickups.iter().for_each(|&(pos, _)| grid.set(pos, Some(0)));
-            let mut level = minhp::Level::new(grid, rules).map_err(value_error)?;
-            pickups
-                .iter()
-                .try_for_each(|&(pos, value)| level.add_pickup(&[pos], value))
-                .map_err(value_error)?;
-            PyResult::Ok(level)
+            let rules = if any_start { rules.with_any_start(&grid) } else { rules };
+            let built = minhp::Level::new(grid, rules).and_then(|mut level| {
+                pickups.iter().try_for_each(|&(pos, value)| level.add_pickup(&[pos], value))?;
+                marked(forced, cols).try_for_each(|pos| level.force(pos))?;
+                add_passages(&mut level, links, exits).map(|()| level)
+            });
+            built.map_err(game_error)
         })?;
         Self::new(level.into(), &given, None)
     }
@@ -99,14 +134,14 @@ impl Level {
         reader.format = choice("format", Some(&reading.format), str::parse)?.unwrap_or_default();
         (reader.header, reader.row_labels, reader.sheet) =
             (reading.header, reading.row_labels, reading.sheet);
+        reader.wording = keyword;
         reader.max_cells = reading.max_cells.unwrap_or(reader.max_cells);
         let loaded = py.detach(|| {
             reading.rules.map_or(Ok(()), |rules| reader.add_rules(&reader.open(rules)?))?;
             reader.read(&reader.open(path)?)
         });
         let loaded = loaded.map_err(file_error)?;
-        let warnings =
-            loaded.warnings.into_iter().chain(reader.legend.unused()).map(reword).collect();
+        let warnings = loaded.warnings.into_iter().chain(reader.legend.unused()).collect();
         let levels = loaded
             .cases
             .into_iter()
@@ -118,10 +153,9 @@ impl Level {
         let rules = given.rules_over(self.level.rules().clone())?;
         let level = match rules == *self.level.rules() {
             true => Arc::clone(&self.level),
-            false => py
-                .detach(|| minhp::Level::clone(&self.level).with_rules(rules))
-                .map_err(value_error)?
-                .into(),
+            false => {
+                py.detach(|| self.level.try_clone()?.with_rules(rules)).map_err(game_error)?.into()
+            }
         };
         let mut level = Self::new(level, &given, Some(self.options.time_limit))?;
         level.options.threads = level.options.threads.or(self.options.threads);
@@ -170,28 +204,46 @@ impl Level {
     }
 
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        Ok(py.detach(|| self.level.table()).map_err(value_error)?.into_needs().into_pyarray(py))
+        Ok(interruptible(py, self.options.clone(), |options| self.level.table_with(options))?
+            .into_needs()
+            .into_pyarray(py))
     }
 
     fn replay<'py>(&self, py: Python<'py>, health: i64, route: &str) -> PyResult<WalkFields<'py>> {
         Ok(walk_fields(
             py,
-            &py.detach(|| self.level.replay(health, &route.parse()?)).map_err(value_error)?,
+            &py.detach(|| self.level.replay(health, &route.parse()?)).map_err(game_error)?,
         ))
     }
 
     fn tradeoff(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64, String)>> {
-        let points = py.detach(|| self.level.tradeoff()).map_err(value_error)?;
+        let points = py.detach(|| self.level.tradeoff()).map_err(game_error)?;
         Ok(points
             .into_iter()
             .map(|point| (point.health, point.end_health, point.route.to_string()))
             .collect())
     }
 
-    fn picture(&self, py: Python<'_>, title: &str, color_by: Option<&str>) -> PyResult<Picture> {
+    fn stuck(&self, py: Python<'_>) -> PyResult<StuckFields> {
+        interruptible(py, self.options.clone(), |options| self.level.stuck(options))
+            .map(stuck_fields)
+    }
+
+    fn picture(
+        &self,
+        py: Python<'_>,
+        title: &str,
+        color_by: Option<&str>,
+        stuck: bool,
+    ) -> PyResult<Picture> {
         let color_by = choice("color_by", color_by, str::parse)?;
         let scene = |options: &Options| {
-            Scene::new(title, minhp::Level::clone(&self.level), options, color_by)
+            (if stuck { Scene::with_trap } else { Scene::new })(
+                title,
+                self.level.try_clone()?,
+                options,
+                color_by,
+            )
         };
         interruptible(py, self.options.clone(), scene).map(Picture)
     }

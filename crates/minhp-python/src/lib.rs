@@ -10,11 +10,11 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
-    use std::num::NonZeroUsize;
 
     use numpy::{Element, PyArray2, PyArrayMethods, PyUntypedArrayMethods};
     use pyo3::prelude::*;
 
+    use crate::convert::Given;
     #[pymodule_export]
     use crate::level::Level;
     #[pymodule_export]
@@ -22,6 +22,15 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_HEALTH: i64 = minhp::MAX_HEALTH;
+
+    /// The keyword of each setting, with the form of its value and whether it repeats.
+    #[pyfunction]
+    fn settings() -> Vec<(String, &'static str, bool)> {
+        crate::convert::keywords().collect()
+    }
 
     fn in_place<T: Element + minhp::Cell>(
         array: &Bound<'_, PyAny>,
@@ -34,12 +43,22 @@ mod _native {
         array.py().detach(|| minhp::min_health_with(cells, cols, options).ok())
     }
 
-    /// The classic need of an array that can be read in place. `None` for any
-    /// other, and for bad cells, whose error the careful way words.
+    /// The need of an array that can be read in place, if the rules are classic. `None`
+    /// for any other, and for bad cells, whose error the careful way words.
     #[pyfunction]
-    fn min_health(array: &Bound<'_, PyAny>, threads: Option<NonZeroUsize>) -> Option<i64> {
+    fn min_health(array: &Bound<'_, PyAny>, given: Option<Given>) -> Option<i64> {
         let mut options = minhp::Options::default();
-        options.threads = threads;
+        if let Some(given) = given {
+            let (rules, (rows, cols)) = (
+                given.rules_over(Default::default()).ok()?,
+                array.getattr("shape").ok()?.extract().ok()?,
+            );
+            (rules.is_classic(rows, cols)
+                && rules.check().is_ok()
+                && given.scale().ok()?.is_none())
+            .then_some(())?;
+            options.threads = given.threads;
+        }
         [in_place::<i64>, in_place::<i32>, in_place::<i16>, in_place::<i8>]
             .iter()
             .find_map(|solve| solve(array, &options))

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use minhp_draw::{Medium, Scene};
 use minhp_formats::write_file;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{file_error, value_error};
+use crate::convert::file_error;
 
 #[pyclass(frozen, module = "minhp._native")]
 pub(crate) struct Picture(pub(crate) Scene);
@@ -31,7 +32,7 @@ impl Picture {
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let medium = Medium::of_path(&path)
-            .map_err(|help| value_error(format!("{}: {help}", path.display())))?;
+            .map_err(|help| PyValueError::new_err(format!("{}: {help}", path.display())))?;
         py.detach(|| write_file(&path, |out| out.write_all(&medium.render(&self.0))))
             .map_err(file_error)
     }
