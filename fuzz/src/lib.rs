@@ -1,6 +1,8 @@
 //! What the fuzz targets check.
 
-use minhp::Options;
+use std::time::Duration;
+
+use minhp::{Level, MAX_HEALTH, Options, Outcome, Stuck, Trap, TrapCause};
 use minhp_formats::{Format, Reader, Source};
 
 pub fn reader(format: Format) -> Reader {
@@ -32,11 +34,30 @@ pub fn check_numbers(mut reader: Reader, bytes: &[u8]) {
     }
 }
 
-/// A map is read or refused, and its survey is a rules file.
+/// A route arrives with its need, and not with less if that need is exact.
+fn check_level(level: &Level) {
+    let mut options = Options::default();
+    options.time_limit = Duration::from_millis(20);
+    let answer = level.route(&options).unwrap();
+    if let (Some(need), Some(route)) = (answer.need(), answer.route()) {
+        let arrives = |health| level.replay(health, route).unwrap().outcome() == Outcome::Arrived;
+        assert!(need > MAX_HEALTH || arrives(need) && !(answer.is_exact() && arrives(need - 1)));
+        let is_shut = matches!(
+            level.stuck(&options).unwrap(),
+            Stuck::Possible(Trap { cause: TrapCause::Start, .. })
+        );
+        assert!(!is_shut);
+    }
+}
+
+/// A map is refused or else solved, and its survey is a rules file.
 pub fn check_map(reader: &Reader, bytes: &[u8]) {
     let (source, mut survey) =
         (Source::from_bytes("fuzz", bytes), minhp_formats::Survey::default());
-    reader.read(&source).err().inspect(check_error);
+    match reader.read(&source) {
+        Ok(loaded) => loaded.cases.iter().for_each(check_level),
+        Err(error) => check_error(&error),
+    }
     if reader.survey(&source, &mut survey).is_ok() {
         Reader::default().add_rules(&Source::from_bytes("survey", survey.to_string())).unwrap();
     }
