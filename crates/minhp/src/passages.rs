@@ -44,7 +44,7 @@ impl Exits {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Passages {
     /// For each room; empty while every room may be left every way.
-    exits: Vec<Exits>,
+    pub(crate) exits: Vec<Exits>,
     /// From, to and cost.
     pub(crate) links: Vec<(u32, u32, i32)>,
     /// Made for the first walk or search.

@@ -69,13 +69,22 @@ pub(super) fn search<S: Space>(
         search.margins.after[goal] = 0;
         search.queue.push(search.key(goal), goal)?;
     }
-    let (start, mut ticks) = (level.start_node(), 0);
+    let (start, is_scattered, mut ticks) = (level.start_node(), level.links().len() > 0, 0);
     let (mut batch, mut offers) = ([(0, 0); BATCH], [(0, 0, Move::Right); MAX_OFFERS]);
     while let Some(popped) = search.queue.pop(&mut batch) {
         if wanted == Wanted::Start && search.key(start) <= batch[0].0 {
             break;
         }
         options.tick(&mut ticks)?;
+        // Links spread the search so wide that what was fetched on queueing is gone again.
+        for &(_, node) in batch[..popped].iter().take_while(|_| is_scattered) {
+            let [above, below] = space.nearby(node as usize);
+            for near in [node as usize, above, below] {
+                prefetch(&search.margins.after, near);
+                prefetch(search.values, near);
+                space.prefetch(near);
+            }
+        }
         let (mut count, mut overflow) = (0, Vec::new());
         for &(key, node) in &batch[..popped] {
             let node = node as usize;

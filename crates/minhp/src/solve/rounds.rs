@@ -9,6 +9,9 @@
 //!   survives it. Where all moves can be taken back, no other cycles matter.
 //! - Elsewhere, [`Cycles`] looks for longer ones between rounds.
 //!
+//! Where ordinary moves go only right and down, a round takes the rooms in their own
+//! order instead, so that only links can make another.
+//!
 //! The same search runs forwards for the most health in each room. A label is then
 //! how far health is below the cap.
 
@@ -58,6 +61,7 @@ struct Search<'a, S, const FORWARDS: bool> {
     cycles: Option<Cycles>,
     trail: Option<Trail>,
     met_a_loop: bool,
+    goes_by_room: bool,
 }
 
 impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
@@ -82,6 +86,7 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
             cycles,
             trail: None,
             met_a_loop: false,
+            goes_by_room: space.only_goes_onwards(),
         })
     }
 
@@ -97,7 +102,7 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
             self.round = self.round.wrapping_add(1);
             self.queue.rewind();
             for node in std::mem::take(&mut self.waiting) {
-                self.queue.push(Self::key(&self.nodes[node]), node)?;
+                self.queue.push(self.key(node), node)?;
             }
             let (mut popped, mut settled) = ([(0, 0)], 0);
             while self.queue.pop(&mut popped).is_some() {
@@ -115,7 +120,12 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
     }
 
     #[inline(always)]
-    fn key(node: &Node) -> u64 {
+    fn key(&self, node: usize) -> u64 {
+        if self.goes_by_room {
+            let room = self.space.room(node);
+            return if FORWARDS { room } else { self.nodes.len() - room } as u64;
+        }
+        let node = &self.nodes[node];
         let value = if FORWARDS { -i64::from(node.value) } else { node.value.into() };
         (2 * node.label - value + (1 << 31)).unsigned_abs()
     }
@@ -179,10 +189,10 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
         if let Some(trail) = &mut self.trail {
             trail.add_hop(taker, given)?;
         }
-        if node.round == self.round {
+        if node.round == self.round || self.goes_by_room && self.key(taker) <= self.key(giver) {
             memory::push(&mut self.waiting, taker)
         } else {
-            self.queue.push(Self::key(node), taker)
+            self.queue.push(self.key(taker), taker)
         }
     }
 

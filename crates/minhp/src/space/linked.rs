@@ -2,6 +2,7 @@
 
 use super::{Hop, Obstacle, Space};
 use crate::passages::{Index, Passages};
+use crate::prefetch::prefetch;
 use crate::{Error, Level, Move, Step};
 
 pub(crate) struct Linked<'a, S> {
@@ -124,6 +125,10 @@ impl<S: Space> Space for Linked<'_, S> {
             & !self.passages.exits(from).is_forced()
     }
 
+    fn only_goes_onwards(&self) -> bool {
+        self.inner.only_goes_onwards()
+    }
+
     fn least_cost(&self) -> i64 {
         self.inner.least_cost().min(self.index.map_or(i64::MAX, |index| index.least_cost))
     }
@@ -131,5 +136,10 @@ impl<S: Space> Space for Linked<'_, S> {
     #[inline(always)]
     fn nearby(&self, node: usize) -> [usize; 2] {
         self.inner.nearby(node)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, node: usize) {
+        prefetch(&self.passages.exits, node);
     }
 }

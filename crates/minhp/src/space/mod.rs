@@ -59,6 +59,9 @@ pub(crate) trait Space {
     /// Whether a move that exists can be taken back at the same cost, and made again.
     fn can_undo(&self, from: usize, step: Move, to: usize) -> bool;
 
+    /// Whether every move but a link leads to a room of a higher number.
+    fn only_goes_onwards(&self) -> bool;
+
     /// No move costs less.
     fn least_cost(&self) -> i64;
 
@@ -67,6 +70,10 @@ pub(crate) trait Space {
     fn nearby(&self, node: usize) -> [usize; 2] {
         [node; 2]
     }
+
+    /// Asks the cache for what the moves of a node depend on.
+    #[inline(always)]
+    fn prefetch(&self, _node: usize) {}
 }
 
 /// Runs `$work` with `$space` bound to a level's space, compiled once for each kind.

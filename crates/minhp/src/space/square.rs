@@ -128,6 +128,10 @@ impl<const MOVES: usize> Space for Square<'_, MOVES> {
         MOVES != BY_THE_RULES || self.allows(step.reversed())
     }
 
+    fn only_goes_onwards(&self) -> bool {
+        !self.allows(Move::Left)
+    }
+
     fn least_cost(&self) -> i64 {
         let diagonal = self.costs[usize::from(self.allows(Move::SouthEast))];
         self.costs[0].min(diagonal).into()
