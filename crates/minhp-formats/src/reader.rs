@@ -14,6 +14,7 @@ use crate::job::{Job, Reading, Watcher};
 use crate::maps::{self, Canvas, Legend, Survey};
 use crate::prepare::to_utf8;
 use crate::remedy::Wording;
+use crate::rules_file::{RulesFile, Section};
 use crate::scale::Scale;
 use crate::settings::Settings;
 use crate::solution::{self, Solution};
@@ -49,6 +50,8 @@ pub struct Reader {
     pub needs_start: bool,
     /// How warnings word the options that they name. By default as flags.
     pub wording: Wording,
+    /// Each with all the settings of its files.
+    pub(crate) sections: Vec<Section>,
     pub(crate) watcher: Option<Watcher>,
     /// How much text a thread takes at a time; only tests change it.
     pub(crate) chunk_bytes: Option<usize>,
@@ -69,6 +72,7 @@ impl Default for Reader {
             legend: Legend::default(),
             needs_start: true,
             wording: |remedy| remedy.to_string(),
+            sections: Vec::new(),
             watcher: None,
             chunk_bytes: None,
         }
@@ -87,14 +91,28 @@ pub struct Loaded<T> {
 
 impl Reader {
     /// Takes the legend from a rules file, and the settings that are not given yet.
+    /// The settings of the files that a `[[level]]` names are fixed by this call.
     ///
     /// # Errors
     /// If the file is not a rules file.
     pub fn add_rules(&mut self, source: &Source) -> Result<(), Error> {
-        let (settings, legend) = rules_file::parse(source.name(), &self.text(source)?)?;
+        let RulesFile { settings, mut sections, legend } =
+            rules_file::parse(source.name(), &self.text(source)?)?;
+        for section in &mut sections {
+            let own = std::mem::take(&mut section.settings);
+            section.settings = self.settings.clone().or(own).or(settings.clone());
+        }
+        self.sections = sections;
         self.settings = std::mem::take(&mut self.settings).or(settings);
         self.legend = legend;
         Ok(())
+    }
+
+    /// The settings for a file: those of the first `[[level]]` that names it, or else
+    /// [`settings`](Self::settings).
+    pub fn settings_for(&self, file: &str) -> &Settings {
+        let section = self.sections.iter().find(|section| section.is_for(file));
+        section.map_or(&self.settings, |section| &section.settings)
     }
 
     /// Tells `watcher` how many bytes were read so far, and of how many if that is known.
@@ -218,9 +236,10 @@ impl Reader {
     }
 
     fn levels(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
+        let settings = self.settings_for(job.source.name());
         let canvas = match format {
             Format::Map => maps::paint_text(job, &self.legend)?,
-            Format::Tiled => maps::paint_tiled(job, &self.legend, &self.settings)?,
+            Format::Tiled => maps::paint_tiled(job, &self.legend, settings)?,
             _ if self.legend.has_bare_ids() => return self.levels_of_ids(job, format),
             _ => {
                 return numbers::read(job, format)
@@ -231,7 +250,8 @@ impl Reader {
     }
 
     fn level_of(&self, job: &mut Job<'_>, canvas: Canvas<'_>) -> Result<Level, Fault> {
-        canvas.into_level(job, &self.settings, self.needs_start)
+        let settings = self.settings_for(job.source.name());
+        canvas.into_level(job, settings, self.needs_start)
     }
 
     fn levels_of_ids(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
@@ -250,7 +270,7 @@ impl Reader {
     fn levels_of_values(&self, job: &mut Job<'_>, grids: Vec<Grid>) -> Result<Vec<Level>, Error> {
         self.warn_of_idle_legend(job);
         each_case(&job.source, grids, |grid| {
-            let rules = self.settings.rules();
+            let rules = self.settings_for(job.source.name()).rules();
             let rules = if self.needs_start { rules } else { rules.with_any_start(&grid) };
             Ok(Level::new(grid, rules)?)
         })
@@ -268,7 +288,7 @@ impl Reader {
         options: &Options,
         with_route: bool,
     ) -> Result<Loaded<Solution>, Error> {
-        let rules = self.settings.rules();
+        let rules = self.settings_for(source.name()).rules();
         let may_stream = rules.can_stream()
             && options.method == Method::Fast
             && self.needs_start

@@ -6,12 +6,38 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use wildmatch::WildMatch;
 
 use crate::error::{Error, Fault, fault, quoted};
 use crate::maps::{Entry, Legend};
 use crate::settings::{Setting, Settings};
 use crate::source::Source;
 use crate::text::Spotted;
+
+pub(crate) struct RulesFile {
+    pub(crate) settings: Settings,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) legend: Legend,
+}
+
+/// A `[[level]]`: options for some files.
+#[derive(Clone)]
+pub(crate) struct Section {
+    file: WildMatch,
+    pub(crate) settings: Settings,
+}
+
+impl Section {
+    /// Whether it is for this path: all of it, or its end after any separator.
+    pub(crate) fn is_for(&self, path: &str) -> bool {
+        let path = path.replace('\\', "/");
+        let mut starts = path.match_indices('/').map(|(at, _)| at + 1).chain([0]);
+        // Only a pattern with a separator of its own looks at folders.
+        let has_folders = self.file.pattern_chars().contains(&'/');
+        starts
+            .any(|at| (has_folders || !path[at..].contains('/')) && self.file.matches(&path[at..]))
+    }
+}
 
 /// The value of an option.
 #[derive(Deserialize)]
@@ -129,17 +155,43 @@ fn entries(tables: Spanned<DeValue<'_>>, text: &str) -> Result<Vec<(Entry, usize
     entries.into_iter().map(checked).collect()
 }
 
-fn read(text: &str) -> Result<(Settings, Vec<(Entry, usize)>), Spotted> {
+fn section(table: Spanned<DeValue<'_>>) -> Result<Section, Spotted> {
+    let help = "write `[[level]]`, and below it `file = \"NAME\"` and the options for that file";
+    let no_file = Spotted(table.span(), fault("this names no file", help));
+    let DeValue::Table(table) = table.into_inner() else { return Err(no_file) };
+    let (mut file, mut settings) = (None, Settings::default());
+    // The time limit belongs to the call, not to a level.
+    let known = || Settings::ALL.iter().filter(|setting| setting.name != "time-limit");
+    for (key, value) in table {
+        let name = &**key.get_ref();
+        match known().find(|setting| setting.toml_name == name) {
+            Some(setting) => set(setting, &mut settings, value)?,
+            None if name == "file" => file = value.get_ref().as_str().map(WildMatch::new),
+            None => {
+                let names = known().map(|setting| setting.toml_name).chain(["file"]);
+                return Err(Spotted(key.span(), unknown_key(name, names, None)));
+            }
+        }
+    }
+    Ok(Section { file: file.ok_or(no_file)?, settings })
+}
+
+fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
     let table = DeTable::parse(text).map_err(|error| {
         let help = "the rules file is TOML, as in `cap = 100` and `char = \"^\"`";
         Spotted(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
     })?;
-    let (mut settings, mut legend) = (Settings::default(), Vec::new());
+    let (mut settings, mut sections, mut legend) = (Settings::default(), Vec::new(), Vec::new());
     for (key, value) in table.into_inner() {
         let name = &**key.get_ref();
         match Settings::ALL.iter().find(|setting| setting.toml_name == name) {
             Some(setting) => set(setting, &mut settings, value)?,
             None if name == "tile" => legend = entries(value, text)?,
+            None if name == "level" => {
+                let tables = value.get_ref().as_array().map(|tables| tables.to_vec());
+                let tables = tables.unwrap_or_else(|| vec![value]);
+                sections = tables.into_iter().map(section).collect::<Result<_, _>>()?;
+            }
             None => {
                 let alone = DeValue::Table(DeTable::from_iter([(key.clone(), value)]));
                 let fits_an_entry =
@@ -148,16 +200,15 @@ fn read(text: &str) -> Result<(Settings, Vec<(Entry, usize)>), Spotted> {
                     .then_some("put it in an entry, under `[[tile]]`");
                 return Err(Spotted(
                     key.span(),
-                    unknown_key(name, option_names().chain(["tile"]), elsewhere),
+                    unknown_key(name, option_names().chain(["level", "tile"]), elsewhere),
                 ));
             }
         }
     }
-    Ok((settings, legend))
+    Ok(RulesFile { settings, sections, legend: Legend::new(file_name, legend) })
 }
 
-pub(crate) fn parse(name: &str, text: &str) -> Result<(Settings, Legend), Error> {
+pub(crate) fn parse(name: &str, text: &str) -> Result<RulesFile, Error> {
     let locate = |fault: Spotted| fault.locate_unfolded(&Source::from_bytes(name, text));
-    let (settings, entries) = read(text).map_err(locate)?;
-    Ok((settings, Legend::new(name, entries)))
+    read(name, text).map_err(locate)
 }

@@ -71,12 +71,20 @@ fn check_with_traps(level: &Level, options: &Options) -> Result<Checked, minhp::
 }
 
 impl Check {
+    /// No player has more health than the file's cap.
+    fn limits(&self, reader: &Reader, file: &str) -> Limits {
+        let cap = reader.settings_for(file).cap.unwrap_or(i64::MAX);
+        Limits { health: self.health.map(|health| health.min(cap)), at_least: self.at_least }
+    }
+
     fn load(
         &self,
         reader: &Reader,
         source: &Source,
         options: &Options,
     ) -> Result<Found<Checked>, Refusal> {
+        let options = &mut options.clone();
+        options.settle = self.limits(reader, source.name()).healths_to_settle();
         if !self.stuck {
             let Found { cases, warnings } = reader.route(source, options)?.into();
             return Ok(Found {
@@ -140,20 +148,18 @@ impl Check {
             )));
         }
         let mut invocation = Invocation::new(&expand_folders(&self.files)?, &self.level)?;
-        let (mut limits, mut status) =
-            (Limits { health: self.health, at_least: self.at_least }, Status::default());
+        let (reader, mut status) = (invocation.reader.clone(), Status::default());
         if let Some((health, cap)) =
             self.health.zip(invocation.reader.settings.cap).filter(|(health, cap)| health > cap)
         {
             status = invocation
                 .warn(format!("--health {health} is above the cap, so margins count from {cap}"));
-            limits.health = Some(cap);
         }
-        invocation.options.settle = limits.healths_to_settle();
         let mut counts = BTreeMap::new();
         status = status.max(invocation.each_case(
             |reader, source, options| self.load(reader, source, options),
             |out, case, checked| {
+                let limits = self.limits(&reader, case.file);
                 let verdict =
                     self.print(out, case, limits, checked.as_ref().map_err(|refusal| *refusal))?;
                 *counts.entry(verdict).or_insert(0) += 1;

@@ -71,7 +71,11 @@ fn the_collected_cases_give_their_results() {
     let cases: Vec<Value> = cases
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap())
-        .filter(|case| case["topic"] == "misread" || case["topic"] == "search")
+        .filter(|case| {
+            let args = case["args"].as_str().unwrap();
+            let is_one_floor = args.contains("magictower") && !args.contains("--join");
+            case["topic"] == "misread" || case["topic"] == "search" || is_one_floor
+        })
         .collect();
     assert!(cases.len() > 10);
     for case in cases {

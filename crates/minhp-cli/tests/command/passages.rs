@@ -71,3 +71,19 @@ fn pictures_show_links_keys_and_the_stuck_walk() {
     let svg = shell.out("minhp show --grid Svo#OE --rules r -o a.svg; cat a.svg");
     assert!(svg.contains(">link<") && svg.contains("one-way"), "{svg}");
 }
+
+#[test]
+fn a_level_section_lies_between_the_flags_and_the_other_options() {
+    let shell = Shell::new();
+    shell.out(
+        "mkdir boss; for f in a boss1 boss/b; do echo SDE > $f.txt; done
+        printf '%s\\n' 'step-cost = 1' 'tile = [{char = \"D\", door = \"red\"}]' \\
+          'level = [{file = \"boss*\", keys = {red = 1}, step-cost = 5, cap = 12}]' > r.toml",
+    );
+    let out = |args| shell.run(&format!("minhp {args} --rules r.toml")).out;
+    let solved = "a.txt: impossible\n./boss1.txt: 11\nboss/b.txt: impossible\n";
+    assert_eq!(out("solve a.txt ./boss1.txt boss/b.txt"), solved);
+    assert_eq!(out("solve boss1.txt --step-cost 2"), "5\n");
+    assert!(out("check boss1.txt --health 99").contains("need 11, margin 1\n"));
+    shell.refuses("echo 'level = [{cap = 1}]' > r; minhp solve a.txt --rules r", "names no file");
+}
