@@ -8,7 +8,7 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::Rng;
+use super::rng::Rng;
 
 const BLOCK: usize = 8;
 const MAX_KEYS: usize = 3;

@@ -1,6 +1,6 @@
 //! A maze by the sidewinder method, which needs only one row at a time.
 
-use super::Rng;
+use super::rng::Rng;
 
 /// The rooms row by row, as a text map draws them. Passages cross at even rows
 /// and columns, and lead from the top left to the bottom right.

@@ -1,7 +1,7 @@
 //! Cases for the classic game, each built to catch one well-known mistake. All are
 //! within 200 × 200 and -1000..1000.
 
-use super::Rng;
+use super::rng::Rng;
 
 type Size = (usize, usize);
 /// The value of a room, given the grid's size, the room's place and three numbers
