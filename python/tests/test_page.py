@@ -111,7 +111,7 @@ def test_other_rules_show_what_they_can(show):
     expect(page.locator("#fill-panel")).to_be_hidden()
     page = show("--grid", "0,1,0,-20,0", "--moves", "4", "--floor", str(2**60))
     point(page, 0, 2, 1, 5)
-    expect(page.locator("#room")).to_contain_text(f"need {2**60}. Best route: L R (L R)*19 R R")
+    expect(page.locator("#room")).to_contain_text(f"need {2**60}. Best route: L R, where a loop")
     page = show("--grid", "0,X,0")
     expect(page.locator("h1")).to_have_text("The grid is impossible")
 

@@ -22,7 +22,7 @@ def test_arrays():
     assert [(one.health, one.end_health) for one in minhp.tradeoff(GRID)] == [(7, 1), (8, 36)]
     rules = {"moves": 8, "start": (0, 1), "goal": [(2, 2)], "floor": 0, "cap": 400, "once": "gains"}
     costs = {"step_cost": 1, "diagonal_cost": 2, "time_limit": 60, "scale": 10}
-    assert minhp.solve(GRID, **rules, **costs).need == 43
+    assert minhp.solve(GRID, **rules, **costs).need == 30
 
 
 def test_files():

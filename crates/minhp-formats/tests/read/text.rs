@@ -8,7 +8,7 @@ use crate::{Rows, assert_refused, grid_with, gzip, read_with, rooms, rows_of};
 const FORMS: [[&str; 6]; 30] = [
     ["", "", ",", "", "\n", "\n"],
     ["", "", ", ", ",", "\r\n", ""],
-    ["sep=;\n", "", ";", ";;", "\r", "\r;;;\r"],
+    ["sep=;\n", "", ";", ";;", "\r", "\r"],
     ["# rooms\n\n", "  ", "\t", "", "\n\n", "\n"],
     ["Crypt, the second floor\n", "", "   ", "  # a note", "\n", "\n"],
     ["```\n", "\"", "\",\"", "\"", "\n", "\n```\n"],
@@ -195,6 +195,7 @@ fn doubtful_files_keep_every_row_and_say_so() {
         ("   a  b\n1 -5  1\n0 -2  3\n", 2, "--row-labels"),
         (",index,a\n0,0,-2\n1,1,-5\n", 2, "row labels too"),
         ("-2,-3\n,\n10,30\n", 2, "a row of empty cells"),
+        ("1;2;;\r3;4;;\r;;;\r", 2, "a row of empty cells"),
         ("-1,-2,-3\n#,-50,#\n-1,-1,-1\n", 2, "`#` starts a comment"),
         ("A = [-2 -3 3\n-5 -10 1];", 1, "read as one row"),
         ("int a[2][2] = {1, 2, 3, 4};", 1, "read as one row"),
