@@ -1,7 +1,5 @@
 """The command on levels that have no peer: growth, memory and exactness."""
 
-import itertools
-import json
 import math
 import os
 from collections.abc import Callable
@@ -10,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from measure import header, minhp, ms, peak_megabytes, race, row, timed
+from measure import header, minhp, ms, peak_megabytes, race, row
 from numpy.typing import NDArray
 
 
@@ -80,54 +78,6 @@ def capped() -> None:
             )
         power = math.log(seconds[1] / seconds[0]) / math.log((2401 / 601) ** 2)
         row(name, *map(ms, seconds), f"rooms^{power:.2f}")
-
-
-def dungeons() -> None:
-    minhp("gen --legend -o rules.toml")
-    rules = Path("rules.toml").read_text()
-    for name, small, large in [("none.toml", 0, 0), ("weak.toml", 10, 20)]:
-        Path(name).write_text(rules.replace("= 20", f"= {small}").replace("= 40", f"= {large}"))
-
-    def solve(flags: str) -> Any:
-        return json.loads(minhp(f"solve level.txt --json --rules {flags}"))
-
-    header(
-        "Potions", "They heal", "Cap", "Exact", "Within 1 s", "Median", "Slowest", "Widest bounds"
-    )
-    cases = [
-        (16, "rules", 100),
-        (32, "rules", 100),
-        (64, "rules", 100),
-        (16, "rules", 150),
-        (32, "weak", 150),
-        (64, "weak", 150),
-    ]
-    for potions, name, cap in cases:
-        results: list[tuple[float, Any]] = []
-        for seed in itertools.count():
-            minhp(
-                f"gen dungeon --seed {seed} --potions {potions} --monsters 40 --keys 3 -o level.txt"
-            )
-            seconds, answer = timed(partial(solve, f"{name}.toml --cap {cap}"))
-            assert isinstance(answer, dict)
-            # Only levels count whose answer the potions change.
-            if not answer["exact"] or answer["need"] != solve(f"none.toml --cap {cap}")["need"]:
-                results.append((seconds, answer))
-            if len(results) == (100 if name == "rules" else 30):
-                break
-        times = sorted(seconds for seconds, _ in results)
-        bounds = [(a["at_least"], a["need"]) for _, a in results if not a["exact"]]
-        widest = max(bounds, key=lambda pair: (pair[1] or cap + 1) - pair[0], default=None)
-        row(
-            potions,
-            "20 or 40" if name == "rules" else "10 or 20",
-            cap,
-            f"{len(results) - len(bounds)} of {len(results)}",
-            sum(seconds < 1 for seconds in times),
-            ms(times[len(times) // 2]),
-            ms(times[-1]),
-            "none" if widest is None else f"{widest[0]}..{widest[1] or '?'}",
-        )
 
 
 def check() -> None:

@@ -4,10 +4,11 @@ import os
 import sys
 import tempfile
 
-from levels import capped, check, dungeons, memory, pictures
+from items import dungeons, stuck
+from levels import capped, check, memory, pictures
 from peers import files, free, python
 
-for benchmark in [files, memory, free, capped, dungeons, check, pictures, python]:
+for benchmark in [files, memory, free, capped, dungeons, stuck, check, pictures, python]:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
         print(f"\n## {benchmark.__name__}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder:

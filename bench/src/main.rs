@@ -2,6 +2,7 @@
 
 mod baseline;
 mod kernel;
+mod links;
 mod timing;
 
 fn main() {
@@ -11,6 +12,7 @@ fn main() {
         ("routes", kernel::routes),
         ("rules", kernel::rules),
         ("forward", kernel::forward),
+        ("links", links::links),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     if wanted == ["--instruction-set"] {
