@@ -143,6 +143,19 @@ fn workbooks_are_read_by_sheet() {
 }
 
 #[test]
+fn hidden_sheets_are_passed_over_and_formulas_must_be_worked_out() {
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().set_hidden(true).write_row(0, 0, [1, 1]).unwrap();
+    workbook.add_worksheet().set_active(true).write_row(0, 0, [-7, 2]).unwrap();
+    let file = workbook.save_to_buffer().unwrap();
+    assert_eq!(grid_with(&Reader::default(), file), rooms(&[[-7, 2]]));
+    // The writer saves 0 for the result.
+    let mut workbook = Workbook::new();
+    workbook.add_worksheet().write(0, 0, -5).unwrap().write_formula(0, 1, "=A1*9").unwrap();
+    assert_refused(&Reader::default(), workbook.save_to_buffer().unwrap(), "formula");
+}
+
+#[test]
 #[ignore = "reads third-party files from MINHP_TEST_DATA"]
 fn other_projects_npy_files_read_as_numpy_reads_them() {
     let paths: Vec<_> =

@@ -92,3 +92,19 @@ fn a_survey_is_a_rules_file_that_reads_its_maps() {
     );
     assert_eq!(grid_with(&with_rules(&rules), map)[0], [Some(0); 5]);
 }
+
+#[test]
+fn the_rules_file_is_read_as_it_is_written() {
+    let reader = with_rules("# not a line end: \u{2028} cap = 1\n[[tile]]\nchar = '−'\nvalue = -3");
+    assert_eq!(reader.settings.cap, None);
+    let level = read_with(&reader, "S−E").unwrap().0.remove(0);
+    assert_eq!(level.grid().get(minhp::Pos::new(0, 1)), Some(-3));
+}
+
+#[test]
+fn a_survey_lists_the_built_in_marks() {
+    let mut survey = minhp_formats::Survey::default();
+    let source = minhp_formats::Source::from_bytes("map", "S.E.E>");
+    minhp_formats::Reader::default().survey(&source, &mut survey).unwrap();
+    assert!(survey.to_string().contains(r#""E" is a goal (2 rooms)"#), "{survey}");
+}

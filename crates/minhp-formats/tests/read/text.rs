@@ -310,3 +310,14 @@ fn a_file_that_shrinks_is_an_error() {
     let error = Reader::default().solve(&source, &minhp::Options::default()).unwrap_err();
     assert!(error.to_string().contains("changed while it was read"), "{error}");
 }
+
+#[test]
+fn a_file_that_is_rewritten_in_place_is_an_error() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "1,2\n".repeat(1 << 20)).unwrap();
+    file.as_file().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let source = Reader::default().open(&file).unwrap();
+    std::io::Write::write_all(&mut file.as_file(), b"3,4\n").unwrap();
+    let error = Reader::default().solve(&source, &minhp::Options::default()).unwrap_err();
+    assert!(error.to_string().contains("changed while it was read"), "{error}");
+}

@@ -221,6 +221,62 @@ fn external_files_are_followed_but_not_in_a_circle() {
 }
 
 #[test]
+fn tile_objects_lie_where_tiled_draws_them() {
+    let tileset = |height, offset| {
+        format!(
+            r#"<tileset firstgid="9" name="b" tilewidth="10" tileheight="{height}">{offset}</tileset>"#
+        )
+    };
+    let object =
+        |place| format!(r#"<objectgroup><object name="zone" gid="9" {place}/></objectgroup>"#);
+    let shifted = tileset(10, r#"<tileoffset x="10" y="10"/>"#);
+    for (tileset, place, expected) in [
+        (&shifted, r#"x="0" y="10" width="10" height="10""#, "000 010 000"),
+        (&tileset(20, ""), r#"x="10" y="20""#, "010 010 000"),
+        (&tileset(10, ""), r#"x="20" y="10" width="-10" height="-10""#, "000 010 000"),
+    ] {
+        assert_eq!(
+            picture(&square(3, &format!("{tileset}{}", object(place)))),
+            expected,
+            "{place}"
+        );
+    }
+    let tall = tileset(40, "") + &object(r#"x="30" y="30" width="10" height="40""#);
+    let isometric = tmx(r#"orientation="isometric" width="3" height="3""#, &tall);
+    assert_eq!(picture(&isometric), "000 000 001");
+}
+
+#[test]
+fn a_property_comes_from_the_object_its_class_or_else_its_layer() {
+    let folder = tempfile::tempdir().unwrap();
+    let project = r#"{"propertyTypes": [{"name": "Spike", "type": "class",
+        "members": [{"name": "hurt", "type": "int", "value": 2}]}]}"#;
+    let hurt =
+        |value| format!(r#"<properties><property name="hurt" value="{value}"/></properties>"#);
+    let objects = format!(
+        r#"<objectgroup>{}<object type="Spike" x="5" y="15">{}</object>
+        <object type="Spike" x="15" y="5"/><object x="15" y="15"/></objectgroup>"#,
+        hurt(3),
+        hurt(1)
+    );
+    let map = folder.path().join("maps/a.tmx");
+    std::fs::create_dir(map.parent().unwrap()).unwrap();
+    std::fs::write(folder.path().join("game.tiled-project"), project).unwrap();
+    std::fs::write(&map, square(2, &objects)).unwrap();
+    let reader = with_rules(RULES);
+    let loaded = reader.read(&reader.open(map).unwrap()).unwrap();
+    assert_eq!(rows_of(loaded.cases[0].grid()), crate::rooms(&[[0, -2], [-1, -3]]));
+}
+
+#[test]
+fn a_potion_in_a_wall_is_warned_of() {
+    let objects = r#"<objectgroup><object type="wall" x="15" y="5"/>
+        <object name="potion" x="15" y="5"/></objectgroup>"#;
+    let warnings = read_with(&with_rules(RULES), square(2, objects)).unwrap().1;
+    assert!(warnings.contains("in a wall"), "{warnings}");
+}
+
+#[test]
 #[ignore = "reads third-party files from MINHP_TEST_DATA"]
 fn other_projects_maps_load_and_their_twins_agree() {
     let load = |path: &std::path::Path| {
