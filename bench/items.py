@@ -40,8 +40,8 @@ def dungeons() -> None:
 
 def stuck() -> None:
     header("`gen dungeon`", "Can get stuck", "Undecided", "Slowest")
-    for level in ["--keys 12", "--keys 0 --spent-keys 12"]:
-        results = _sample(level, "check --stuck")
+    for level in ["--keys 3 --spent-keys 9", "--keys 0 --spent-keys 12"]:
+        results = _sample(level, "check --stuck --cap 100000")
         verdicts = [answer["verdict"] for _, answer in results]
         counts = [verdicts.count(verdict) for verdict in ["can_get_stuck", "undecided"]]
         row(f"`{level}`", *counts, ms(results[-1][0]))
