@@ -99,8 +99,9 @@ fn check_route(game: &Game, level: &Level, answer: &Answer) {
         .collect();
     assert_eq!(game.end_health(need, &moves), Some(walk.last().health), "{route} {game:?}");
     assert_eq!(route.to_string().parse().as_ref(), Ok(route));
-    // That is not promised beside the laps of a longer cycle.
-    let has_a_cycle = route.stretches().any(|(moves, laps)| moves.len() > 2 && laps > 1);
+    // That is not promised beside the laps of a one-way cycle.
+    let is_one_way = !(game.links.is_empty() && game.exits.is_empty() && game.forced.is_empty());
+    let has_a_cycle = is_one_way && answer.leans_on_loop();
     let path = walk.path().unwrap();
     let checked = if has_a_cycle { 0 } else { path.len() };
     for (from, to) in (0..checked.min(40)).flat_map(|to| (0..to).map(move |from| (from, to))) {
