@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Route;
+use crate::{Notation, Route};
 
 /// Why a level is impossible.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -110,11 +110,6 @@ impl Answer {
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.at_least, self.need) {
-            (None, _) => f.write_str("impossible"),
-            (Some(low), None) => write!(f, "{low}..?"),
-            (Some(low), Some(high)) if low < high => write!(f, "{low}..{high}"),
-            (_, Some(need)) => write!(f, "{need}"),
-        }
+        f.write_str(&Notation::default().answer(self))
     }
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use crate::items::{Item, Items};
 use crate::passages::{Exits, Passages};
-use crate::rules::{check_on_grid, check_range, named_ends, on_a_wall};
-use crate::{Error, Grid, Link, Lock, Move, Once, Pos, Rules, memory};
+use crate::rules::{check_on_grid, named_ends, on_a_wall};
+use crate::{Error, Grid, Link, Lock, Move, Notation, Once, Pos, Rules, Step, Tiling, memory};
 
 /// A [`Grid`] under [`Rules`], with its pickups, keys, doors and links.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Level {
     pub(crate) grid: Grid,
     pub(crate) rules: Rules,
+    pub(crate) notation: Notation,
     pub(crate) start: Pos,
     pub(crate) goals: Vec<Pos>,
     /// A bit for each room that refills; empty if none does.
@@ -41,6 +42,8 @@ pub struct Room<'a> {
     pub exits: Option<Vec<Move>>,
     /// Whether only a link leaves it, once an ordinary move has entered it.
     pub is_forced: bool,
+    /// The moves that a fence blocks.
+    pub fences: Vec<Move>,
 }
 
 impl Level {
@@ -50,13 +53,26 @@ impl Level {
     /// If a rule is out of range, or the start, a goal or a room that refills is a
     /// wall or off the grid.
     pub fn new(grid: Grid, rules: Rules) -> Result<Self, Error> {
-        rules.check()?;
+        Self::named(grid, rules, Notation::default())
+    }
+
+    /// The same for several maps, a graph, or amounts with decimals.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new), and if the grid has another size than the atlas.
+    pub fn named(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
+        if notation.atlas.size().is_some_and(|size| size != (grid.rows(), grid.cols())) {
+            return Err(Error::Invalid(
+                "the grid does not fit the atlas; give it that size".into(),
+            ));
+        }
+        rules.check_in(&notation)?;
         let (start, goals) = rules.ends(grid.rows(), grid.cols())?;
         for (what, pos) in
             named_ends(start, &goals).chain(rules.refills.iter().map(|&pos| ("refill", pos)))
         {
             check_on_grid(what, pos, grid.rows(), grid.cols())?;
-            grid.get(pos).ok_or_else(|| on_a_wall(what, pos))?;
+            grid.get(pos).ok_or_else(|| on_a_wall(what, notation.place(pos)))?;
         }
         let words = if rules.refills.is_empty() { 0 } else { grid.cells.len().div_ceil(64) };
         let mut refills = memory::filled(0, words)?;
@@ -66,6 +82,7 @@ impl Level {
         Ok(Self {
             grid,
             rules,
+            notation,
             start,
             goals,
             refills,
@@ -79,7 +96,13 @@ impl Level {
     /// # Errors
     /// As for [`new`](Self::new).
     pub fn with_rules(self, rules: Rules) -> Result<Self, Error> {
-        Ok(Self { items: self.items, passages: self.passages, ..Self::new(self.grid, rules)? })
+        if rules.tiling != self.rules.tiling && self.passages.has_fences() {
+            let cause =
+                "fences lie between rooms of one shape; read the level again with the other";
+            return Err(Error::Unsupported(cause.into()));
+        }
+        let level = Self::named(self.grid, rules, self.notation)?;
+        Ok(Self { items: self.items, passages: self.passages, ..level })
     }
 
     /// A copy, or an error where [`clone`](Clone::clone) would abort.
@@ -134,7 +157,8 @@ impl Level {
     /// # Errors
     /// If a room is off the grid, or the lock takes no key.
     pub fn add_door_over(&mut self, rooms: &[Pos], name: &str, lock: Lock) -> Result<(), Error> {
-        check_range("a door's count of keys", lock.count.into(), 1, u32::MAX.into())?;
+        let most = u32::MAX.into();
+        Notation::default().check_range("a door's count of keys", lock.count.into(), 1, most)?;
         let (rooms, name) = (self.open_rooms("door", rooms)?, self.items.name_number(name));
         self.items.add(Item::Door(name, lock), rooms.into_iter());
         Ok(())
@@ -146,7 +170,12 @@ impl Level {
     /// # Errors
     /// If a room is off the grid, the cost is `i32::MIN`, or there are 10^8 links already.
     pub fn add_link(&mut self, from: Pos, to: Pos, cost: i32) -> Result<(), Error> {
-        check_range("a link's cost", cost.into(), (-i32::MAX).into(), i32::MAX.into())?;
+        self.notation.check_range(
+            "a link's cost",
+            cost.into(),
+            (-i32::MAX).into(),
+            i32::MAX.into(),
+        )?;
         match (self.open_room("link", from)?, self.open_room("link", to)?) {
             (Some(from), Some(to)) => Arc::make_mut(&mut self.passages).add_link(from, to, cost),
             _ => Ok(()),
@@ -167,6 +196,57 @@ impl Level {
     /// If the room is off the grid.
     pub fn force(&mut self, pos: Pos) -> Result<(), Error> {
         self.restrict(pos, Exits::FORCED)
+    }
+
+    /// Blocks the move from a room in a direction, and the move back.
+    ///
+    /// # Errors
+    /// If the room is off the grid.
+    pub fn add_fence(&mut self, pos: Pos, step: Move) -> Result<(), Error> {
+        let Some(from) = self.open_room("fence", pos)? else { return Ok(()) };
+        let to = self.beside(pos, step).filter(|&to| self.grid.get(to).is_some());
+        let Some(to) = to.map(|to| self.grid.index(to)) else { return Ok(()) };
+        let (passages, rooms) = (Arc::make_mut(&mut self.passages), self.grid.cells.len());
+        passages.add_fence(from, rooms, step)?;
+        passages.add_fence(to, rooms, step.reversed())
+    }
+
+    /// How its rooms and amounts are written.
+    pub fn notation(&self) -> &Notation {
+        &self.notation
+    }
+
+    /// The ordinary moves that the rules allow. A graph has none.
+    pub fn moves(&self) -> &'static [Move] {
+        if self.notation.atlas.is_graph() { &[] } else { self.rules.tiling.moves(self.rules.moves) }
+    }
+
+    /// Where a step leads, on rooms of any shape and from map to map, whether or not it can
+    /// be made. `None` if no room lies there.
+    pub fn destination(&self, from: Pos, step: Step) -> Option<Pos> {
+        match step {
+            Step::Move(step) => self.beside(from, step),
+            Step::Link(to) => Some(to),
+        }
+    }
+
+    pub(crate) fn beside(&self, from: Pos, step: Move) -> Option<Pos> {
+        if let Some((at, find)) = self.notation.atlas.around(from) {
+            return find(self.rules.tiling.beside(at, step)?);
+        }
+        let (row, col) = self.rules.tiling.beside((from.row as i64, from.col as i64), step)?;
+        let to = Pos::new(row.try_into().ok()?, col.try_into().ok()?);
+        (self.grid.contains(to) && !self.notation.atlas.is_graph()).then_some(to)
+    }
+
+    pub(crate) fn is_one_square_grid(&self) -> bool {
+        self.rules.tiling == Tiling::Squares && self.notation.atlas.size().is_none()
+    }
+
+    /// The same links and ground, between rooms of other values and without items.
+    pub(crate) fn with_grid(&self, grid: Grid, rules: Rules) -> Result<Self, Error> {
+        let level = Self::named(grid, rules, self.notation.clone())?;
+        Ok(Self { passages: self.passages.clone(), ..level })
     }
 
     /// The grid.
@@ -214,7 +294,9 @@ impl Level {
         let index = self.grid.index(pos);
         let ((value, once), exits) = (self.split(index), self.passages.exits(index));
         let (keys, doors, locks) = Default::default();
-        let is_limited = !Move::ALL.iter().all(|&step| exits.allows(step));
+        let is_fenced = |&step: &Move| !exits.allows(step) && self.passages.is_fenced(index, step);
+        let is_an_exit = |step: &Move| exits.allows(*step) || is_fenced(step);
+        let is_limited = !Move::ALL.iter().all(is_an_exit);
         let mut room = Room {
             value,
             once: once.into(),
@@ -222,8 +304,8 @@ impl Level {
             doors,
             locks,
             refills: self.refills(index),
-            exits: is_limited
-                .then(|| Move::ALL.into_iter().filter(|&step| exits.allows(step)).collect()),
+            exits: is_limited.then(|| Move::ALL.into_iter().filter(is_an_exit).collect()),
+            fences: Move::ALL.into_iter().filter(is_fenced).collect(),
             is_forced: exits.is_forced(),
         };
         for (_, item) in self.items.in_room(index) {

@@ -28,32 +28,40 @@
 //! ```
 
 mod answer;
+mod atlas;
 mod error;
 mod grid;
 mod items;
 mod level;
 mod memory;
 mod moves;
+mod notation;
 mod options;
 mod passages;
 mod prefetch;
+mod resolution;
 mod route;
 mod rules;
 mod solve;
 mod space;
+mod tiling;
 mod walk;
 
 pub use answer::{Answer, Reason};
+pub use atlas::{Atlas, Map, Place};
 pub use error::Error;
 pub use grid::{Grid, Pos};
 pub use items::Lock;
 pub use level::{Level, Room};
 pub use moves::{Move, Step};
+pub use notation::Notation;
 pub use options::{Method, Options};
 pub use passages::Link;
+pub use resolution::Resolution;
 pub use route::Route;
 pub use rules::{MAX_HEALTH, Moves, Once, Rules};
 pub use solve::{Cell, Sweep, Table, Tradeoff, min_health, min_health_with};
 pub use solve::{Stuck, Trap, TrapCause};
 pub use space::Obstacle;
+pub use tiling::{Stagger, Tiling};
 pub use walk::{KeyEvent, KeyUse, Outcome, Visit, Walk};

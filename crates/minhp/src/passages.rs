@@ -1,6 +1,8 @@
-//! What makes moves go one way: links, exits and forced rooms.
+//! What changes the moves between rooms: links, exits, forced rooms and fences.
 
 use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::{Error, Move, Pos, memory};
 
@@ -45,6 +47,8 @@ impl Exits {
 pub(crate) struct Passages {
     /// For each room; empty while every room may be left every way.
     pub(crate) exits: Vec<Exits>,
+    /// The part of those that fences shut.
+    fences: FxHashMap<usize, Exits>,
     /// From, to and cost.
     pub(crate) links: Vec<(u32, u32, i32)>,
     /// Made for the first walk or search.
@@ -126,6 +130,19 @@ impl Passages {
         Ok(())
     }
 
+    pub(crate) fn add_fence(&mut self, room: usize, rooms: usize, step: Move) -> Result<(), Error> {
+        self.fences.entry(room).or_default().0 |= 1 << step as u16;
+        self.restrict(room, rooms, Exits(1 << step as u16))
+    }
+
+    pub(crate) fn has_fences(&self) -> bool {
+        !self.fences.is_empty()
+    }
+
+    pub(crate) fn is_fenced(&self, room: usize, step: Move) -> bool {
+        self.fences.get(&room).is_some_and(|fences| !fences.allows(step))
+    }
+
     pub(crate) fn add_link(&mut self, from: usize, to: usize, cost: i32) -> Result<(), Error> {
         if self.links.len() == MAX_LINKS {
             return Err(Error::TooLarge(format!(
@@ -136,9 +153,11 @@ impl Passages {
         memory::push(&mut self.links, (from as u32, to as u32, cost))
     }
 
-    /// The same links, between rooms that may be left every way. `None` if they already may.
+    /// The same links and fences, between rooms that may be left every way. `None` if they already may.
     pub(crate) fn without_exits(&self) -> Option<Self> {
-        (!self.exits.is_empty()).then(|| Self { links: self.links.clone(), ..Self::default() })
+        let fences = |room| self.fences.get(&room).copied().unwrap_or_default();
+        let exits: Vec<Exits> = (0..self.exits.len()).map(fences).collect();
+        (exits != self.exits).then(|| Self { exits, links: self.links.clone(), ..Self::default() })
     }
 
     pub(crate) fn index(&self, rooms: usize) -> Result<&Index, Error> {
@@ -162,7 +181,7 @@ impl Passages {
 
 impl PartialEq for Passages {
     fn eq(&self, other: &Self) -> bool {
-        (&self.exits, &self.links) == (&other.exits, &other.links)
+        (&self.exits, &self.fences, &self.links) == (&other.exits, &other.fences, &other.links)
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::{Error, Move, Pos, Step};
+use crate::{Atlas, Error, Move, Pos, Step};
 
 /// A list of moves, in which groups may repeat.
 ///
@@ -107,21 +107,7 @@ impl FromIterator<Step> for Route {
 
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (nth, (steps, laps)) in self.steps().enumerate() {
-            f.write_str(if nth > 0 { " " } else { "" })?;
-            f.write_str(if laps != 1 { "(" } else { "" })?;
-            for (nth, step) in steps.enumerate() {
-                f.write_str(if nth > 0 { " " } else { "" })?;
-                match step {
-                    Step::Move(step) => f.write_str(step.name())?,
-                    _ => write!(f, "{step}")?,
-                }
-            }
-            if laps != 1 {
-                write!(f, ")*{laps}")?;
-            }
-        }
-        Ok(())
+        self.write(f, |f, to| write!(f, "{}", Step::Link(to)))
     }
 }
 
@@ -148,6 +134,55 @@ impl FromStr for Route {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text, &Atlas::default())
+    }
+}
+
+/// The name that follows an `@`, and how many characters it takes. Rows and columns end with
+/// their digits, so that a move may follow at once.
+fn link_name(text: &str, is_numbered: bool) -> Option<(String, usize)> {
+    let (name, bytes) = if text.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+        (strings.next()?.ok()?, strings.byte_offset())
+    } else {
+        let mut commas = 0;
+        let end = text.find(|c: char| match is_numbered {
+            true if c == ',' => std::mem::replace(&mut commas, 1) == 1,
+            true => !c.is_ascii_digit(),
+            false => c.is_whitespace() || "()".contains(c),
+        });
+        let name = &text[..end.unwrap_or(text.len())];
+        (name.to_owned(), name.len())
+    };
+    Some((name, text[..bytes].chars().count()))
+}
+
+impl Route {
+    pub(crate) fn write(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        link: impl Fn(&mut fmt::Formatter<'_>, Pos) -> fmt::Result,
+    ) -> fmt::Result {
+        for (nth, (steps, laps)) in self.steps().enumerate() {
+            f.write_str(if nth > 0 { " " } else { "" })?;
+            f.write_str(if laps != 1 { "(" } else { "" })?;
+            for (nth, step) in steps.enumerate() {
+                f.write_str(if nth > 0 { " " } else { "" })?;
+                match step {
+                    Step::Move(step) => f.write_str(step.name())?,
+                    Step::Link(to) => link(f, to)?,
+                }
+            }
+            if laps != 1 {
+                write!(f, ")*{laps}")?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn parse(text: &str, atlas: &Atlas) -> Result<Self, Error> {
+        let (mut offsets, mut passed) = (text.char_indices().map(|found| found.0), 0);
+        let is_numbered = atlas.size().is_none();
         let fault = |at, cause: &str| Error::Route { at, cause: cause.to_owned() };
         let is_gap = |c: char| c.is_whitespace() || c == ',' || c == '\u{feff}';
         let mut chars = text.chars().map(|c| c.to_ascii_uppercase()).enumerate().peekable();
@@ -173,17 +208,17 @@ impl FromStr for Route {
                     route.groups.push((first..route.moves.len(), laps));
                 }
                 '@' => {
-                    let mut number = |mark: &str| {
-                        mark.chars()
-                            .try_for_each(|mark| chars.next_if(|next| next.1 == mark).map(drop))?;
-                        let digits =
-                            std::iter::from_fn(|| chars.next_if(|next| next.1.is_ascii_digit()));
-                        digits.map(|(_, digit)| digit).collect::<String>().parse().ok()
-                    };
-                    let (row, col) = number("").zip(number(",")).ok_or_else(|| {
-                        fault(at, "a link needs the row and the column it leads to, as in `@3,4`")
+                    let skipped = at - std::mem::replace(&mut passed, at + 1);
+                    let rest = &text[offsets.nth(skipped).unwrap_or(0) + 1..];
+                    let (name, length) = link_name(rest, is_numbered)
+                        .ok_or_else(|| fault(at, "the name in quotes is no whole JSON string"))?;
+                    let to = atlas.find(&name).or_else(|why| {
+                        // A comma may stand between moves.
+                        let bare = name.strip_suffix(',').and_then(|bare| atlas.find(bare).ok());
+                        bare.ok_or_else(|| fault(at, &format!("the link to {name:.40?} {why}")))
                     })?;
-                    route.push(Step::Link(Pos::new(row, col)));
+                    chars.by_ref().take(length).for_each(drop);
+                    route.push(Step::Link(to));
                 }
                 _ if is_gap(c) => {}
                 _ => {

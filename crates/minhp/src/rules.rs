@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Error, Grid, Move, Pos};
+use crate::{Error, Grid, Move, Notation, Pos, Tiling};
 
 /// The most that a floor, a cap or a given health may be: 2^60.
 pub const MAX_HEALTH: i64 = 1 << 60;
@@ -60,6 +60,8 @@ pub enum Once {
 pub struct Rules {
     /// Where the walker may go.
     pub moves: Moves,
+    /// The shape of the rooms.
+    pub tiling: Tiling,
     /// The room entered first. `None` is the top left.
     pub start: Option<Pos>,
     /// The walk ends on entering any of these. Empty is the bottom right.
@@ -84,6 +86,7 @@ impl Default for Rules {
     fn default() -> Self {
         Self {
             moves: Moves::RightDown,
+            tiling: Tiling::Squares,
             start: None,
             goals: Vec::new(),
             floor: 1,
@@ -97,25 +100,24 @@ impl Default for Rules {
     }
 }
 
-pub(crate) fn check_range(what: &str, value: i64, least: i64, most: i64) -> Result<(), Error> {
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!("{what} is {value}; give one from {least} to {most}")))
-}
-
 impl Rules {
     /// Checks what can be checked without a grid.
     ///
     /// # Errors
     /// If the floor, the cap or a cost is out of its range, or rooms refill without a cap.
     pub fn check(&self) -> Result<(), Error> {
+        self.check_in(&Notation::default())
+    }
+
+    pub(crate) fn check_in(&self, notation: &Notation) -> Result<(), Error> {
+        let check_range = |what, value, least, most| notation.check_range(what, value, least, most);
         let max_cost = i32::MAX.into();
         check_range("the floor", self.floor, 0, MAX_HEALTH)?;
         if let Some(cap) = self.cap {
             check_range("the cap, which may not be below the floor,", cap, self.floor, MAX_HEALTH)?;
         }
-        if let Some(pos) = self.refills.first().filter(|_| self.cap.is_none()) {
+        if let Some(&pos) = self.refills.first().filter(|_| self.cap.is_none()) {
+            let pos = notation.place(pos);
             return Err(Error::Invalid(format!(
                 "the room at {pos} refills, which sets health to the cap, but there is no cap; give one"
             )));
@@ -129,6 +131,7 @@ impl Rules {
         let classic = Self::default();
         (self.moves, self.floor, self.cap, self.step_cost)
             == (classic.moves, classic.floor, classic.cap, classic.step_cost)
+            && self.tiling == Tiling::Squares
             && self.refills.is_empty()
             && self.ends(rows, cols) == classic.ends(rows, cols)
     }
@@ -163,7 +166,7 @@ impl Rules {
     #[inline]
     pub(crate) fn cost(&self, step: Move) -> i64 {
         match self.diagonal_cost {
-            Some(cost) if step.is_diagonal() => cost,
+            Some(cost) if self.tiling.corners(step).is_some() => cost,
             _ => self.step_cost,
         }
     }
@@ -209,6 +212,6 @@ pub(crate) fn check_on_grid(what: &str, pos: Pos, rows: usize, cols: usize) -> R
     )))
 }
 
-pub(crate) fn on_a_wall(what: &str, pos: Pos) -> Error {
+pub(crate) fn on_a_wall(what: &str, pos: impl std::fmt::Display) -> Error {
     Error::Invalid(format!("the {what} at {pos} is a wall; move the {what} or open that room"))
 }

@@ -44,7 +44,7 @@ pub(super) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
             return Ok(Some(Reason::OneWay));
         }
     }
-    Ok(Some(match level.passages.links.is_empty() {
+    Ok(Some(match level.passages.links.is_empty() && level.is_one_square_grid() {
         true => why_no_way(&level.rules, level.start, &level.goals),
         false => Reason::Walls,
     }))

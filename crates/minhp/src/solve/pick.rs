@@ -5,7 +5,9 @@ use super::path::Entries;
 use super::{Table, Tradeoff, dijkstra, flood, forward, items, path, rounds, sweep, textbook};
 use crate::space::{Shape, Space, with_space};
 use crate::walk::plan::{Judge, Part, Plan};
-use crate::{Answer, Error, Level, Method, Moves, Once, Options, Reason, Rules, Step, memory};
+use crate::{
+    Answer, Error, Level, Method, Moves, Once, Options, Reason, Rules, Step, Tiling, memory,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Solver {
@@ -20,7 +22,7 @@ enum Solver {
 impl Rules {
     /// Whether a [`Sweep`](crate::Sweep) can solve a grid under these rules.
     pub fn can_stream(&self) -> bool {
-        self.moves == Moves::RightDown && self.refills.is_empty()
+        (self.moves, self.tiling) == (Moves::RightDown, Tiling::Squares) && self.refills.is_empty()
     }
 }
 
@@ -131,7 +133,9 @@ impl Level {
             (Shape::Reversible, _) => {
                 "free movement, where a healing loop can make the end health endless"
             }
-            (Shape::Any, _) => "links or one-way rooms",
+            (Shape::Any, _) => {
+                "links, fences, one-way rooms, or anything but one grid of square rooms"
+            }
             _ if self.rules.cap.is_some() => {
                 "a cap, under which a route's gain depends on the starting health"
             }

@@ -109,6 +109,8 @@ impl<S: Space> Space for Linked<'_, S> {
         let hop = self.inner.hop(room, step)?;
         if node >= self.rooms {
             Err(Obstacle::Forced)
+        } else if self.passages.is_fenced(room, hop.step) {
+            Err(Obstacle::Fence)
         } else if !self.passages.exits(room).allows(hop.step) {
             Err(Obstacle::NoExit)
         } else {

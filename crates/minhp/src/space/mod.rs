@@ -4,15 +4,19 @@
 //! A *node* is a room as far as moves can tell. Most nodes have the number of their
 //! room. A forced room has a second, its *twin*, for when an ordinary move entered it.
 
+mod ground;
 mod linked;
+mod mosaic;
 mod obstacle;
 mod square;
 
+use ground::Ground;
 pub(crate) use linked::Linked;
+use mosaic::Mosaic;
 pub use obstacle::Obstacle;
 pub(crate) use square::Square;
 
-use crate::{Error, Level, Move, Moves, Step};
+use crate::{Error, Level, Move, Step};
 
 /// A move, seen from one of its ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,10 +86,11 @@ macro_rules! with_space {
     ($level:expr, $space:ident => $work:expr) => {{
         let level: &$crate::Level = $level;
         level.check_searchable()?;
-        if level.passages.is_empty() && level.rules.moves == $crate::Moves::Four {
+        let is_plain = level.passages.is_empty() && level.is_one_square_grid();
+        if is_plain && level.rules.moves == $crate::Moves::Four {
             let $space = &$crate::space::Square::<4>::new(level);
             $work
-        } else if level.passages.is_empty() && level.rules.moves == $crate::Moves::Eight {
+        } else if is_plain && level.rules.moves == $crate::Moves::Eight {
             let $space = &$crate::space::Square::<8>::new(level);
             $work
         } else {
@@ -97,14 +102,15 @@ macro_rules! with_space {
 pub(crate) use with_space;
 
 /// The space that serves every level, for work that is not worth compiling for each.
-pub(crate) type AnySpace<'a> = Linked<'a, Square<'a, { square::BY_THE_RULES }>>;
+pub(crate) type AnySpace<'a> = Linked<'a, Ground<'a>>;
 
 impl Level {
     pub(crate) fn shape(&self) -> Shape {
-        match self.rules.moves {
+        match self.moves().len() {
             _ if !self.passages.is_empty() => Shape::Any,
-            Moves::RightDown => Shape::Sweepable,
-            Moves::Four | Moves::Eight => Shape::Reversible,
+            2 if self.is_one_square_grid() => Shape::Sweepable,
+            4.. => Shape::Reversible,
+            _ => Shape::Any,
         }
     }
 
@@ -119,7 +125,7 @@ impl Level {
 
     pub(crate) fn any_space(&self) -> Result<AnySpace<'_>, Error> {
         self.check_searchable()?;
-        Linked::new(self, Square::new(self))
+        Linked::new(self, Ground::new(self))
     }
 
     pub(crate) fn start_node(&self) -> usize {

@@ -3,7 +3,6 @@
 use super::inventory::Inventory;
 use super::report::MAX_VISITS;
 use super::{KeyEvent, Outcome, Visit, Walk};
-use crate::rules::check_range;
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Error, Level, Obstacle, Route, Step, memory};
 
@@ -122,7 +121,7 @@ impl Level {
             Some(_) => "the starting health, which may not be above the cap,",
             None => "the starting health",
         };
-        check_range(what, health, 0, self.rules.cap.unwrap_or(i64::MAX))?;
+        self.notation.check_range(what, health, 0, self.rules.cap.unwrap_or(i64::MAX))?;
         let walk = self.walk(health, route, route.len() >= MAX_VISITS as u64)?;
         // It may have ended early after skipping laps, and then its whole path is wanted after all.
         let is_short = (1..MAX_VISITS as u64).contains(&walk.last.step);

@@ -189,6 +189,29 @@ fn levels_with_every_rule_agree() {
 }
 
 #[test]
+fn hexagons_diamonds_and_fences_agree() {
+    check_many(20, &["cap", "walls"], |rng| Game::random(rng, 6).with_shapes(rng));
+    check_many(21, &["key", "one_way"], |rng| item_game(rng).with_passages(rng).with_shapes(rng));
+}
+
+#[test]
+fn a_level_that_is_cut_into_maps_stays_the_same() {
+    let mut rng = Rng::with_seed(22);
+    for _ in 0..rounds(3000) {
+        let mut game = item_game(&mut rng).with_passages(&mut rng).with_shapes(&mut rng);
+        game.rules.once = Once::None;
+        let (world, place) = game.as_world(&mut rng);
+        let (answer, notation) = (world.route(&Options::default()).unwrap(), world.notation());
+        game.check_need(answer.need());
+        let (Some(need), Some(route)) = (answer.need(), answer.route()) else { continue };
+        let text = notation.route(route).to_string();
+        let walk = world.replay(need, &notation.parse_route(&text).unwrap()).unwrap();
+        assert_eq!(walk.outcome(), Outcome::Arrived, "{text}");
+        assert!(game.rules.goals.iter().any(|&goal| place(goal) == walk.last().pos));
+    }
+}
+
+#[test]
 fn a_goal_behind_the_start_is_not_blamed_on_walls() {
     let mut game = Game { values: vec![vec![Some(0); 2]; 2], ..Game::default() };
     (game.rules.start, game.rules.goals) = (Some(Pos::new(1, 0)), vec![Pos::new(0, 1)]);

@@ -3,7 +3,9 @@
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use fastrand::Rng;
-use minhp::{Grid, Level, Lock, Move, Moves, Once, Pos, Rules, Step};
+use minhp::{
+    Atlas, Grid, Level, Lock, Map, Move, Moves, Notation, Once, Pos, Rules, Stagger, Step, Tiling,
+};
 
 /// With values this small, more health than this never helps.
 pub(crate) const PLENTY: i64 = 400;
@@ -29,6 +31,7 @@ pub(crate) struct Game {
     pub(crate) links: Vec<(Pos, Pos, i32)>,
     pub(crate) exits: Vec<(Pos, Vec<Move>)>,
     pub(crate) forced: Vec<Pos>,
+    pub(crate) fences: Vec<(Pos, Move)>,
 }
 
 /// All about the walker but health.
@@ -114,23 +117,105 @@ impl Game {
         self
     }
 
+    /// Rooms of any shape, and fences between them.
+    pub(crate) fn with_shapes(mut self, rng: &mut Rng) -> Self {
+        use Stagger::{EvenColumns, EvenRows, OddColumns, OddRows};
+        let stagger = rng.choice([OddRows, EvenRows, OddColumns, EvenColumns]).unwrap();
+        let tilings = [Tiling::Squares, Tiling::Hexagons(stagger), Tiling::Diamonds(stagger)];
+        self.rules.tiling = rng.choice(tilings).unwrap();
+        let count = rng.choice([0, 3, 20]).unwrap();
+        self.fences =
+            (0..count).map(|_| (self.any_room(rng), rng.choice(MOVES).unwrap().0)).collect();
+        self
+    }
+
+    /// A room's centre on screen, as (y, x) in half rooms.
+    fn centre(&self, Pos { row, col }: Pos) -> (isize, isize) {
+        let (row, col) = (row as isize, col as isize);
+        match self.rules.tiling.stagger() {
+            None => (row, col),
+            Some(Stagger::OddRows) => (row, 2 * col + row % 2),
+            Some(Stagger::EvenRows) => (row, 2 * col + 1 - row % 2),
+            Some(Stagger::OddColumns) => (2 * row + col % 2, col),
+            Some(Stagger::EvenColumns) => (2 * row + 1 - col % 2, col),
+        }
+    }
+
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = Pos> + use<> {
+        let (rows, cols) = (self.values.len(), self.values[0].len());
+        (0..rows * cols).map(move |room| Pos::new(room / cols, room % cols))
+    }
+
+    /// The room that lies next in a direction on screen.
+    fn towards(&self, from: Pos, down: isize, right: isize) -> Option<Pos> {
+        if self.rules.tiling == Tiling::Squares {
+            return Some(Pos::new(
+                from.row.checked_add_signed(down)?,
+                from.col.checked_add_signed(right)?,
+            ));
+        }
+        let ((y, x), far) = (self.centre(from), if down * right == 0 { 2 } else { 1 });
+        self.rooms().find(|&to| self.centre(to) == (y + far * down, x + far * right))
+    }
+
+    /// The same level, cut into up to four maps of one world.
+    pub(crate) fn as_world(&self, rng: &mut Rng) -> (Level, impl Fn(Pos) -> Pos + use<>) {
+        let (rows, cols) = (self.values.len(), self.values[0].len());
+        let (row, col) = (rng.usize(..rows), rng.usize(..cols));
+        let parts =
+            [(row, rows, 0, col), (0, row, col, cols), (0, row, 0, col), (row, rows, col, cols)];
+        let maps =
+            parts.into_iter().filter(|part| part.0 < part.1 && part.2 < part.3).map(|part| {
+                let mut map =
+                    Map::new(&format!("part {part:?}"), part.1 - part.0, part.3 - part.2, 0);
+                map.origin = (part.0 as i64 - 1000, part.2 as i64 - 1000);
+                map
+            });
+        let atlas = Atlas::of_maps(maps.collect()).unwrap();
+        let ((rows, cols), maps) = (atlas.size().unwrap(), atlas.maps().to_vec());
+        let place = move |pos: Pos| {
+            let within = maps.iter().find_map(|map| {
+                let row = pos.row.checked_sub((map.origin.0 + 1000) as usize)?;
+                let col = pos.col.checked_sub((map.origin.1 + 1000) as usize)?;
+                (row < map.rows && col < map.cols).then(|| map.in_level(Pos::new(row, col)))
+            });
+            within.unwrap()
+        };
+        let mut grid = Grid::with_walls(vec![i32::MIN; rows * cols], cols).unwrap();
+        self.rooms().for_each(|pos| grid.set(place(pos), self.value(pos)));
+        (self.build(grid, atlas, &place), place)
+    }
+
     pub(crate) fn grid(&self, rows: std::ops::Range<usize>) -> Grid {
         let cells = self.values[rows].iter().flatten().map(|value| value.unwrap_or(i32::MIN));
         Grid::with_walls(cells.collect(), self.values[0].len()).unwrap()
     }
 
     pub(crate) fn level(&self) -> Level {
-        let mut level = Level::new(self.grid(0..self.values.len()), self.rules.clone()).unwrap();
-        self.pickups.iter().for_each(|(rooms, value)| level.add_pickup(rooms, *value).unwrap());
-        self.keys
-            .iter()
-            .for_each(|(rooms, name)| level.add_key_over(rooms, &name.to_string()).unwrap());
-        for (rooms, name, lock) in &self.doors {
-            level.add_door_over(rooms, &name.to_string(), *lock).unwrap();
+        self.build(self.grid(0..self.values.len()), Atlas::default(), &|pos| pos)
+    }
+
+    fn build(&self, grid: Grid, atlas: Atlas, place: &dyn Fn(Pos) -> Pos) -> Level {
+        let all = |rooms: &[Pos]| Vec::from_iter(rooms.iter().copied().map(place));
+        let mut rules = self.rules.clone();
+        (rules.start, rules.goals) = (rules.start.map(place), all(&rules.goals));
+        rules.refills = all(&rules.refills);
+        let mut level = Level::named(grid, rules, Notation::new(atlas, None)).unwrap();
+        for (rooms, value) in &self.pickups {
+            level.add_pickup(&all(rooms), *value).unwrap();
         }
-        self.links.iter().for_each(|&(from, to, cost)| level.add_link(from, to, cost).unwrap());
-        self.exits.iter().for_each(|(pos, moves)| level.limit_exits(*pos, moves).unwrap());
-        self.forced.iter().for_each(|&pos| level.force(pos).unwrap());
+        for (rooms, name) in &self.keys {
+            level.add_key_over(&all(rooms), &name.to_string()).unwrap();
+        }
+        for (rooms, name, lock) in &self.doors {
+            level.add_door_over(&all(rooms), &name.to_string(), *lock).unwrap();
+        }
+        for &(from, to, cost) in &self.links {
+            level.add_link(place(from), place(to), cost).unwrap();
+        }
+        self.exits.iter().for_each(|(pos, moves)| level.limit_exits(place(*pos), moves).unwrap());
+        self.forced.iter().for_each(|&pos| level.force(place(pos)).unwrap());
+        self.fences.iter().for_each(|&(pos, step)| level.add_fence(place(pos), step).unwrap());
         level
     }
 
@@ -189,19 +274,31 @@ impl Game {
             );
         }
         for (step, down, right) in MOVES {
-            let to =
-                Pos::new(pos.row.wrapping_add_signed(down), pos.col.wrapping_add_signed(right));
-            let is_clear = |pos| {
-                self.value(pos).is_some() && self.doors.iter().all(|door| !door.0.contains(&pos))
+            let Some(to) = self.towards(pos, down, right) else { continue };
+            let is_clear = |(down, right)| {
+                self.towards(pos, down, right).is_some_and(|pos| {
+                    self.value(pos).is_some()
+                        && self.doors.iter().all(|door| !door.0.contains(&pos))
+                })
             };
-            let is_diagonal = down != 0 && right != 0;
-            let is_allowed = match self.rules.moves {
-                Moves::RightDown => down + right == 1,
-                Moves::Eight if is_diagonal => {
-                    is_clear(Pos::new(pos.row, to.col)) && is_clear(Pos::new(to.row, pos.col))
+            // Diamonds are squares that are turned by an eighth.
+            let (is_diagonal, sides, is_onwards) = match self.rules.tiling {
+                Tiling::Squares => (down * right != 0, [(down, 0), (0, right)], down + right == 1),
+                Tiling::Diamonds(_) if down == 0 => (true, [(1, right), (-1, right)], false),
+                Tiling::Diamonds(_) if right == 0 => (true, [(down, 1), (down, -1)], false),
+                _ => (false, [(0, 0); 2], down == 1),
+            };
+            let is_allowed = match (self.rules.tiling, self.rules.moves) {
+                (Tiling::Hexagons(stagger), _) => {
+                    0 != if stagger.is_by_row() { right } else { down }
                 }
+                (_, Moves::RightDown) => is_onwards,
+                (_, Moves::Eight) if is_diagonal => sides.into_iter().all(is_clear),
                 _ => !is_diagonal,
             };
+            let back = MOVES.iter().find(|back| (back.1, back.2) == (-down, -right)).unwrap().0;
+            let is_fenced = self.fences.contains(&(pos, step)) || self.fences.contains(&(to, back));
+            let is_allowed = is_allowed && !is_fenced;
             let is_an_exit =
                 self.exits.iter().all(|(room, moves)| *room != pos || moves.contains(&step));
             if is_allowed && is_an_exit && (state.came_by_link || !self.forced.contains(&pos)) {

@@ -68,9 +68,7 @@ impl Relaxer<'_> {
         let grid = Grid::with_walls(cells, level.grid.cols())?;
         rules.refills.retain(|&pos| grid.get(pos).is_some());
         rules.once = Once::None;
-        let mut derived = Level::new(grid, rules).ok().filter(|_| has_fit);
-        derived.iter_mut().for_each(|derived| derived.passages = level.passages.clone());
-        Ok(derived)
+        Ok(level.with_grid(grid, rules).ok().filter(|_| has_fit))
     }
 
     /// Doors stay shut, and monsters hurt on every entry.
@@ -81,7 +79,7 @@ impl Relaxer<'_> {
     /// Moves go right and down, so that everything acts once by itself.
     fn right_and_down(&self) -> Result<Option<Level>, Error> {
         let rules = Rules { moves: Moves::RightDown, ..self.level.rules.clone() };
-        if self.level.passages.is_empty() {
+        if self.level.passages.is_empty() && self.level.is_one_square_grid() {
             self.derive(rules, true, |_, _| true)
         } else {
             Ok(None)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::way::Way;
 use crate::space::{AnySpace, Space};
-use crate::{Level, Pos, Route, Step};
+use crate::{Level, Notation, Pos, Route, Step};
 
 /// Whether the player can get stuck.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub struct Trap {
     pub pos: Pos,
     /// What is wrong with the last of them.
     pub cause: TrapCause,
+    notation: Notation,
 }
 
 /// What gets a walk stuck.
@@ -68,25 +69,23 @@ impl Trap {
             }
             (Some(&hop), None) => TrapCause::OneWay { from, step: level.step_of(space, hop) },
         };
-        Self { route: hops.iter().map(|&hop| level.step_of(space, hop)).collect(), pos, cause }
+        let route = hops.iter().map(|&hop| level.step_of(space, hop)).collect();
+        Self { route, pos, cause, notation: level.notation.clone() }
     }
 }
 
 impl fmt::Display for Trap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Pos { row, col } = self.pos;
+        let end = self.notation.place(self.pos);
         match &self.cause {
             TrapCause::Start => f.write_str("no goal can be reached even from the start"),
             TrapCause::OneWay { from, step } => {
                 let kind = if matches!(step, Step::Link(_)) { "link" } else { "move" };
-                write!(
-                    f,
-                    "the {kind} from {},{} to {row},{col} cannot be taken back",
-                    from.row, from.col
-                )
+                let from = self.notation.place(*from);
+                write!(f, "the {kind} from {from:#} to {end:#} cannot be taken back")
             }
             TrapCause::Spent { key, count, held } => {
-                write!(f, "opening the door at {row},{col} spends ")?;
+                write!(f, "opening the door at {end:#} spends ")?;
                 match (count, held, key.escape_debug()) {
                     (1, 0, key) => write!(f, "the last {key} key"),
                     (_, 0, key) => write!(f, "the last {count} {key} keys"),

@@ -1,0 +1,69 @@
+//! Decimals in the user's own units, worked as whole multiples of a small one.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// What one unit of health stands for. Parses from decimal text such as `0.001`, from
+/// 10^-12 to 10^9, with at most six digits besides zeros.
+///
+/// ```
+/// let resolution: minhp::Resolution = "0.025".parse().unwrap();
+/// assert_eq!(resolution.show(-61).to_string(), "-1.525");
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Resolution {
+    numerator: u64,
+    decimals: u32,
+}
+
+impl Resolution {
+    /// Whole numbers.
+    pub const ONE: Self = Self { numerator: 1, decimals: 0 };
+    /// The usual one for terrain, and for graphs with fractions.
+    pub const THOUSANDTH: Self = Self { numerator: 1, decimals: 3 };
+
+    /// It is `numerator / 10^decimals`, for `(numerator, decimals)`.
+    pub fn as_fraction(self) -> (u64, u32) {
+        (self.numerator, self.decimals)
+    }
+
+    /// So many units, as the nearest float.
+    pub fn to_f64(self, units: i64) -> f64 {
+        units as f64 * self.numerator as f64 / 10_u64.pow(self.decimals) as f64
+    }
+
+    /// So many units, as an exact decimal without trailing zeros.
+    pub fn show(self, units: i64) -> impl fmt::Display {
+        Shown(self, units)
+    }
+}
+
+struct Shown(Resolution, i64);
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(Resolution { numerator, decimals }, units) = *self;
+        if Resolution::ONE == self.0 {
+            return units.fmt(f);
+        }
+        let (size, one) =
+            (u128::from(units.unsigned_abs()) * u128::from(numerator), 10_u128.pow(decimals));
+        let text = format!("{}.{:0width$}", size / one, size % one, width = decimals as usize);
+        f.pad_integral(units >= 0, "", text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+impl FromStr for Resolution {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = text.parse().ok().filter(|number| (1e-12..=1e9).contains(number));
+        let shortest = number.map(|number: f64| number.to_string()).unwrap_or_default();
+        let (whole, fraction) = shortest.split_once('.').unwrap_or((&shortest, ""));
+        let digits = [whole, fraction].concat();
+        let numerator = digits.parse().ok().filter(|_| digits.trim_matches('0').len() <= 6);
+        numerator.map(|numerator| Self { numerator, decimals: fraction.len() as u32 }).ok_or_else(
+            || "give a number from 1e-12 to 1e9 with at most six digits, such as 0.001".to_owned(),
+        )
+    }
+}

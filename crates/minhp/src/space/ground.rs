@@ -1,0 +1,45 @@
+//! The ordinary moves of any level, picked at run time.
+
+use super::square::BY_THE_RULES;
+use super::{Hop, Mosaic, Obstacle, Space, Square};
+use crate::{Level, Move, Step};
+
+pub(crate) enum Ground<'a> {
+    Square(Square<'a, BY_THE_RULES>),
+    Mosaic(Mosaic<'a>),
+}
+
+impl<'a> Ground<'a> {
+    pub(crate) fn new(level: &'a Level) -> Self {
+        if level.is_one_square_grid() {
+            Self::Square(Square::new(level))
+        } else {
+            Self::Mosaic(Mosaic::new(level))
+        }
+    }
+}
+
+macro_rules! pass_on {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
+        #[inline(always)]
+        fn $name(&self, $($argument: $type),*) $(-> $result)? {
+            match self {
+                Self::Square(space) => space.$name($($argument),*),
+                Self::Mosaic(space) => space.$name($($argument),*),
+            }
+        }
+    )*};
+}
+
+impl Space for Ground<'_> {
+    pass_on! {
+        fn node_count() -> usize;
+        fn leaving(node: usize, visit: impl FnMut(Hop));
+        fn entering(node: usize, visit: impl FnMut(Hop));
+        fn hop(node: usize, step: Step) -> Result<Hop, Obstacle>;
+        fn can_undo(from: usize, step: Move, to: usize) -> bool;
+        fn only_goes_onwards() -> bool;
+        fn least_cost() -> i64;
+        fn nearby(node: usize) -> [usize; 2];
+    }
+}
