@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use minhp::Pos;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::canvas::Canvas;
 use super::legend::{Effect, Legend, Thing};
 use super::marks::built_in;
-use super::paint::Canvas;
 use super::survey::Survey;
 use crate::error::{Error, fault, quoted};
 use crate::job::Job;

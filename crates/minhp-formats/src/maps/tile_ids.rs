@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use minhp::{Grid, Pos};
 
+use super::canvas::Canvas;
 use super::legend::{Effect, Legend, Thing};
-use super::paint::Canvas;
 use crate::error::Fault;
 use crate::job::Reading;
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::document;
 use super::model::{Project, Property};
+use super::parse as document;
 use crate::error::{Error, fault, quoted};
 use crate::job::Job;
 use crate::maps::legend::Properties;

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::classes::Classes;
-use super::document::{self, Origin};
 use super::layer_data::each_tile;
 use super::model::{self, Data, RESAVE};
-use super::shape::{Frame, Point, Projection, Shape};
+use super::parse::{self as document, Origin};
 use super::tilesets::Tilesets;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::job::{Job, Reading};
 use crate::maps::legend::{Properties, Thing};
+use crate::maps::shape::{Frame, Point, Projection, Shape};
 use crate::maps::tile_ids::ID_MASK;
 
 pub(super) struct Map {

@@ -1,26 +1,25 @@
 //! Tiled maps, as TMX and as JSON.
 
 mod classes;
-mod document;
 mod layer_data;
 mod map;
-mod model;
-mod shape;
+pub(super) mod model;
+mod parse;
 mod tilesets;
 mod xml;
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
+use super::canvas::Canvas;
 use super::legend::{Effect, Legend, Thing};
-use super::paint::Canvas;
+use super::shape::Frame;
 use super::survey::{Count, Survey};
 use crate::error::{Error, Fault, fault, quoted};
 use crate::job::Job;
 use crate::settings::Settings;
 use layer_data::each_tile;
 use map::{Map, Object, TileLayer};
-use shape::Frame;
 
 fn origin_note(frame: Frame) -> Option<String> {
     let (x, y) = (frame.left, frame.top);

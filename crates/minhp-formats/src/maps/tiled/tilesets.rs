@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::document::Origin;
 use super::model::{self, RESAVE, Tile};
+use super::parse::Origin;
 use crate::error::{Error, Fault, fault};
 
 pub(super) struct Tileset {

@@ -2,7 +2,7 @@
 
 use minhp::Pos;
 
-use super::model::{Loose, Object, Tile, Tileset};
+use super::tiled::model::{Loose, Object, Tile, Tileset};
 
 pub(super) type Point = (f64, f64);
 
