@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use minhp::{Moves, Once};
+use minhp::{Moves, Once, Stagger};
 
 fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
@@ -28,6 +28,34 @@ pub fn parse_once(word: &str) -> Result<Once, String> {
     choose(word, &[("none", Once::None), ("gains", Once::Gains), ("all", Once::All)])
 }
 
+pub(crate) fn parse_stagger(word: &str) -> Result<Stagger, String> {
+    let all = [Stagger::OddRows, Stagger::EvenRows, Stagger::OddColumns, Stagger::EvenColumns];
+    choose(word, &all.map(|stagger| (stagger.name(), stagger)))
+}
+
+/// How several maps make one level. Parses from its name in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Join {
+    /// They lie where their world puts them, and touching edges are walked across.
+    World,
+    /// Each map's goals link to the next map's start.
+    Sequence,
+    /// The same, with links back.
+    Floors,
+}
+
+impl FromStr for Join {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        choose(
+            word,
+            &[("world", Self::World), ("sequence", Self::Sequence), ("floors", Self::Floors)],
+        )
+    }
+}
+
 /// A kind of file. Parses from its name in lower case.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -47,8 +75,10 @@ pub enum Format {
     Xlsx,
     /// A text map, one character a room.
     Map,
-    /// A Tiled map, as TMX or JSON.
+    /// A Tiled map, as TMX or JSON, or a world of them.
     Tiled,
+    /// An LDtk project, or one of its levels.
+    Ldtk,
 }
 
 impl FromStr for Format {
@@ -64,6 +94,7 @@ impl FromStr for Format {
             ("xlsx", Self::Xlsx),
             ("map", Self::Map),
             ("tiled", Self::Tiled),
+            ("ldtk", Self::Ldtk),
         ];
         choose(word, &formats)
     }

@@ -2,17 +2,28 @@
 
 use crate::choices::Format;
 use crate::error::Error;
+use crate::maps::{could_be_a_map, is_moving_ai, is_world};
 use crate::numbers::{NPY_MAGIC, check_text, first_array, has_number_row};
 use crate::prepare::{HEAD, to_utf8, unzip};
 use crate::source::{Source, Spool};
 use crate::text;
+
+/// How likely a text is to be a map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Expect {
+    /// If it has a start mark or a top wall.
+    Anything,
+    /// If it is neither prose nor data.
+    LikelyMap,
+    Map,
+}
 
 /// The content of a source, and its format unless that was given. Judge input
 /// shows only when it is read, so it comes out as `Auto`: delimited, or else judge.
 pub(crate) fn detect(
     source: &Source,
     format: Format,
-    expects_map: bool,
+    expects_map: Expect,
     spool: Spool<'_>,
 ) -> Result<(Source, Format), Error> {
     let source = unzip(source, spool)?;
@@ -34,18 +45,29 @@ pub(crate) fn detect(
     Ok((source, format))
 }
 
-fn by_content(source: &Source, expects_map: bool) -> Result<Format, Error> {
+fn by_content(source: &Source, expects_map: Expect) -> Result<Format, Error> {
     // Tiled sorts its keys, so those that tell may come after all the layers.
     let (head, tail) = (
         source.slice(0..HEAD)?,
         source.slice(source.len().saturating_sub(HEAD).max(HEAD)..u64::MAX)?,
     );
     let (head, tail) = (text::fold(&head), text::fold(&tail));
-    if is_tiled(&head, &tail) {
+    if is_ldtk(&head) {
+        return Ok(Format::Ldtk);
+    } else if is_tiled(&head, &tail) || is_world(&head) {
         return Ok(Format::Tiled);
+    } else if is_moving_ai(&head) {
+        return Ok(Format::Map);
     }
     check_text(&head, &tail).map_err(|fault| source.error(fault))?;
-    Ok(if expects_map { Format::Map } else { text_format(&head) })
+    let is_a_map =
+        expects_map == Expect::Map || expects_map == Expect::LikelyMap && could_be_a_map(&head);
+    Ok(if is_a_map { Format::Map } else { text_format(&head) })
+}
+
+fn is_ldtk(head: &str) -> bool {
+    let keys = ["\"jsonVersion\"", "\"layerInstances\"", "\"LDtk Project JSON\""];
+    head.trim_ascii_start().starts_with('{') && keys.iter().any(|key| head.contains(key))
 }
 
 fn is_tiled(head: &str, tail: &str) -> bool {

@@ -1,5 +1,6 @@
 //! What a reader of one format knows: a source, how to read it, and where warnings go.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
@@ -24,6 +25,7 @@ pub(crate) struct Reading {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) wording: Wording,
     pub(crate) watcher: Option<Watcher>,
+    pub(crate) provided: Arc<BTreeMap<String, Source>>,
     pub(crate) chunk_bytes: Option<usize>,
 }
 
@@ -59,9 +61,14 @@ pub(crate) struct Job<'a> {
     pub(crate) reading: &'a Reading,
     pub(crate) source: Source,
     pub(crate) warnings: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub(crate) fn new(reading: &'a Reading, source: Source) -> Self {
+        Self { reading, source, warnings: Vec::new(), notes: Vec::new() }
+    }
+
     pub(crate) fn warn(&mut self, warning: impl Into<Advice>) {
         let warning = warning.into().worded(self.reading.wording);
         self.warnings.push(printable(&format!("{}: {warning}", self.source.name())));

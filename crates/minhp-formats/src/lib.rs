@@ -1,7 +1,7 @@
 //! Files to [`minhp`] levels, and tables to files.
 //!
 //! A [`Reader`] takes number grids as people have them (pasted literals,
-//! delimited text, judge input, NPY, workbooks), text maps and Tiled maps.
+//! delimited text, judge input, NPY, workbooks), and maps as text or from Tiled and LDtk.
 //!
 //! ```
 //! use minhp_formats::{Reader, Source};
@@ -12,17 +12,22 @@
 //! # Ok::<(), minhp_formats::Error>(())
 //! ```
 
+mod amount;
+mod case;
 mod choices;
 mod detect;
 mod error;
 mod job;
+mod loading;
 mod maps;
 mod numbers;
 mod prepare;
 mod reader;
+mod references;
 mod remedy;
 mod rules_file;
 mod scale;
+mod sections;
 mod settings;
 mod solution;
 mod source;
@@ -32,7 +37,9 @@ mod text;
 mod threads;
 mod write;
 
-pub use choices::{Format, parse_moves, parse_once};
+pub use amount::Amount;
+pub use case::{Case, Want};
+pub use choices::{Format, Join, parse_moves, parse_once};
 pub use error::{Error, printable};
 pub use maps::{Legend, Survey};
 pub use numbers::grid_from_array;

@@ -1,25 +1,23 @@
-//! From a source to levels or answers.
+//! How files are read, and under which rules.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
-
-use minhp::{Grid, Level, Method, Options};
+use std::sync::atomic::Ordering;
 
 use crate::choices::Format;
-use crate::detect::detect;
-use crate::error::{Error, Fault, fault};
-use crate::job::{Job, Reading, Watcher};
-use crate::maps::{self, Canvas, Legend, Survey};
+use crate::error::{Error, printable, quoted};
+use crate::job::{Reading, Watcher};
+use crate::maps::Legend;
 use crate::prepare::to_utf8;
 use crate::remedy::Wording;
-use crate::rules_file::{RulesFile, Section};
+use crate::rules_file::{self, RulesFile};
 use crate::scale::Scale;
+use crate::sections::{Glob, Section, Sections};
 use crate::settings::Settings;
-use crate::solution::{self, Solution};
 use crate::source::Source;
-use crate::{numbers, rules_file};
 
 /// Reads levels. Change the fields that differ from the default.
 #[derive(Clone)]
@@ -48,10 +46,17 @@ pub struct Reader {
     /// Whether a level without a start is an error; true by default. If not, as for a
     /// table, a goal stands in for a start that is neither given nor there.
     pub needs_start: bool,
+    /// The same for a goal, which the range from the start does without; true by default.
+    pub needs_goal: bool,
+    /// Whether the cap counts; true by default. If not, as for the least cap, it is the highest.
+    pub needs_cap: bool,
     /// How warnings word the options that they name. By default as flags.
     pub wording: Wording,
     /// Each with all the settings of its files.
     pub(crate) sections: Vec<Section>,
+    excluded: Vec<Glob>,
+    rules_name: String,
+    provided: Arc<BTreeMap<String, Source>>,
     pub(crate) watcher: Option<Watcher>,
     /// How much text a thread takes at a time; only tests change it.
     pub(crate) chunk_bytes: Option<usize>,
@@ -71,8 +76,13 @@ impl Default for Reader {
             settings: Settings::default(),
             legend: Legend::default(),
             needs_start: true,
+            needs_goal: true,
+            needs_cap: true,
             wording: |remedy| remedy.to_string(),
             sections: Vec::new(),
+            excluded: Vec::new(),
+            rules_name: String::new(),
+            provided: Arc::default(),
             watcher: None,
             chunk_bytes: None,
         }
@@ -87,6 +97,8 @@ pub struct Loaded<T> {
     pub cases: Vec<T>,
     /// What the user should know about how it was read. Each names the file.
     pub warnings: Vec<String>,
+    /// What was worked out for the user, and is not in doubt.
+    pub notes: Vec<String>,
 }
 
 impl Reader {
@@ -96,13 +108,14 @@ impl Reader {
     /// # Errors
     /// If the file is not a rules file.
     pub fn add_rules(&mut self, source: &Source) -> Result<(), Error> {
-        let RulesFile { settings, mut sections, legend } =
+        let RulesFile { settings, mut sections, excluded, legend } =
             rules_file::parse(source.name(), &self.text(source)?)?;
         for section in &mut sections {
             let own = std::mem::take(&mut section.settings);
             section.settings = self.settings.clone().or(own).or(settings.clone());
         }
-        self.sections = sections;
+        (self.sections, self.excluded, self.rules_name) =
+            (sections, excluded, source.name().into());
         self.settings = std::mem::take(&mut self.settings).or(settings);
         self.legend = legend;
         Ok(())
@@ -111,8 +124,35 @@ impl Reader {
     /// The settings for a file: those of the first `[[level]]` that names it, or else
     /// [`settings`](Self::settings).
     pub fn settings_for(&self, file: &str) -> &Settings {
-        let section = self.sections.iter().find(|section| section.is_for(file));
-        section.map_or(&self.settings, |section| &section.settings)
+        self.sections().settings(file, None)
+    }
+
+    /// Whether the rules file's `exclude` names a file, or a folder that it lies in.
+    pub fn excludes(&self, file: &str) -> bool {
+        self.sections().excludes(file)
+    }
+
+    /// A warning for each `[[level]]` that no level read so far has taken.
+    pub fn unused_sections(&self) -> Vec<String> {
+        let unused =
+            self.sections.iter().filter(|section| !section.is_used.load(Ordering::Relaxed));
+        let warning = |Section { file, line, .. }: &Section| {
+            let (rules, file) = (&self.rules_name, quoted(file.as_str()));
+            printable(&format!(
+                "{rules}:{line}: no level is called {file}, or none that an earlier `[[level]]` leaves"
+            ))
+        };
+        unused.map(warning).collect()
+    }
+
+    /// Has a file be found by its name when a map refers to it. Once any is provided, no others
+    /// are looked for.
+    pub fn provide(&mut self, source: Source) {
+        Arc::make_mut(&mut self.provided).insert(source.name().to_owned(), source);
+    }
+
+    pub(crate) fn sections(&self) -> Sections<'_> {
+        Sections { usual: &self.settings, all: &self.sections, excluded: &self.excluded }
     }
 
     /// Tells `watcher` how many bytes were read so far, and of how many if that is known.
@@ -146,48 +186,7 @@ impl Reader {
         source.if_unchanged(source.text())
     }
 
-    /// Reads the levels of a source into memory.
-    ///
-    /// # Errors
-    /// If the content is malformed, passes a limit, or does not fit the settings.
-    pub fn read(&self, source: &Source) -> Result<Loaded<Level>, Error> {
-        self.with_job(source, self.legend.has_chars(), |job, format| self.levels(job, format))
-    }
-
-    /// Solves the levels of a source. With right-down moves, delimited text, JSON
-    /// and NPY are streamed: memory does not grow with the rows.
-    ///
-    /// # Errors
-    /// As for [`read`](Self::read) and [`Level::solve`].
-    pub fn solve(&self, source: &Source, options: &Options) -> Result<Loaded<Solution>, Error> {
-        self.answer(source, options, false)
-    }
-
-    /// As [`solve`](Self::solve), with routes. Streaming then takes one bit a room.
-    ///
-    /// # Errors
-    /// As for [`read`](Self::read) and [`Level::route`].
-    pub fn route(&self, source: &Source, options: &Options) -> Result<Loaded<Solution>, Error> {
-        self.answer(source, options, true)
-    }
-
-    /// Adds the characters, tiles and objects of a map to a survey.
-    ///
-    /// # Errors
-    /// If the source is no map.
-    pub fn survey(&self, source: &Source, survey: &mut Survey) -> Result<(), Error> {
-        let mut add = |job: &mut Job<'_>, format| match format {
-            Format::Tiled => maps::survey_tiled(job, survey),
-            Format::Map => maps::survey_text(job, survey),
-            _ => Err(job.source.error(fault(
-                "this is a number grid, which needs no legend",
-                "give a text map or a Tiled map",
-            ))),
-        };
-        self.with_job(source, true, |job, format| add(job, format).map(|()| vec![()])).map(drop)
-    }
-
-    fn reading(&self) -> Reading {
+    pub(crate) fn reading(&self) -> Reading {
         let Self {
             header,
             row_labels,
@@ -206,7 +205,8 @@ impl Reader {
             has_legend,
             header,
             row_labels,
-            scale,
+            scale: scale.or(self.settings.resolution.map(Scale::per)),
+            provided: self.provided.clone(),
             sheet,
             max_cells,
             max_spool,
@@ -216,125 +216,4 @@ impl Reader {
             chunk_bytes,
         }
     }
-
-    /// Finds out a source's format, and has `work` read it.
-    fn with_job<T>(
-        &self,
-        source: &Source,
-        expects_map: bool,
-        work: impl FnOnce(&mut Job<'_>, Format) -> Result<Vec<T>, Error>,
-    ) -> Result<Loaded<T>, Error> {
-        let reading = self.reading();
-        source.if_unchanged(
-            reading.spooling(|spool| detect(source, self.format, expects_map, spool)).and_then(
-                |(source, format)| {
-                    let mut job = Job { reading: &reading, source, warnings: Vec::new() };
-                    Ok(Loaded { cases: work(&mut job, format)?, warnings: job.warnings })
-                },
-            ),
-        )
-    }
-
-    fn levels(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
-        let settings = self.settings_for(job.source.name());
-        let canvas = match format {
-            Format::Map => maps::paint_text(job, &self.legend)?,
-            Format::Tiled => maps::paint_tiled(job, &self.legend, settings)?,
-            _ if self.legend.has_bare_ids() => return self.levels_of_ids(job, format),
-            _ => {
-                return numbers::read(job, format)
-                    .and_then(|grids| self.levels_of_values(job, grids));
-            }
-        };
-        Ok(vec![self.level_of(job, canvas).map_err(|fault| job.source.error(fault))?])
-    }
-
-    fn level_of(&self, job: &mut Job<'_>, canvas: Canvas<'_>) -> Result<Level, Fault> {
-        let settings = self.settings_for(job.source.name());
-        canvas.into_level(job, settings, self.needs_start)
-    }
-
-    fn levels_of_ids(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Level>, Error> {
-        // The scale is for the legend's values, not for ids.
-        let unscaled = Reading { scale: None, ..job.reading.clone() };
-        let mut ids = Job { reading: &unscaled, source: job.source.clone(), warnings: Vec::new() };
-        let grids = numbers::read(&mut ids, format)?;
-        job.warnings = ids.warnings;
-        let source = job.source.clone();
-        each_case(&source, grids, |grid| {
-            let canvas = maps::paint_ids(job.reading, &grid, &self.legend)?;
-            self.level_of(job, canvas)
-        })
-    }
-
-    fn levels_of_values(&self, job: &mut Job<'_>, grids: Vec<Grid>) -> Result<Vec<Level>, Error> {
-        self.warn_of_idle_legend(job);
-        each_case(&job.source, grids, |grid| {
-            let rules = self.settings_for(job.source.name()).rules();
-            let rules = if self.needs_start { rules } else { rules.with_any_start(&grid) };
-            Ok(Level::new(grid, rules)?)
-        })
-    }
-
-    fn warn_of_idle_legend(&self, job: &mut Job<'_>) {
-        if !self.legend.is_empty() {
-            job.warn("this is read as a grid of values, and the legend plays no part; if its numbers are tile ids, give `id` entries without a `tileset`");
-        }
-    }
-
-    fn answer(
-        &self,
-        source: &Source,
-        options: &Options,
-        with_route: bool,
-    ) -> Result<Loaded<Solution>, Error> {
-        let rules = self.settings_for(source.name()).rules();
-        let may_stream = rules.can_stream()
-            && options.method == Method::Fast
-            && self.needs_start
-            && !self.legend.has_bare_ids();
-        // A search may take long, and the file may change in peace meanwhile.
-        enum Read {
-            Solved(Solution),
-            Held(Level),
-        }
-        let Loaded { cases, warnings } =
-            self.with_job(source, self.legend.has_chars(), |job, format| {
-                let levels = if may_stream && !matches!(format, Format::Map | Format::Tiled) {
-                    if let Some(solution) = numbers::with_rows(job, format, |job, rows| {
-                        solution::stream(job, rows, &rules, with_route)
-                    })? {
-                        self.warn_of_idle_legend(job);
-                        return Ok(vec![Read::Solved(solution)]);
-                    }
-                    numbers::read_whole(job, format)
-                        .and_then(|grids| self.levels_of_values(job, grids))
-                } else {
-                    self.levels(job, format)
-                };
-                Ok(levels?.into_iter().map(Read::Held).collect())
-            })?;
-        let cases = each_case(source, cases, |read| match read {
-            Read::Solved(solution) => Ok(solution),
-            Read::Held(level) => Ok(Solution::of(&level, options, with_route)?),
-        })?;
-        Ok(Loaded { cases, warnings })
-    }
-}
-
-/// Converts each case, and says which one a fault is in if there are several.
-fn each_case<T, U>(
-    source: &Source,
-    cases: Vec<T>,
-    mut convert: impl FnMut(T) -> Result<U, Fault>,
-) -> Result<Vec<U>, Error> {
-    let is_one = cases.len() == 1;
-    let placed = |fault: Fault, case: usize| {
-        source.error(if is_one { fault } else { fault.within(format!("case {case}")) })
-    };
-    cases
-        .into_iter()
-        .zip(1..)
-        .map(|(item, case)| convert(item).map_err(|fault| placed(fault, case)))
-        .collect()
 }

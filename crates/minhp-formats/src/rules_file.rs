@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use wildmatch::WildMatch;
 
 use crate::error::{Error, Fault, fault, quoted};
 use crate::maps::{Entry, Legend};
+use crate::sections::{Glob, Section};
 use crate::settings::{Setting, Settings};
 use crate::source::Source;
 use crate::text::Spotted;
@@ -17,26 +17,8 @@ use crate::text::Spotted;
 pub(crate) struct RulesFile {
     pub(crate) settings: Settings,
     pub(crate) sections: Vec<Section>,
+    pub(crate) excluded: Vec<Glob>,
     pub(crate) legend: Legend,
-}
-
-/// A `[[level]]`: options for some files.
-#[derive(Clone)]
-pub(crate) struct Section {
-    file: WildMatch,
-    pub(crate) settings: Settings,
-}
-
-impl Section {
-    /// Whether it is for this path: all of it, or its end after any separator.
-    pub(crate) fn is_for(&self, path: &str) -> bool {
-        let path = path.replace('\\', "/");
-        let mut starts = path.match_indices('/').map(|(at, _)| at + 1).chain([0]);
-        // Only a pattern with a separator of its own looks at folders.
-        let has_folders = self.file.pattern_chars().contains(&'/');
-        starts
-            .any(|at| (has_folders || !path[at..].contains('/')) && self.file.matches(&path[at..]))
-    }
 }
 
 /// The value of an option.
@@ -45,22 +27,26 @@ impl Section {
 enum Given {
     Whole(i64),
     Fraction(f64),
+    Switch(bool),
     Word(String),
-    Room([i64; 2]),
-    Rooms(Vec<[i64; 2]>),
+    Room([u64; 2]),
+    Pair([f64; 2]),
+    List(Vec<Given>),
     Counts(BTreeMap<String, i64>),
 }
 
 impl Given {
     /// As the command takes it, once for each time that the flag would be given.
-    fn texts(self) -> Vec<String> {
-        let room = |[row, col]: [i64; 2]| format!("{row},{col}");
+    fn texts(self, form: &str) -> Vec<String> {
         match self {
             Self::Whole(number) => vec![number.to_string()],
             Self::Fraction(number) => vec![format!("{number:?}")],
             Self::Word(word) => vec![word],
-            Self::Room(pos) => vec![room(pos)],
-            Self::Rooms(rooms) => rooms.into_iter().map(room).collect(),
+            Self::Switch(truth) => vec![truth.to_string()],
+            Self::Room([row, col]) => vec![format!("{row},{col}")],
+            Self::Pair([one, other]) if form != "ROW,COL" => vec![format!("{one:?},{other:?}")],
+            Self::Pair(_) => vec![String::new()],
+            Self::List(items) => items.into_iter().flat_map(|item| item.texts(form)).collect(),
             Self::Counts(counts) => {
                 counts.iter().map(|(name, count)| format!("{name}={count}")).collect()
             }
@@ -68,8 +54,28 @@ impl Given {
     }
 }
 
+fn options() -> impl Iterator<Item = &'static Setting> {
+    Settings::ALL.iter().chain(Settings::FOR_CHECKS)
+}
+
+fn line_of(text: &str, at: usize) -> usize {
+    text[..at].matches('\n').count() + 1
+}
+
+fn globs(value: &Spanned<DeValue<'_>>) -> Result<Vec<Glob>, Spotted> {
+    let items = value.get_ref().as_array().map_or(std::slice::from_ref(value), |items| items);
+    let glob = |item: &Spanned<DeValue<'_>>| {
+        let text = item
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| fault("this is no pattern", "write it in quotes"));
+        text.and_then(Glob::new).map_err(|fault| Spotted(item.span(), fault))
+    };
+    items.iter().map(glob).collect()
+}
+
 fn option_names() -> impl Iterator<Item = &'static str> {
-    Settings::ALL.iter().map(|setting| setting.toml_name)
+    options().map(|setting| setting.toml_name)
 }
 
 fn unknown_key<'a>(
@@ -107,7 +113,7 @@ fn set(
         Spotted(span.clone(), fault("this value does not fit its key", help))
     };
     let texts = Given::deserialize(value.into_deserializer())
-        .map_or_else(|_| vec![String::new()], Given::texts);
+        .map_or_else(|_| vec![String::new()], |given| given.texts(setting.form));
     if texts.len() != 1 && !setting.repeats {
         return Err(misfit("write one value".into()));
     }
@@ -149,31 +155,40 @@ fn entries(tables: Spanned<DeValue<'_>>, text: &str) -> Result<Vec<(Entry, usize
         })?;
     let checked = |entry: Spanned<Entry>| {
         entry.get_ref().check().map_err(|fault| Spotted(entry.span(), fault))?;
-        let line = text[..entry.span().start].matches('\n').count() + 1;
+        let line = line_of(text, entry.span().start);
         Ok((entry.into_inner(), line))
     };
     entries.into_iter().map(checked).collect()
 }
 
-fn section(table: Spanned<DeValue<'_>>) -> Result<Section, Spotted> {
+fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, Spotted> {
     let help = "write `[[level]]`, and below it `file = \"NAME\"` and the options for that file";
     let no_file = Spotted(table.span(), fault("this names no file", help));
+    let line = line_of(text, table.span().start);
     let DeValue::Table(table) = table.into_inner() else { return Err(no_file) };
     let (mut file, mut settings) = (None, Settings::default());
-    // The time limit belongs to the call, not to a level.
-    let known = || Settings::ALL.iter().filter(|setting| setting.name != "time-limit");
+    // These belong to the call, not to a level.
+    let known = || options().filter(|setting| !["join", "resolution"].contains(&setting.name));
     for (key, value) in table {
         let name = &**key.get_ref();
         match known().find(|setting| setting.toml_name == name) {
             Some(setting) => set(setting, &mut settings, value)?,
-            None if name == "file" => file = value.get_ref().as_str().map(WildMatch::new),
+            None if name == "file" => {
+                file = globs(&value)?.pop().filter(|_| value.get_ref().is_str())
+            }
             None => {
                 let names = known().map(|setting| setting.toml_name).chain(["file"]);
                 return Err(Spotted(key.span(), unknown_key(name, names, None)));
             }
         }
     }
-    Ok(Section { file: file.ok_or(no_file)?, settings })
+    Ok(Section {
+        file: file.ok_or(no_file)?,
+        line,
+        own: settings.clone(),
+        settings,
+        is_used: Default::default(),
+    })
 }
 
 fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
@@ -182,15 +197,20 @@ fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
         Spotted(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
     })?;
     let (mut settings, mut sections, mut legend) = (Settings::default(), Vec::new(), Vec::new());
+    let mut excluded = Vec::new();
     for (key, value) in table.into_inner() {
         let name = &**key.get_ref();
-        match Settings::ALL.iter().find(|setting| setting.toml_name == name) {
+        match options().find(|setting| setting.toml_name == name) {
             Some(setting) => set(setting, &mut settings, value)?,
+            None if name == "exclude" => excluded = globs(&value)?,
             None if name == "tile" => legend = entries(value, text)?,
             None if name == "level" => {
                 let tables = value.get_ref().as_array().map(|tables| tables.to_vec());
                 let tables = tables.unwrap_or_else(|| vec![value]);
-                sections = tables.into_iter().map(section).collect::<Result<_, _>>()?;
+                sections = tables
+                    .into_iter()
+                    .map(|table| section(table, text))
+                    .collect::<Result<_, _>>()?;
             }
             None => {
                 let alone = DeValue::Table(DeTable::from_iter([(key.clone(), value)]));
@@ -200,12 +220,16 @@ fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
                     .then_some("put it in an entry, under `[[tile]]`");
                 return Err(Spotted(
                     key.span(),
-                    unknown_key(name, option_names().chain(["level", "tile"]), elsewhere),
+                    unknown_key(
+                        name,
+                        option_names().chain(["exclude", "level", "tile"]),
+                        elsewhere,
+                    ),
                 ));
             }
         }
     }
-    Ok(RulesFile { settings, sections, legend: Legend::new(file_name, legend) })
+    Ok(RulesFile { settings, sections, excluded, legend: Legend::new(file_name, legend) })
 }
 
 pub(crate) fn parse(name: &str, text: &str) -> Result<RulesFile, Error> {

@@ -2,12 +2,15 @@
 
 use std::str::FromStr;
 
+use minhp::Resolution;
+
 /// A factor above 0 for every value. The product is rounded down, so an answer
 /// errs on the safe side. Parses from decimal text such as `100` or `0.5`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Scale {
     digits: u64,
     exponent: i64,
+    divisor: u64,
 }
 
 impl FromStr for Scale {
@@ -17,8 +20,11 @@ impl FromStr for Scale {
         let scale = Decimal::parse(text).filter(|number| !number.is_negative).and_then(|number| {
             let digits: u64 = [number.whole, number.fraction].concat().parse().ok()?;
             let exponent = number.exponent - number.fraction.len() as i64;
-            ((1..10_u64.pow(18)).contains(&digits) && exponent.abs() < 40)
-                .then_some(Self { digits, exponent })
+            ((1..10_u64.pow(18)).contains(&digits) && exponent.abs() < 40).then_some(Self {
+                digits,
+                exponent,
+                divisor: 1,
+            })
         });
         scale.ok_or_else(|| "give a number above 0 with at most 17 digits, such as 100".to_owned())
     }
@@ -93,8 +99,16 @@ impl<'a> Decimal<'a> {
 
     /// The number times the scale, rounded down. Without a scale it must be whole.
     pub(crate) fn value(&self, scale: Option<Scale>) -> Result<i32, Misfit> {
-        const TOO_MUCH: u128 = 1 << 40;
-        let Scale { digits: factor, exponent } = scale.unwrap_or(Scale::ONE);
+        match self.times(scale.unwrap_or(Scale::ONE)) {
+            (_, true) if scale.is_none() => Err(Misfit::Fraction),
+            (value, _) => i32::try_from(value).map_err(|_| Misfit::OutOfRange),
+        }
+    }
+
+    /// The product rounded down, or something huge if it is, and whether it had a fraction.
+    pub(crate) fn times(&self, scale: Scale) -> (i128, bool) {
+        const TOO_MUCH: u128 = 1 << 100;
+        let Scale { digits: factor, exponent, divisor } = scale;
         let count = (self.whole.len() + self.fraction.len()) as i64;
         let point = self.whole.len() as i64 + self.exponent + exponent;
         // Long multiplication of what follows the point, from its last digit.
@@ -105,36 +119,46 @@ impl<'a> Decimal<'a> {
             let product = digit * factor + carry;
             (carry, has_fraction) = (product / 10, has_fraction | (product % 10 != 0));
         }
-        let zeros = std::iter::repeat_n(0, (point - count).clamp(0, 20) as usize);
+        let zeros = std::iter::repeat_n(0, (point - count).clamp(0, 40) as usize);
         let before_point = self.digits().take(point.clamp(0, count) as usize).chain(zeros);
         let whole =
             before_point.fold(0, |whole, digit| (whole * 10 + u128::from(digit)).min(TOO_MUCH));
-        let size = (whole * u128::from(factor) + u128::from(carry)) as i128;
-        if has_fraction && scale.is_none() {
-            return Err(Misfit::Fraction);
-        }
-        let value = if self.is_negative { -size - i128::from(has_fraction) } else { size };
-        i32::try_from(value).map_err(|_| Misfit::OutOfRange)
+        let size = whole.saturating_mul(factor.into()).min(TOO_MUCH) + u128::from(carry);
+        let (size, rest) = if divisor == 1 {
+            (size, 0)
+        } else {
+            (size / u128::from(divisor), size % u128::from(divisor))
+        };
+        let (size, has_fraction) = (size as i128, has_fraction || rest != 0);
+        (if self.is_negative { -size - i128::from(has_fraction) } else { size }, has_fraction)
     }
 }
 
 impl Scale {
-    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0 };
+    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0, divisor: 1 };
+
+    /// What turns the user's units into multiples of a resolution.
+    pub(crate) fn per(resolution: Resolution) -> Self {
+        let (divisor, decimals) = resolution.as_fraction();
+        Self { digits: 1, exponent: decimals.into(), divisor }
+    }
 
     pub(crate) fn to_f64(self) -> f64 {
-        self.digits as f64 * 10_f64.powi(self.exponent as i32)
+        self.digits as f64 * 10_f64.powi(self.exponent as i32) / self.divisor as f64
     }
 
     /// The factor as a fraction whose parts keep products with 8 digits exact in an `f64`.
     pub(crate) fn as_small_fraction(self) -> Option<(f64, f64)> {
         let power = |exponent: i64| 10_u64.checked_pow(exponent.max(0) as u32);
-        let (times, over) =
-            (power(self.exponent)?.checked_mul(self.digits)?, power(-self.exponent)?);
+        let (times, over) = (
+            power(self.exponent)?.checked_mul(self.digits)?,
+            power(-self.exponent)?.checked_mul(self.divisor)?,
+        );
         (times.max(over) <= 10_000_000).then_some((times as f64, over as f64))
     }
 
     /// The factor, if it is a whole number that keeps products exact in an `f64`.
     pub(crate) fn as_small_integer(self) -> Option<f64> {
-        (self.exponent >= 0 && self.to_f64() < 1e9).then(|| self.to_f64())
+        (self.exponent >= 0 && self.divisor == 1 && self.to_f64() < 1e9).then(|| self.to_f64())
     }
 }

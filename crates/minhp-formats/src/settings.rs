@@ -4,9 +4,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use minhp::{Moves, Once, Pos, Rules};
+use minhp::{Grid, MAX_HEALTH, Moves, Notation, Once, Pos, Resolution, Rules, Stagger, Tiling};
 
-use crate::choices::{parse_moves, parse_once};
+use crate::amount::{Amount, Round};
+use crate::choices::{Join, parse_moves, parse_once, parse_stagger};
+use crate::error::{Fault, fault, quoted};
 
 /// One option, for a front to offer.
 #[derive(Debug)]
@@ -20,6 +22,8 @@ pub struct Setting {
     pub form: &'static str,
     /// Whether it may be given several times.
     pub repeats: bool,
+    /// Whether it is for reading a file, so that a level cannot change it afterwards.
+    pub is_for_reading: bool,
     /// What it does, in a line.
     pub help: &'static str,
     set: fn(&mut Settings, &str) -> Result<(), String>,
@@ -40,6 +44,13 @@ trait Value: Sized {
     const FORM: &str;
 
     fn parse(text: &str) -> Result<Self, String>;
+
+    /// Whether a text that does not parse may yet mean something in a level: a fraction in
+    /// its units, or the name of one of its rooms.
+    fn may_wait(text: &str) -> bool {
+        Self::FORM == "N" && text.parse::<Amount>().is_ok()
+            || Self::FORM == "ROW,COL" && !text.is_empty()
+    }
 }
 
 macro_rules! value {
@@ -56,7 +67,11 @@ macro_rules! value {
 
 value!(Moves, "right-down|4|8", |text| parse_moves(text));
 value!(Once, "none|gains|all", |text| parse_once(text));
-value!(i64, "N", |text| text.parse().map_err(|_| "write a whole number".into()));
+value!(i64, "N", |text| text.parse().map_err(|_| "write a number".into()));
+value!(Amount, "X", |text| text.parse());
+value!(Resolution, "X", |text| text.parse());
+value!(Stagger, "odd-r|even-r|odd-q|even-q", |text| parse_stagger(text));
+value!(Join, "world|sequence|floors", |text| text.parse());
 value!(Duration, "SECONDS", |text| {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
     let limit =
@@ -71,19 +86,27 @@ value!(Pos, "ROW,COL", |text| {
 });
 
 /// A field of the settings, which may be given or not.
-trait Field {
+trait Field: Default + PartialEq {
     const FORM: &str;
     const REPEATS: bool = true;
 
     fn add(&mut self, text: &str) -> Result<(), String>;
 
+    fn may_wait(_text: &str) -> bool {
+        false
+    }
+
     /// Takes from `other` what this does not give.
     fn fill_from(&mut self, other: Self);
 }
 
-impl<T: Value> Field for Option<T> {
+impl<T: Value + PartialEq> Field for Option<T> {
     const FORM: &str = T::FORM;
     const REPEATS: bool = false;
+
+    fn may_wait(text: &str) -> bool {
+        T::may_wait(text)
+    }
 
     fn add(&mut self, text: &str) -> Result<(), String> {
         T::parse(text).map(|value| *self = Some(value))
@@ -94,8 +117,12 @@ impl<T: Value> Field for Option<T> {
     }
 }
 
-impl<T: Value> Field for Vec<T> {
+impl<T: Value + PartialEq> Field for Vec<T> {
     const FORM: &str = T::FORM;
+
+    fn may_wait(text: &str) -> bool {
+        T::may_wait(text)
+    }
 
     fn add(&mut self, text: &str) -> Result<(), String> {
         T::parse(text).map(|value| self.push(value))
@@ -127,32 +154,68 @@ impl Field for BTreeMap<String, u32> {
     }
 }
 
+/// Values whose meaning depends on the level, by the name of their option.
+type Waiting = BTreeMap<&'static str, Vec<String>>;
+
+fn add<F: Field>(
+    field: &mut F,
+    waiting: &mut Waiting,
+    name: &'static str,
+    text: &str,
+) -> Result<(), String> {
+    if !F::REPEATS {
+        waiting.remove(name);
+        *field = F::default();
+    }
+    match field.add(text) {
+        Err(_) if F::may_wait(text) => waiting.entry(name).or_default().push(text.to_owned()),
+        added => added?,
+    }
+    Ok(())
+}
+
+fn fill<F: Field>(
+    field: &mut F,
+    waiting: &mut Waiting,
+    name: &'static str,
+    other: (F, Option<Vec<String>>),
+) {
+    if !waiting.contains_key(name) {
+        waiting.extend(other.1.filter(|_| *field == F::default()).map(|texts| (name, texts)));
+        field.fill_from(other.0);
+    }
+}
+
 macro_rules! settings {
-    ($(#[doc = $help:literal] $name:literal $(in $toml:literal)? => $field:ident: $type:ty,)*) => {
+    ($($(#[doc = $list_help:literal])* $list:ident {
+        $(#[doc = $help:literal] $name:literal $(in $toml:literal)? $(for $is_for_reading:ident)? => $field:ident: $type:ty,)*
+    })*) => {
         /// Options of the game, each given or left to the level's default. Most become
-        /// the field of [`Rules`] that has their name.
+        /// the field of [`Rules`] that has their name. Amounts are in the user's units.
         #[derive(Debug, Clone, Default, PartialEq, Eq)]
         #[non_exhaustive]
         #[allow(rustdoc::broken_intra_doc_links)]
         pub struct Settings {
-            $(#[doc = $help] pub $field: $type,)*
+            $($(#[doc = $help] pub $field: $type,)*)*
+            waiting: Waiting,
         }
 
         impl Settings {
-            /// Every option.
-            pub const ALL: &[Setting] = &[$(Setting {
+            $($(#[doc = $list_help])*
+            pub const $list: &[Setting] = &[$(Setting {
                 name: $name,
                 toml_name: [$($toml,)? $name][0],
                 form: <$type as Field>::FORM,
                 repeats: <$type as Field>::REPEATS,
+                is_for_reading: !concat!($(stringify!($is_for_reading))?).is_empty(),
                 help: $help.trim_ascii(),
-                set: |settings, text| settings.$field.add(text),
-            },)*];
+                set: |settings, text| add(&mut settings.$field, &mut settings.waiting, $name, text),
+            },)*];)*
 
             /// These settings, with those of `other` where these give none.
             #[must_use]
-            pub fn or(mut self, other: Self) -> Self {
-                $(self.$field.fill_from(other.$field);)*
+            pub fn or(mut self, mut other: Self) -> Self {
+                $($(fill(&mut self.$field, &mut self.waiting, $name, (other.$field, other.waiting.remove($name)));)*)*
                 self
             }
         }
@@ -160,9 +223,11 @@ macro_rules! settings {
 }
 
 settings! {
+/// Every option that all commands take.
+ALL {
     /// Where the walker may go [default: right-down for number grids, 4 for maps]
     "moves" => moves: Option<Moves>,
-    /// The first room, counted from 0 [default: top left, or the map's mark]
+    /// The first room, counted from 0; or MAP:ROW,COL, or a node [default: top left, or the map's mark]
     "start" => start: Option<Pos>,
     /// A room that ends the walk; repeat for more [default: bottom right, or the map's marks]
     "goal" => goals: Vec<Pos>,
@@ -182,15 +247,55 @@ settings! {
     "key" in "keys" => keys: BTreeMap<String, u32>,
     /// How long to search each level with one-time rooms or doors [default: 10]
     "time-limit" => time_limit: Option<Duration>,
+    /// Rooms are hexagons: odd or even rows are shifted right, or columns down [default: the map's own]
+    "hex" => hex: Option<Stagger>,
+    /// Make one level of all the maps; health and keys carry over
+    "join" for reading => join: Option<Join>,
+    /// Amounts are decimals, worked in whole multiples of this [default: 0.001 for terrain and for graphs with fractions]
+    "resolution" for reading => resolution: Option<Resolution>,
+}
+/// What a rules file may say about checks.
+FOR_CHECKS {
+    /// The health that the player starts with
+    "health" => health: Option<Amount>,
+    /// A level that needs less than this is too easy
+    "at-least" => at_least: Option<Amount>,
+}
+}
+
+/// What a question needs of a level. Something stands in for the rest.
+#[derive(Clone, Copy)]
+pub(crate) struct Needs {
+    pub(crate) start: bool,
+    pub(crate) goal: bool,
+    pub(crate) cap: bool,
+}
+
+impl Needs {
+    pub(crate) fn stand_in(self, mut rules: Rules, grid: &Grid) -> Rules {
+        if !self.goal {
+            rules.goals = vec![rules.start.unwrap_or_default()];
+        }
+        if self.start { rules } else { rules.with_any_start(grid) }
+    }
 }
 
 impl Settings {
+    /// The rules of a level that has no marks: those of the classic game, in a notation's units.
+    pub(crate) fn classic(notation: &Notation) -> Result<Rules, Fault> {
+        let mut rules = Rules::default();
+        rules.floor =
+            Amount::from(rules.floor).units("the floor", notation.resolution, Round::Up)?;
+        Ok(rules)
+    }
+
     /// The rules for a number grid.
     pub fn rules(&self) -> Rules {
         self.rules_over(Rules::default())
     }
 
-    /// Other rules, changed where these settings give something.
+    /// Other rules, changed where these settings give something. This leaves out fractions
+    /// and the names of rooms, which a [`Reader`](crate::Reader) puts in.
     pub fn rules_over(&self, mut rules: Rules) -> Rules {
         macro_rules! give {
             ($($field:ident),*) => {$(
@@ -203,6 +308,68 @@ impl Settings {
         rules.floor = self.floor.unwrap_or(rules.floor);
         rules.step_cost = self.step_cost.unwrap_or(rules.step_cost);
         rules.once = self.once.unwrap_or(rules.once);
+        rules.tiling = self.hex.map_or(rules.tiling, Tiling::Hexagons);
         rules
+    }
+
+    pub(crate) fn has_start(&self) -> bool {
+        self.start.is_some() || self.waiting.contains_key("start")
+    }
+
+    pub(crate) fn has_goal(&self) -> bool {
+        !self.goals.is_empty() || self.waiting.contains_key("goal")
+    }
+
+    /// Whether these change more than rooms, keys, and what is checked.
+    pub(crate) fn changes_the_game_from(&self, usual: &Self) -> bool {
+        let game = |settings: Self| {
+            let (start, goals, refills, keys, time_limit, health, at_least) = Default::default();
+            Self { start, goals, refills, keys, time_limit, health, at_least, ..settings }
+        };
+        game(self.clone().or(usual.clone())) != game(usual.clone())
+    }
+
+    /// Other rules, changed by all of these settings as a level with this notation means them.
+    pub(crate) fn rules_in(
+        &self,
+        base: Rules,
+        notation: &Notation,
+        needs: Needs,
+    ) -> Result<Rules, Fault> {
+        let mut rules = self.rules_over(base);
+        let waiting = |name| self.waiting.get(name).into_iter().flatten();
+        let amount = |name: &'static str, whole: Option<i64>, round| {
+            let given = whole.map(Amount::from).or_else(|| waiting(name).next()?.parse().ok());
+            let what = || format!("the {}", name.replace('-', " "));
+            given.map(|amount| amount.units(&what(), notation.resolution, round)).transpose()
+        };
+        rules.floor = amount("floor", self.floor, Round::Up)?.unwrap_or(rules.floor);
+        rules.step_cost =
+            amount("step-cost", self.step_cost, Round::Up)?.unwrap_or(rules.step_cost);
+        rules.diagonal_cost =
+            amount("diagonal-cost", self.diagonal_cost, Round::Up)?.or(rules.diagonal_cost);
+        rules.cap = if needs.cap {
+            amount("cap", self.cap, Round::Down)?.or(rules.cap)
+        } else {
+            Some(MAX_HEALTH)
+        };
+        let rooms = |name: &'static str, plain: &[Pos]| {
+            let texts = plain
+                .iter()
+                .map(|Pos { row, col }| format!("{row},{col}"))
+                .chain(waiting(name).cloned());
+            let find = |text: String| {
+                notation.atlas.find(&text).map_err(|why| {
+                    let (cause, help) = why.split_once("; ").unwrap_or((&why, ""));
+                    fault(format!("the {name} {} {cause}", quoted(&text)), help)
+                })
+            };
+            let rooms = texts.map(find).collect::<Result<Vec<_>, _>>();
+            rooms.map(|rooms| Some(rooms).filter(|rooms| !rooms.is_empty()))
+        };
+        rules.start = rooms("start", self.start.as_slice())?.map(|rooms| rooms[0]).or(rules.start);
+        rules.goals = rooms("goal", &self.goals)?.unwrap_or(rules.goals);
+        rules.refills = rooms("refill", &self.refills)?.unwrap_or(rules.refills);
+        Ok(rules)
     }
 }

@@ -1,6 +1,6 @@
 //! Answers for what was read: a level in memory, or rows that stream past the solver.
 
-use minhp::{Answer, Grid, Level, Move, Options, Outcome, Pos, Rules, Sweep, Visit};
+use minhp::{Answer, Grid, Level, Move, Notation, Options, Outcome, Pos, Rules, Sweep, Visit};
 
 use crate::error::Fault;
 use crate::job::Job;
@@ -15,6 +15,8 @@ pub struct Solution {
     pub answer: Answer,
     /// Health along that route, starting with the need.
     pub journey: Option<Journey>,
+    /// How its rooms and amounts are written.
+    pub notation: Notation,
 }
 
 /// Health along a route.
@@ -52,7 +54,11 @@ impl Solution {
     /// As for [`Level::solve`].
     pub fn of(level: &Level, options: &Options, with_route: bool) -> Result<Self, minhp::Error> {
         let answer = if with_route { level.route(options) } else { level.solve(options) }?;
-        Ok(Self { journey: Journey::of(level, &answer)?, answer })
+        Ok(Self {
+            journey: Journey::of(level, &answer)?,
+            answer,
+            notation: level.notation().clone(),
+        })
     }
 }
 
@@ -62,6 +68,7 @@ pub(crate) fn stream(
     job: &Job<'_>,
     rows: &dyn Rows,
     rules: &Rules,
+    notation: Notation,
     with_route: bool,
 ) -> Result<(Solution, usize, Doubts), Failure> {
     let sweep_all = || {
@@ -84,7 +91,7 @@ pub(crate) fn stream(
             need,
         )
     });
-    Ok((Solution { journey: journey.transpose()?, answer }, rooms, doubts))
+    Ok((Solution { journey: journey.transpose()?, answer, notation }, rooms, doubts))
 }
 
 /// Reads the file again for the rooms on a route, and replays those as one row.

@@ -81,6 +81,11 @@ impl Source {
         &self.name
     }
 
+    /// Its file's name without the ending.
+    pub(crate) fn stem(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// Where files that this one refers to are looked for.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()

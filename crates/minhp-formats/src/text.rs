@@ -79,3 +79,9 @@ impl Spotted {
         )
     }
 }
+
+/// The offset of a line and a column, both counted from 1.
+pub(crate) fn offset_of(text: &str, line: usize, column: usize) -> u64 {
+    let before: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+    text.floor_char_boundary(before + column.saturating_sub(1)) as u64
+}

@@ -1,59 +1,79 @@
-//! Adds up what lies in each room of a map, and makes the level.
+//! Adds up what lies in each room of a map.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::rc::Rc;
 
-use minhp::{Grid, Level, Moves, Pos, Rules};
+use minhp::{Grid, Move, Moves, Pos, Tiling};
 
-use super::legend::Effect;
-use crate::error::{Fault, fault, quoted};
-use crate::job::{Job, Reading};
-use crate::remedy::{advice, option};
-use crate::settings::Settings;
+use super::effect::Effect;
+use crate::error::{Fault, fault};
+use crate::job::Reading;
 use crate::source::{reserve, resize};
 
-/// The most links that portals may make.
-const MAX_LINKS: usize = 100_000_000;
-
-pub(crate) struct Canvas<'a> {
-    cols: usize,
-    values: Vec<i32>,
-    walls: Vec<bool>,
-    starts: BTreeSet<Pos>,
-    goals: Vec<Pos>,
+#[derive(Default)]
+pub(crate) struct Canvas {
+    pub(super) cols: usize,
+    pub(super) values: Vec<i32>,
+    pub(super) walls: Vec<bool>,
+    /// The rooms that are no walls, whatever else lies there.
+    pub(super) bridges: Vec<Pos>,
+    pub(super) starts: BTreeSet<Pos>,
+    pub(super) goals: Vec<Pos>,
     /// The things that do more than that, each with its part of `rooms`.
-    things: Vec<(std::ops::Range<usize>, Effect<'a>)>,
+    pub(super) things: Vec<(Range<usize>, Rc<Effect>)>,
     rooms: Vec<Pos>,
+    pub(super) fences: Vec<(Pos, Move)>,
+    /// The rooms of the objects that others may refer to, by their ids.
+    pub(super) objects: HashMap<String, Vec<Pos>>,
+    pub(super) tiling: Tiling,
+    pub(super) moves: Moves,
+    /// Whether its corners are its start and its goal, unless others are given.
+    pub(super) is_number_grid: bool,
 }
 
-impl<'a> Canvas<'a> {
+impl Canvas {
     pub(super) fn new(reading: &Reading, rows: usize, cols: usize) -> Result<Self, Fault> {
         let count = reading.check_size(rows, cols)?;
         if count == 0 {
             return Err(fault("the map is empty", "draw at least one room"));
         }
-        let (mut values, mut walls, starts, goals, things, rooms) = Default::default();
-        resize(&mut values, count)?;
-        resize(&mut walls, count)?;
-        Ok(Self { cols, values, walls, starts, goals, things, rooms })
+        let mut canvas = Self { cols, moves: Moves::Four, ..Self::default() };
+        resize(&mut canvas.values, count)?;
+        resize(&mut canvas.walls, count)?;
+        Ok(canvas)
+    }
+
+    pub(crate) fn of_values(reading: &Reading, grid: &Grid) -> Result<Self, Fault> {
+        let mut canvas = Self::new(reading, grid.rows(), grid.cols())?;
+        for room in 0..canvas.values.len() {
+            let value = grid.get(canvas.pos(room));
+            (canvas.values[room], canvas.walls[room]) = (value.unwrap_or(0), value.is_none());
+        }
+        Ok(Self { moves: Moves::RightDown, is_number_grid: true, ..canvas })
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.walls.len() / self.cols
+    }
+
+    pub(super) fn pos(&self, room: usize) -> Pos {
+        Pos::new(room / self.cols, room % self.cols)
     }
 
     pub(super) fn has_walls(&self) -> bool {
-        self.walls.contains(&true)
+        self.walls.contains(&true) || !self.fences.is_empty()
+    }
+
+    pub(super) fn is_open(&self, pos: Pos) -> bool {
+        !self.walls[pos.row * self.cols + pos.col]
     }
 
     /// Lays one thing over some rooms.
     #[inline]
-    pub(super) fn paint(&mut self, rooms: &[Pos], effect: &Effect<'a>) -> Result<(), Fault> {
-        let is_named = effect.key.is_some()
-            || effect.door.is_some()
-            || effect.landing.is_some()
-            || effect.portal.is_some();
-        if (is_named || effect.once || effect.refill || effect.exits.is_some()) && !rooms.is_empty()
-        {
-            reserve(&mut self.things, 1)?;
-            reserve(&mut self.rooms, rooms.len())?;
-            self.things.push((self.rooms.len()..self.rooms.len() + rooms.len(), *effect));
-            self.rooms.extend(rooms);
+    pub(super) fn paint(&mut self, rooms: &[Pos], effect: &Rc<Effect>) -> Result<(), Fault> {
+        if effect.is_a_thing() && !rooms.is_empty() {
+            self.add_thing(rooms.iter().copied(), effect.clone())?;
         }
         for &pos in rooms {
             let room = pos.row * self.cols + pos.col;
@@ -70,159 +90,38 @@ impl<'a> Canvas<'a> {
                 self.starts.insert(pos);
             }
             self.goals.extend(effect.goal.then_some(pos));
+            self.bridges.extend(effect.open.then_some(pos));
         }
         Ok(())
     }
 
-    fn things(&self) -> impl Iterator<Item = (&[Pos], &Effect<'a>)> {
+    pub(super) fn add_thing(
+        &mut self,
+        rooms: impl ExactSizeIterator<Item = Pos>,
+        effect: Rc<Effect>,
+    ) -> Result<(), Fault> {
+        reserve(&mut self.things, 1)?;
+        reserve(&mut self.rooms, rooms.len())?;
+        self.things.push((self.rooms.len()..self.rooms.len() + rooms.len(), effect));
+        self.rooms.extend(rooms);
+        Ok(())
+    }
+
+    pub(super) fn things(&self) -> impl Iterator<Item = (&[Pos], &Rc<Effect>)> {
         self.things.iter().map(|(rooms, effect)| (&self.rooms[rooms.clone()], effect))
     }
 
-    fn is_open(&self, pos: Pos) -> bool {
-        !self.walls[pos.row * self.cols + pos.col]
-    }
-
-    fn start(&self) -> Result<Pos, Fault> {
-        let places: Vec<String> = self.starts.iter().take(6).map(Pos::to_string).collect();
-        let give = option("start").set("ROW,COL");
-        match (self.starts.first(), self.starts.len()) {
-            (Some(&start), 1) => Ok(start),
-            (None, _) => Err(fault(
-                "the map has no start",
-                advice![
-                    "mark one (S or @ in a text map, or an entry with `start = true`), or give ",
-                    give
-                ],
-            )),
-            (_, count) => Err(fault(
-                format!(
-                    "the map has {count} starts: {}{}",
-                    places.join("; "),
-                    if count > 6 { "; …" } else { "" }
-                ),
-                advice!["keep one, or give ", give],
-            )),
+    /// Takes in another canvas, but for its start and goals.
+    pub(super) fn paste(&mut self, other: &Self, place: impl Fn(Pos) -> Pos) -> Result<(), Fault> {
+        for (row, first) in (0..other.walls.len()).step_by(other.cols).enumerate() {
+            let at = place(Pos::new(row, 0)).row * self.cols;
+            self.values[at..][..other.cols].copy_from_slice(&other.values[first..][..other.cols]);
+            self.walls[at..][..other.cols].copy_from_slice(&other.walls[first..][..other.cols]);
         }
-    }
-
-    /// Unless it `needs_start`, a goal stands in for a start that is not clear.
-    fn rules(&self, settings: &Settings, needs_start: bool) -> Result<Rules, Fault> {
-        let mut marked = Rules::default();
-        let refills = self.things().filter(|thing| thing.1.refill).flat_map(|thing| thing.0);
-        (marked.moves, marked.goals) = (Moves::Four, self.goals.clone());
-        marked.refills = refills.copied().filter(|&pos| self.is_open(pos)).collect();
-        let mut rules = settings.rules_over(marked);
-        let stand_in = |fault| rules.goals.first().copied().filter(|_| !needs_start).ok_or(fault);
-        let start = rules.start.map_or_else(|| self.start().or_else(stand_in), Ok);
-        if rules.goals.is_empty() && (start.is_ok() || !needs_start) {
-            let help = advice![
-                "mark one (E or > in a text map, or an entry with `goal = true`), or give ",
-                option("goal").set("ROW,COL")
-            ];
-            return Err(fault("the map has no goal", help));
-        }
-        rules.start = Some(start?);
-        Ok(rules)
-    }
-
-    pub(crate) fn into_level(
-        mut self,
-        job: &mut Job<'_>,
-        settings: &Settings,
-        needs_start: bool,
-    ) -> Result<Level, Fault> {
-        let rules = self.rules(settings, needs_start)?;
-        let mut grid = Grid::new(std::mem::take(&mut self.values), self.cols)?;
-        for room in (0..self.walls.len()).filter(|&room| self.walls[room]) {
-            grid.set(Pos::new(room / self.cols, room % self.cols), None);
-        }
-        let mut level = Level::new(grid, rules)?;
-        for (rooms, effect) in self.things() {
-            level.add_pickup(rooms, if effect.once { effect.value } else { 0 })?;
-            effect.key.map_or(Ok(()), |name| level.add_key_over(rooms, name))?;
-            effect.door.map_or(Ok(()), |(name, lock)| level.add_door_over(rooms, name, lock))?;
-            for &pos in rooms {
-                effect.exits.map_or(Ok(()), |moves| level.limit_exits(pos, moves))?;
-                if effect.forced {
-                    level.force(pos)?;
-                }
-            }
-        }
-        self.add_links(&mut level, job)?;
-        self.warn_of_things_in_walls(job);
-        self.warn_of_missing_keys(&level, job);
-        Ok(level)
-    }
-
-    fn add_links(&self, level: &mut Level, job: &mut Job<'_>) -> Result<(), Fault> {
-        let mut landings: BTreeMap<&str, BTreeSet<Pos>> = BTreeMap::new();
-        for (rooms, name) in
-            self.things().filter_map(|(rooms, effect)| Some((rooms, effect.landing?)))
-        {
-            landings
-                .entry(name)
-                .or_default()
-                .extend(rooms.iter().filter(|&&pos| self.is_open(pos)));
-        }
-        let portals = || self.things().filter_map(|(rooms, effect)| Some((rooms, effect.portal?)));
-        let ends = |name: &str| landings.get(name).map_or(0, BTreeSet::len);
-        let count = portals().fold(0_usize, |count, (rooms, (name, _))| {
-            count.saturating_add(rooms.len() * ends(name))
-        });
-        if count > MAX_LINKS {
-            let cause = format!("the portals make {count} links, and the limit is {MAX_LINKS}");
-            return Err(fault(cause, "each leads to every landing of its name, so use more names"));
-        }
-        let mut dead = BTreeSet::new();
-        for (rooms, (name, cost)) in portals() {
-            let others =
-                |from| landings.get(name).into_iter().flatten().filter(move |&&to| to != from);
-            for &from in rooms {
-                others(from).try_for_each(|&to| level.add_link(from, to, cost))?;
-                if others(from).next().is_none() && dead.insert(name) {
-                    job.warn(format!("the portal at {from} leads nowhere, since no other room has the landing {}", quoted(name)));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn warn_of_things_in_walls(&self, job: &mut Job<'_>) {
-        let mut buried = self
-            .things()
-            .filter(|(rooms, _)| !rooms.iter().any(|&pos| self.is_open(pos)))
-            .filter_map(|(rooms, effect)| {
-                let kinds = [
-                    (effect.key.is_some(), "key"),
-                    (effect.once && effect.value > 0, "potion"),
-                    (effect.portal.is_some(), "portal"),
-                    (effect.landing.is_some(), "landing"),
-                    (effect.refill, "refill"),
-                ];
-                Some((kinds.into_iter().find(|kind| kind.0)?.1, rooms[0]))
-            });
-        if let Some((kind, pos)) = buried.next() {
-            let more = Some(buried.count())
-                .filter(|&more| more > 0)
-                .map_or(String::new(), |more| format!(", like {more} more"));
-            job.warn(format!("the {kind} at {pos} lies in a wall and does nothing{more}"));
-        }
-    }
-
-    fn warn_of_missing_keys(&self, level: &Level, job: &mut Job<'_>) {
-        let (held, doors) = (&level.rules().keys, || {
-            self.things().filter_map(|(rooms, effect)| Some((rooms[0], effect.door?.0)))
-        });
-        let mut known: BTreeSet<&str> = self
-            .things()
-            .filter_map(|thing| thing.1.key)
-            .chain(held.keys().map(|name| &**name))
-            .collect();
-        for (pos, name) in doors().filter(|door| known.insert(door.1)) {
-            job.warn(format!(
-                "the door at {pos} needs the key {}, which is nowhere in the level",
-                quoted(name)
-            ));
-        }
+        self.bridges.extend(other.bridges.iter().copied().map(&place));
+        self.fences.extend(other.fences.iter().map(|&(pos, step)| (place(pos), step)));
+        other.things().try_for_each(|(rooms, effect)| {
+            self.add_thing(rooms.iter().copied().map(&place), effect.clone())
+        })
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, de};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::error::{Fault, fault};
+use crate::sections::Glob;
 
 /// A string, a number or a boolean, as text.
 #[derive(Debug, Clone)]
@@ -130,7 +131,8 @@ pub(crate) struct Entry {
     pub(super) layer: Option<AnyOf<String>>,
     pub(super) id: Option<AnyOf<Ids>>,
     pub(super) tileset: Option<AnyOf<String>>,
-    pub(super) image: Option<AnyOf<String>>,
+    pub(super) image: Option<AnyOf<Glob>>,
+    pub(super) collides: Option<bool>,
 
     /// Amounts stay decimal text, since they may be scaled.
     pub(super) value: Option<Text>,
@@ -138,6 +140,8 @@ pub(crate) struct Entry {
     pub(super) damage_from: Option<String>,
     pub(super) once: bool,
     pub(super) wall: bool,
+    pub(super) open: bool,
+    pub(super) fence: Option<Exits>,
     pub(super) start: bool,
     pub(super) goal: bool,
     pub(super) refill: bool,
@@ -148,11 +152,44 @@ pub(crate) struct Entry {
     pub(super) exits: Option<Exits>,
     pub(super) landing: Option<Text>,
     pub(super) portal: Option<Text>,
+    key_from: Option<String>,
+    door_from: Option<String>,
+    portal_from: Option<String>,
+    landing_from: Option<String>,
     pub(super) link_cost: Option<Text>,
     pub(super) forced: bool,
 }
 
+/// What is paired by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Key,
+    Door,
+    Portal,
+    Landing,
+}
+
+impl Role {
+    pub(super) fn word(self) -> &'static str {
+        ["key", "door", "portal", "landing"][self as usize]
+    }
+
+    pub(super) fn counterpart(self) -> Self {
+        [Self::Door, Self::Key, Self::Landing, Self::Portal][self as usize]
+    }
+}
+
 impl Entry {
+    /// Each role with its name, and the property that gives one.
+    pub(super) fn roles(&self) -> [(Role, Option<&Text>, Option<&String>); 4] {
+        [
+            (Role::Key, self.key.as_ref(), self.key_from.as_ref()),
+            (Role::Door, self.door.as_ref(), self.door_from.as_ref()),
+            (Role::Portal, self.portal.as_ref(), self.portal_from.as_ref()),
+            (Role::Landing, self.landing.as_ref(), self.landing_from.as_ref()),
+        ]
+    }
+
     /// The matchers that are given, as the rules file would write them.
     pub(super) fn matchers(&self) -> Vec<String> {
         fn show<T>(
@@ -182,13 +219,16 @@ impl Entry {
             ("name", &self.name),
             ("layer", &self.layer),
             ("tileset", &self.tileset),
-            ("image", &self.image),
         ];
         let texts = texts.into_iter().map(|(key, values)| show(key, values, quote));
         [show("char", &self.char, |glyph| quote(&glyph.0))]
             .into_iter()
             .chain(texts)
-            .chain([show("id", &self.id, ids)])
+            .chain([
+                show("id", &self.id, ids),
+                show("image", &self.image, |glob| quote(&glob.as_str().into())),
+            ])
+            .chain([self.collides.map(|collides| format!("collides = {collides}"))])
             .flatten()
             .collect()
     }
@@ -199,6 +239,7 @@ impl Entry {
         let amounts = amounts.into_iter().filter(|&is_given| is_given).count();
         let is_no_number = |text: &Text| !text.0.parse().is_ok_and(f64::is_finite);
         let faults = [
+            (self.wall && self.open, "this entry is both a wall and open", "keep one"),
             (
                 amounts > 1,
                 "this entry has more than one value",
@@ -217,7 +258,7 @@ impl Entry {
             (
                 self.matchers().is_empty(),
                 "this entry matches nothing",
-                "add char, property, class, name, layer, id or image",
+                "add char, property, class, name, layer, id, image or collides",
             ),
             (
                 self.once && amounts == 0,
@@ -225,12 +266,18 @@ impl Entry {
                 "add value, value-from or damage-from",
             ),
             (
-                (self.count.is_some() || self.spends) && self.door.is_none(),
+                (self.count.is_some() || self.spends)
+                    && self.door.is_none()
+                    && self.door_from.is_none()
+                    && self.key_from.is_none(),
                 "`count` and `spends` belong to a door",
                 "add `door = \"NAME\"`",
             ),
             (
-                (self.link_cost.is_some() || self.forced) && self.portal.is_none(),
+                (self.link_cost.is_some() || self.forced)
+                    && self.portal.is_none()
+                    && self.portal_from.is_none()
+                    && self.landing_from.is_none(),
                 "`link-cost` and `forced` belong to a portal",
                 "add `portal = \"NAME\"`",
             ),

@@ -124,7 +124,12 @@ fn value(text: &str, number: &Decimal<'_>, scale: Option<Scale>) -> Result<i32, 
     meant.as_ref().unwrap_or(number).value(scale).map_err(|misfit| match misfit {
         Misfit::Fraction => fault(
             format!("{} is not a whole number", quoted(text)),
-            advice![option("scale").set("100"), " multiplies every value by 100 and rounds down"],
+            advice![
+                option("scale").set("100"),
+                " multiplies every value by 100 and rounds down, and ",
+                option("resolution").set("0.01"),
+                " keeps your units"
+            ],
         ),
         Misfit::OutOfRange => fault(
             format!(

@@ -8,12 +8,11 @@ use crate::remedy::{advice, option};
 const GRAPH: &str = "a graph";
 
 /// What a text is if a line near its start begins so, in whatever case.
-const FIRST_WORDS: [(&str, &str); 14] = [
+const FIRST_WORDS: [(&str, &str); 13] = [
     ("ncols", "an ESRI raster"),
     ("nodata_value", "an ESRI raster"),
     ("north:", "a GRASS raster"),
     ("dsaa", "a Surfer raster"),
-    ("type octile", "a Moving AI map"),
     ("%%matrixmarket", "a Matrix Market file"),
     ("p sp ", "a DIMACS graph"),
     ("p edge ", "a DIMACS graph"),
@@ -26,13 +25,10 @@ const FIRST_WORDS: [(&str, &str); 14] = [
 ];
 
 /// What JSON is if it has all of these keys.
-const KEYS: [(&[&str], &str); 11] = [
-    (&["__header__"], "an LDtk file"),
-    (&["layerInstances"], "an LDtk file"),
-    (&["jsonVersion"], "an LDtk file"),
+const KEYS: [(&[&str], &str); 8] = [
+    (&["__header__"], "a file of LDtk's that holds no level"),
     (&["ogmoVersion"], "an Ogmo level"),
     (&["propertyTypes"], "a Tiled project"),
-    (&["onlyShowAdjacentMaps"], "a Tiled world"),
     (&["geometry", "coordinates"], "GeoJSON"),
     (&["nodes", "links"], GRAPH),
     (&["nodes", "edges"], GRAPH),
@@ -56,7 +52,7 @@ const COLUMNS: [([&str; 2], &str); 9] = [
 fn refuse(what: &str) -> Fault {
     fault(
         format!("this is {what}, not a grid of rooms"),
-        "minhp reads number grids, text maps and Tiled maps; give one of those",
+        "minhp reads number grids, and maps as text or from Tiled and LDtk; give one of those",
     )
 }
 

@@ -159,8 +159,7 @@ fn bad_maps_are_refused_before_memory_is_taken() {
     let layer =
         |data: &str| square(2, &format!(r#"<layer name="a" width="2" height="2">{data}</layer>"#));
     let cases = [
-        (tmx(r#"orientation="hexagonal" width="2" height="2""#, ""), "hexagonal"),
-        (tmx(r#"orientation="staggered" width="2" height="2""#, ""), "staggered"),
+        (tmx(r#"orientation="spiral" width="2" height="2""#, ""), "spiral"),
         (square(4_000_000_000, ""), "--max-cells"),
         (
             square(
@@ -308,7 +307,7 @@ fn other_projects_maps_load_and_their_twins_agree() {
             .find(|twin| twin.exists());
         let level = load(path).map_err(|error| error.to_string());
         maps += usize::from(level.is_ok());
-        let refusals = ["the map is empty", "is `hexagonal`", "is `staggered`"];
+        let refusals = ["the map is empty"];
         assert!(
             level.as_ref().err().is_none_or(|error| refusals.iter().any(|why| error.contains(why))),
             "{level:?}"

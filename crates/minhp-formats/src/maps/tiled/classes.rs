@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::model::{Project, Property};
-use super::parse as document;
+use super::parse::parse;
 use crate::error::{Error, fault, quoted};
-use crate::job::Job;
-use crate::maps::legend::Properties;
+use crate::job::Reading;
+use crate::maps::effect::{self, Properties};
+use crate::references::identity;
+use crate::source::Source;
 
 /// Bounds the work on classes that hold each other many times over.
 const MAX_MEMBERS: usize = 10_000;
@@ -19,34 +21,34 @@ const MAX_DEPTH: usize = 16;
 pub(super) struct Classes(HashMap<String, Vec<Property>>);
 
 /// The projects in the nearest folder that has any.
-fn find_projects(map: &Path) -> Vec<PathBuf> {
-    let map = map.canonicalize().unwrap_or_default();
+fn find_projects(reading: &Reading, map: &Source) -> Vec<PathBuf> {
     let in_folder = |folder: &Path| {
-        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_project = |path: &PathBuf| {
-            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tiled-project"))
-                && path.is_file()
-        };
-        paths.filter(is_project).collect::<Vec<_>>()
+        let names = reading.list(folder).into_iter();
+        let projects = names.filter(|name| name.to_lowercase().ends_with(".tiled-project"));
+        Some(Vec::from_iter(projects.map(|name| folder.join(name))))
+            .filter(|found| !found.is_empty())
     };
-    let mut projects = map
+    let has_a_folder = map.path().is_some() || !reading.provided.is_empty();
+    identity(map)
         .ancestors()
         .skip(1)
-        .map(in_folder)
-        .find(|projects| !projects.is_empty())
-        .unwrap_or_default();
-    projects.sort();
-    projects
+        .filter(|_| has_a_folder)
+        .find_map(in_folder)
+        .unwrap_or_default()
 }
 
 impl Classes {
-    pub(super) fn load(job: &mut Job<'_>) -> Result<Self, Error> {
+    pub(super) fn load(
+        reading: &Reading,
+        map: &Source,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Error> {
         let mut classes = Self::default();
-        for path in job.source.path().map(find_projects).unwrap_or_default() {
-            let source = document::open(job.reading, &path)?;
-            let project: Project = document::parse(&source)?;
+        for path in find_projects(reading, map) {
+            let Some(source) = reading.open_text(&path)? else { continue };
+            let project: Project = parse(&source)?;
             if !project.object_types_file.is_empty() {
-                job.warn(format!("the defaults in {} are not read; save the project with Tiled 1.9 or later, which takes them in", quoted(&project.object_types_file)));
+                warnings.push(format!("the defaults in {} are not read; save the project with Tiled 1.9 or later, which takes them in", quoted(&project.object_types_file)));
             }
             for class in project.property_types {
                 let values = |members: &[Property]| {
@@ -88,7 +90,7 @@ impl Classes {
                     properties,
                 );
             }
-            add_value(&property.name, &property.value, properties);
+            add_value(&property.name, &property.r#type, &property.value, properties);
         }
     }
 
@@ -104,23 +106,32 @@ impl Classes {
             let name = format!("{name}.{}", member.name);
             *allowed = left;
             self.add_defaults(&name, &member.propertytype, (depth + 1, allowed), properties);
-            add_value(&name, &member.value, properties);
+            add_value(&name, &member.r#type, &member.value, properties);
         }
     }
 }
 
 /// The members of a class are named `property.member`.
-fn add_value(name: &str, value: &Value, properties: &mut Properties) {
-    let text = match value {
-        Value::Object(members) => {
-            return members.iter().for_each(|(member, value)| {
-                add_value(&format!("{name}.{member}"), value, properties)
-            });
-        }
-        Value::Array(items) if !items.is_empty() => "(a list)".to_owned(),
-        Value::Array(_) | Value::Null => String::new(),
+fn add_value(name: &str, kind: &str, value: &Value, properties: &mut Properties) {
+    let text = |kind: &str, value: &Value| match value {
+        Value::Null => String::new(),
+        // Object 0 is none.
+        _ if kind == "object" && (value == 0 || value == "0") => String::new(),
         Value::String(text) => text.clone(),
         other => other.to_string(),
     };
-    properties.insert(name.to_owned(), text);
+    let property = match value {
+        Value::Object(members) => {
+            let add =
+                |(member, value)| add_value(&format!("{name}.{member}"), "", value, properties);
+            return members.iter().for_each(add);
+        }
+        Value::Array(items) => {
+            let kind = items.first().and_then(|item| item["type"].as_str()).unwrap_or("");
+            let texts = items.iter().map(|item| text(kind, item.get("value").unwrap_or(item)));
+            effect::Property { texts: texts.collect(), refers: kind == "object" }
+        }
+        _ => effect::Property { texts: vec![text(kind, value)], refers: kind == "object" },
+    };
+    properties.insert(name.to_owned(), property);
 }

@@ -4,21 +4,26 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use minhp::{Stagger, Tiling};
+
 use super::classes::Classes;
 use super::layer_data::each_tile;
 use super::model::{self, Data, RESAVE};
-use super::parse::{self as document, Origin};
+use super::outline::shape;
+use super::parse::parse;
 use super::tilesets::Tilesets;
 use crate::error::{Error, Fault, fault, quoted};
-use crate::job::{Job, Reading};
-use crate::maps::legend::{Properties, Thing};
-use crate::maps::shape::{Frame, Point, Projection, Shape};
+use crate::job::Reading;
+use crate::maps::effect::{Properties, Thing};
+use crate::maps::painter::Object;
+use crate::maps::projection::{Frame, Point, Projection};
 use crate::maps::tile_ids::ID_MASK;
+use crate::references::Origin;
 
 pub(super) struct Map {
     /// `None` for an infinite map.
     size: Option<(usize, usize)>,
-    projection: Projection,
+    pub(super) projection: Projection,
     classes: Classes,
     tilesets: Rc<Tilesets>,
     pub(super) tile_layers: Vec<TileLayer>,
@@ -41,34 +46,49 @@ pub(super) struct TileLayer {
     pub(super) is_shifted: bool,
 }
 
-pub(super) struct Object {
-    pub(super) id: u64,
-    pub(super) thing: Thing,
-    pub(super) shape: Shape,
-}
-
 /// An object with its template's fields filled in, and where its `gid` is looked up.
 type Resolved = (model::Object, Rc<Tilesets>);
 
-fn check_header(file: &model::Map) -> Result<(), Fault> {
-    match (&*file.r#type, &*file.orientation) {
-        ("map" | "", "orthogonal" | "isometric" | "oblique")
-            if file.tilewidth.0.min(file.tileheight.0) < 1.0 =>
-        {
-            Err(fault("the map's tiles have no width or no height", RESAVE))
+fn projection(file: &model::Map) -> Result<Projection, Fault> {
+    let version = file.version.to_string();
+    if version.trim_matches('"').split('.').next().and_then(|major| major.parse().ok())
+        > Some(1_u32)
+    {
+        let cause = format!("the map is of format {version:.20}, which is newer than minhp knows");
+        return Err(fault(cause, "save it in format 1, or update minhp"));
+    }
+    let tile = (file.tilewidth.0, file.tileheight.0);
+    let stagger = || match (&*file.staggeraxis, &*file.staggerindex) {
+        ("y" | "", "odd" | "") => Ok(Stagger::OddRows),
+        ("y" | "", "even") => Ok(Stagger::EvenRows),
+        ("x", "odd" | "") => Ok(Stagger::OddColumns),
+        ("x", "even") => Ok(Stagger::EvenColumns),
+        _ => {
+            Err(fault("the map's stagger axis is not x or y, or its index not odd or even", RESAVE))
         }
-        ("map" | "", "orthogonal" | "isometric" | "oblique") => Ok(()),
+    };
+    let square = Projection::square(tile);
+    match (&*file.r#type, &*file.orientation) {
         ("map" | "", "") => Err(fault(
             "this is no Tiled map: it has no orientation",
             "give a .tmx, .tmj or .json map",
         )),
-        ("map" | "", other) => {
-            let cause = format!(
-                "the map is {}, so its tiles do not form rows and columns of rooms",
-                quoted(other)
-            );
-            Err(fault(cause, "minhp reads orthogonal, isometric and oblique maps"))
+        ("map" | "", _) if tile.0.min(tile.1) < 1.0 => {
+            Err(fault("the map's tiles have no width or no height", RESAVE))
         }
+        ("map" | "", "orthogonal" | "oblique") => Ok(square),
+        ("map" | "", "isometric") => Ok(Projection { is_isometric: true, ..square }),
+        ("map" | "", "staggered") => {
+            Ok(Projection { tiling: Tiling::Diamonds(stagger()?), ..square })
+        }
+        ("map" | "", "hexagonal") => {
+            let side = file.hexsidelength.0.clamp(0.0, tile.0.max(tile.1));
+            Ok(Projection { tiling: Tiling::Hexagons(stagger()?), side, ..square })
+        }
+        ("map" | "", other) => Err(fault(
+            format!("the map's orientation {} is not known", quoted(other)),
+            "minhp reads orthogonal, isometric, oblique, staggered and hexagonal maps",
+        )),
         (other @ ("tileset" | "template"), _) => Err(fault(
             format!("this is a {}, not a Tiled map", quoted(other)),
             "give the map that uses it",
@@ -81,21 +101,18 @@ fn check_header(file: &model::Map) -> Result<(), Fault> {
 }
 
 impl Map {
-    pub(super) fn load(job: &mut Job<'_>) -> Result<Self, Error> {
-        let file: model::Map = document::parse(&job.source)?;
+    pub(super) fn load(origin: &Origin<'_>, warnings: &mut Vec<String>) -> Result<Self, Error> {
+        let (source, reading) = (&origin.source, origin.reading);
+        let file: model::Map = parse(source)?;
         let size = (file.infinite.0 == 0).then_some((file.height.0, file.width.0));
-        let check_size = |()| size.map_or(Ok(0), |(rows, cols)| job.reading.check_size(rows, cols));
-        check_header(&file).and_then(check_size).map_err(|fault| job.source.error(fault))?;
-        let projection = Projection {
-            tile: (file.tilewidth.0, file.tileheight.0),
-            is_isometric: file.orientation == "isometric",
-        };
-        let origin = Origin::new(job.reading, job.source.clone());
-        let (classes, tilesets) =
-            (Classes::load(job)?, Rc::new(Tilesets::load(&origin, file.tilesets)?));
+        let projection = projection(&file).map_err(|fault| source.error(fault))?;
+        size.map_or(Ok(0), |(rows, cols)| reading.check_size(rows, cols))
+            .map_err(|fault| source.error(fault))?;
+        let classes = Classes::load(reading, source, warnings)?;
+        let tilesets = Rc::new(Tilesets::load(origin, file.tilesets)?);
         let (tile_layers, objects, templates) = Default::default();
         let mut map = Self { size, projection, classes, tilesets, tile_layers, objects, templates };
-        map.add_layers(&origin, file.layers, &Setting::default())?;
+        map.add_layers(origin, file.layers, &Setting::default())?;
         Ok(map)
     }
 
@@ -140,6 +157,13 @@ impl Map {
         Ok(())
     }
 
+    /// Where the corner of its first tile is, in the map's pixels, if a world puts it `at`.
+    pub(super) fn corner(&self, at: Point) -> Point {
+        // The tip of an isometric map lies as far right as its rows reach left.
+        let rows = self.size.filter(|_| self.projection.is_isometric).map_or(0, |size| size.0);
+        self.projection.on_map((at.0 + rows as f64 * self.projection.tile.0 / 2.0, at.1))
+    }
+
     /// A tile on a layer.
     pub(super) fn tile(&self, gid: u32, setting: &Setting) -> Result<Thing, Fault> {
         let object = model::Object { gid: Some(model::Loose(gid)), ..model::Object::default() };
@@ -163,12 +187,15 @@ impl Map {
             name: object.name.clone().unwrap_or_default(),
             tile: found.map(|(tileset, id, _)| (tileset.name.clone(), id)),
             image: tile.image.rsplit(['/', '\\']).next().unwrap_or("").to_owned(),
+            collides: tile.objectgroup.as_ref().is_some_and(|shapes| !shapes.objects.is_empty()),
             properties,
             ..Thing::default()
         };
         let shape =
-            Shape::new(object, found.map(|found| (found.0, tile)), self.projection, setting.offset);
-        Ok(Object { id: object.id.0, thing, shape })
+            shape(object, found.map(|found| (found.0, tile)), self.projection, setting.offset);
+        let (id, layer) =
+            (object.id.0.to_string(), quoted(setting.names.last().map_or("", |name| name)));
+        Ok(Object { title: format!("object {id} on layer {layer}"), id, thing, shape, foot: None })
     }
 
     /// A finite map's rectangle, or the smallest around an infinite map's tiles
@@ -188,6 +215,12 @@ impl Map {
             return Ok(Frame { left: 0, top: 0, rows, cols });
         }
         self.objects.iter().map(|object| object.shape.centre()).for_each(|(x, y)| include(x, y));
+        // An even origin keeps the stagger as the editor has it.
+        match self.projection.tiling.stagger() {
+            Some(stagger) if stagger.is_by_row() => low.1 &= !1,
+            Some(_) => low.0 &= !1,
+            None => {}
+        }
         let count = |low: i64, high: i64| {
             usize::try_from(high.saturating_sub(low).saturating_add(1)).unwrap_or(0)
         };
@@ -216,7 +249,8 @@ fn resolve(
 ) -> Result<Resolved, Error> {
     let Some(reference) = object.template.clone() else { return Ok((object, tilesets.clone())) };
     if !templates.contains_key(&reference) {
-        let (origin, file): (_, model::Template) = origin.follow("template", &reference)?;
+        let origin = origin.follow("template", &reference)?;
+        let file: model::Template = parse(&origin.source)?;
         let tilesets = Rc::new(Tilesets::load(&origin, file.tileset)?);
         templates.insert(
             reference.clone(),

@@ -1,25 +1,28 @@
-//! Tiled maps, as TMX and as JSON.
+//! Tiled maps, as TMX and as JSON, and worlds of them.
 
 mod classes;
 mod layer_data;
 mod map;
-pub(super) mod model;
+mod model;
+mod outline;
 mod parse;
 mod tilesets;
+mod world;
 mod xml;
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::canvas::Canvas;
-use super::legend::{Effect, Legend, Thing};
-use super::shape::Frame;
+use super::painter::Painter;
+use super::projection::{Frame, Point};
+use super::sheet::{Book, Placement, Sheet, pair_references};
 use super::survey::{Count, Survey};
 use crate::error::{Error, Fault, fault, quoted};
 use crate::job::Job;
-use crate::settings::Settings;
+use crate::references::{Origin, identity};
 use layer_data::each_tile;
-use map::{Map, Object, TileLayer};
+use map::{Map, TileLayer};
+pub(crate) use world::is_world;
 
 fn origin_note(frame: Frame) -> Option<String> {
     let (x, y) = (frame.left, frame.top);
@@ -28,118 +31,98 @@ fn origin_note(frame: Frame) -> Option<String> {
     })
 }
 
-struct Painter<'j, 'r, 'a> {
-    job: &'j mut Job<'r>,
-    map: &'j Map,
-    legend: &'a Legend,
-    frame: Frame,
-    canvas: Canvas<'a>,
-    /// The tileset in which each id was first met that an entry names alone.
-    tileset_of_id: HashMap<u32, String>,
+/// A map, or the maps of a world.
+pub(super) fn paint(job: &Job<'_>, book: Book<'_>) -> Result<Vec<Sheet>, Error> {
+    let origin = Origin::new(job.reading, job.source.clone());
+    let Some(maps) = world::maps(&origin)? else {
+        return Ok(vec![paint_map(&origin, book, None)?]);
+    };
+    let plane = identity(&job.source).to_string_lossy().into_owned();
+    let maps = maps.iter().filter(|(map, _)| !book.sections.excludes(map.source.name()));
+    let sheets = maps.map(|(map, at)| {
+        let sheet = paint_map(map, book, Some((&plane, *at)));
+        let sheet = sheet.unwrap_or_else(|error| Sheet::new(&map.source, Err(error)));
+        Sheet { name: Some(map.source.stem()), ..sheet }
+    });
+    Ok(sheets.collect())
 }
 
-pub(crate) fn paint<'a>(
-    job: &mut Job<'_>,
-    legend: &'a Legend,
-    settings: &Settings,
-) -> Result<Canvas<'a>, Error> {
-    let (map, source) = (Map::load(job)?, job.source.clone());
-    let mut paint_all = || {
-        let frame = map.frame(job.reading)?;
-        let canvas = Canvas::new(job.reading, frame.rows, frame.cols)?;
-        let mut painter =
-            Painter { job, map: &map, legend, frame, canvas, tileset_of_id: HashMap::new() };
-        map.tile_layers.iter().try_for_each(|layer| painter.paint_tiles(layer))?;
-        map.objects.iter().try_for_each(|object| painter.paint_object(object, settings))?;
-        let canvas = painter.canvas;
-        origin_note(frame).into_iter().for_each(|note| job.warn(note));
-        if !canvas.has_walls() {
-            job.warn("the map has no wall at all; say what a wall is with `wall = true` in the rules file, which `minhp legend` starts");
-        }
-        Ok(canvas)
+fn paint_map(
+    origin: &Origin<'_>,
+    book: Book<'_>,
+    world: Option<(&str, Point)>,
+) -> Result<Sheet, Error> {
+    let (source, mut warnings) = (&origin.source, Vec::new());
+    let map = Map::load(origin, &mut warnings)?;
+    let paint_all = || {
+        let (frame, settings) =
+            (map.frame(origin.reading)?, book.sections.settings(source.name(), None));
+        let mut painter = Painter::new(origin.reading, book.legend, settings, frame)?;
+        (painter.canvas.tiling, painter.warnings) = (map.projection.tiling, warnings);
+        map.tile_layers
+            .iter()
+            .try_for_each(|layer| paint_tiles(&mut painter, origin, &map, layer))?;
+        let ids: HashSet<&str> = map.objects.iter().map(|object| &*object.id).collect();
+        map.objects
+            .iter()
+            .try_for_each(|object| painter.paint_object(object, |id| ids.contains(id)))?;
+        painter.warnings.extend(origin_note(frame));
+        let placement = world.map(|(plane, at)| {
+            let (pitch, at) = (map.projection.pitch(), map.corner(at));
+            let at = (at.0 + frame.left as f64 * pitch.0, at.1 + frame.top as f64 * pitch.1);
+            Placement { plane: plane.to_owned(), at, pitch }
+        });
+        let (canvas, warnings) = painter.finish();
+        let mut sheet = Sheet { warnings, placement, ..Sheet::new(source, Ok(canvas)) };
+        pair_references(std::slice::from_mut(&mut sheet)).map(|()| sheet)
     };
     paint_all().map_err(|fault: Fault| source.error(fault))
 }
 
-impl<'a> Painter<'_, '_, 'a> {
-    fn effect(&mut self, thing: &Thing) -> Result<Option<Effect<'a>>, Fault> {
-        if let Some((tileset, id)) = &thing.tile
-            && let Some(line) = self.legend.line_with_only_id(*id)
-            && self.tileset_of_id.entry(*id).or_insert_with(|| tileset.clone()) != tileset
-        {
-            let cause = format!(
-                "several tilesets have a tile {id}, so the entry on line {line} of the rules is unclear"
-            );
-            return Err(fault(
-                cause,
-                format!("add `tileset = \"{tileset}\"` to it, or another tileset's name"),
-            ));
-        }
-        self.legend.effect(thing, self.job.reading.scale)
-    }
-
-    fn paint_tiles(&mut self, layer: &TileLayer) -> Result<(), Fault> {
-        let mut effects = HashMap::new();
-        each_tile(&layer.file, self.job.reading, |x, y, gid| {
-            let outside = || {
-                fault(format!("the tile at x = {x}, y = {y} lies outside the map"), model::RESAVE)
-            };
-            let pos = self.frame.pos(x, y).ok_or_else(outside)?;
-            let effect = match effects.entry(gid) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let effect =
-                        self.map.tile(gid, &layer.setting).and_then(|thing| self.effect(&thing));
-                    new.insert(effect.map_err(|fault| fault.within(format!("the tile at {pos}")))?)
-                }
-            };
-            effect.as_ref().map_or(Ok(()), |effect| self.canvas.paint(&[pos], effect))
-        })?;
-        if layer.is_shifted && effects.values().any(Option::is_some) {
-            let name = quoted(&layer.file.name);
-            self.job.warn(format!(
-                "the layer {name} is drawn with an offset, but its tiles count in their own rooms"
-            ));
-        }
-        Ok(())
-    }
-
-    fn paint_object(&mut self, object: &Object, settings: &Settings) -> Result<(), Fault> {
-        let title = || {
-            format!(
-                "object {} on layer {}",
-                object.id,
-                quoted(object.thing.layers.last().map_or("", |name| name))
-            )
+fn paint_tiles(
+    painter: &mut Painter<'_>,
+    origin: &Origin<'_>,
+    map: &Map,
+    layer: &TileLayer,
+) -> Result<(), Fault> {
+    let mut effects = HashMap::new();
+    each_tile(&layer.file, origin.reading, |x, y, gid| {
+        let outside =
+            || fault(format!("the tile at x = {x}, y = {y} lies outside the map"), model::RESAVE);
+        let pos = painter.frame.pos(x, y).ok_or_else(outside)?;
+        let effect = match effects.entry(gid) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let effect =
+                    map.tile(gid, &layer.setting).and_then(|thing| painter.tile_effect(&thing));
+                new.insert(effect.map_err(|fault| fault.within(format!("the tile at {pos}")))?)
+            }
         };
-        let effect = self
-            .legend
-            .effect(&object.thing, self.job.reading.scale)
-            .map_err(|fault| fault.within(title()))?;
-        let Some(effect) = effect else { return Ok(()) };
-        let rooms = object.shape.rooms(self.frame);
-        let is_an_end =
-            effect.start && settings.start.is_none() || effect.goal && settings.goals.is_empty();
-        if rooms.is_empty() && is_an_end {
-            return Err(fault(
-                format!("{} is the start or a goal, but lies outside the map", title()),
-                "move it into a room",
-            ));
-        } else if rooms.is_empty() {
-            self.job.warn(format!("{} lies outside the map and does nothing", title()));
-        }
-        self.canvas.paint(&rooms, &effect)
+        effect.as_ref().map_or(Ok(()), |effect| painter.canvas.paint(&[pos], effect))
+    })?;
+    if layer.is_shifted && effects.values().any(Option::is_some) {
+        let name = quoted(&layer.file.name);
+        painter.warnings.push(format!(
+            "the layer {name} is drawn with an offset, but its tiles count in their own rooms"
+        ));
     }
+    Ok(())
 }
 
-pub(crate) fn survey(job: &mut Job<'_>, survey: &mut Survey) -> Result<(), Error> {
-    let map = Map::load(job)?;
+pub(super) fn survey(job: &Job<'_>, survey: &mut Survey) -> Result<(), Error> {
+    let origin = Origin::new(job.reading, job.source.clone());
+    let maps = world::maps(&origin)?.unwrap_or_else(|| vec![(origin, Point::default())]);
+    maps.iter().try_for_each(|(origin, _)| survey_map(origin, survey))
+}
+
+fn survey_map(origin: &Origin<'_>, survey: &mut Survey) -> Result<(), Error> {
+    let map = Map::load(origin, &mut Vec::new())?;
     let mut add_all = || {
-        origin_note(map.frame(job.reading)?)
-            .inspect(|note| survey.add_note(&format!("{}: {note}.", job.source.name())));
+        origin_note(map.frame(origin.reading)?)
+            .inspect(|note| survey.add_note(&format!("{}: {note}.", origin.source.name())));
         for layer in &map.tile_layers {
             let mut counts = BTreeMap::new();
-            each_tile(&layer.file, job.reading, |_, _, gid| {
+            each_tile(&layer.file, origin.reading, |_, _, gid| {
                 *counts.entry(gid).or_default() += 1;
                 Ok(())
             })?;
@@ -147,10 +130,8 @@ pub(crate) fn survey(job: &mut Job<'_>, survey: &mut Survey) -> Result<(), Error
                 survey.add(&map.tile(gid, &layer.setting)?, Count { tiles, objects: 0 });
             }
         }
-        map.objects
-            .iter()
-            .for_each(|object| survey.add(&object.thing, Count { tiles: 0, objects: 1 }));
+        map.objects.iter().for_each(|object| survey.add(&object.thing, Count::OBJECT));
         Ok(())
     };
-    add_all().map_err(|fault: Fault| job.source.error(fault))
+    add_all().map_err(|fault: Fault| origin.source.error(fault))
 }

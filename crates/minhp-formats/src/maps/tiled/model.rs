@@ -6,11 +6,11 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-pub(crate) const RESAVE: &str = "open the map in Tiled and save it again";
+pub(super) const RESAVE: &str = "open the map in Tiled and save it again";
 
 /// A number or a switch, which XML and some exporters write as a string.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Loose<T>(pub(crate) T);
+pub(super) struct Loose<T>(pub(super) T);
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Loose<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
@@ -33,7 +33,7 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Loose<T> {
 
 /// A list, which before Tiled 1.2 was an object with a name or an id for each item.
 #[derive(Clone)]
-pub(crate) struct List<T>(pub(crate) Vec<T>);
+pub(super) struct List<T>(pub(super) Vec<T>);
 
 impl<T> Default for List<T> {
     fn default() -> Self {
@@ -41,7 +41,7 @@ impl<T> Default for List<T> {
     }
 }
 
-pub(crate) trait Keyed: DeserializeOwned {
+pub(super) trait Keyed: DeserializeOwned {
     fn as_item(key: String, value: Value) -> Value;
 }
 
@@ -60,12 +60,13 @@ impl<'de, T: Keyed> Deserialize<'de> for List<T> {
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Property {
-    pub(crate) name: String,
+pub(super) struct Property {
+    pub(super) name: String,
     /// The name of its custom type.
     #[serde(alias = "propertyType")]
-    pub(crate) propertytype: String,
-    pub(crate) value: Value,
+    pub(super) propertytype: String,
+    pub(super) r#type: String,
+    pub(super) value: Value,
 }
 
 impl Keyed for Property {
@@ -76,91 +77,95 @@ impl Keyed for Property {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Map {
-    pub(crate) r#type: String,
-    pub(crate) orientation: String,
-    pub(crate) width: Loose<usize>,
-    pub(crate) height: Loose<usize>,
-    pub(crate) tilewidth: Loose<f64>,
-    pub(crate) tileheight: Loose<f64>,
-    pub(crate) infinite: Loose<u8>,
-    pub(crate) tilesets: Vec<Tileset>,
-    pub(crate) layers: Vec<Layer>,
+pub(super) struct Map {
+    pub(super) r#type: String,
+    pub(super) version: Value,
+    pub(super) orientation: String,
+    pub(super) staggeraxis: String,
+    pub(super) staggerindex: String,
+    pub(super) hexsidelength: Loose<f64>,
+    pub(super) width: Loose<usize>,
+    pub(super) height: Loose<usize>,
+    pub(super) tilewidth: Loose<f64>,
+    pub(super) tileheight: Loose<f64>,
+    pub(super) infinite: Loose<u8>,
+    pub(super) tilesets: Vec<Tileset>,
+    pub(super) layers: Vec<Layer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Layer {
-    pub(crate) r#type: String,
-    pub(crate) name: String,
-    pub(crate) class: String,
-    pub(crate) offsetx: Loose<f64>,
-    pub(crate) offsety: Loose<f64>,
-    pub(crate) properties: List<Property>,
-    pub(crate) encoding: String,
-    pub(crate) compression: String,
+pub(super) struct Layer {
+    pub(super) r#type: String,
+    pub(super) name: String,
+    pub(super) class: String,
+    pub(super) offsetx: Loose<f64>,
+    pub(super) offsety: Loose<f64>,
+    pub(super) properties: List<Property>,
+    pub(super) encoding: String,
+    pub(super) compression: String,
     /// The tiles of a finite layer, and of an infinite one.
     #[serde(flatten)]
-    pub(crate) whole: Chunk,
-    pub(crate) chunks: Vec<Chunk>,
-    pub(crate) objects: Vec<Object>,
-    pub(crate) layers: Vec<Layer>,
+    pub(super) whole: Chunk,
+    pub(super) chunks: Vec<Chunk>,
+    pub(super) objects: Vec<Object>,
+    pub(super) layers: Vec<Layer>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Chunk {
-    pub(crate) x: Loose<i32>,
-    pub(crate) y: Loose<i32>,
-    pub(crate) width: Loose<usize>,
-    pub(crate) height: Loose<usize>,
-    pub(crate) data: Option<Data>,
+pub(super) struct Chunk {
+    pub(super) x: Loose<i32>,
+    pub(super) y: Loose<i32>,
+    pub(super) width: Loose<usize>,
+    pub(super) height: Loose<usize>,
+    pub(super) data: Option<Data>,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "its data is damaged: it is no list of tile ids")]
-pub(crate) enum Data {
+pub(super) enum Data {
     Text(String),
     Ids(Vec<u32>),
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Point {
-    pub(crate) x: Loose<f64>,
-    pub(crate) y: Loose<f64>,
+pub(super) struct Point {
+    pub(super) x: Loose<f64>,
+    pub(super) y: Loose<f64>,
 }
 
 /// What an object leaves out, it has from its template.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Object {
-    pub(crate) id: Loose<u64>,
-    pub(crate) template: Option<String>,
-    pub(crate) name: Option<String>,
+pub(super) struct Object {
+    pub(super) id: Loose<u64>,
+    pub(super) template: Option<String>,
+    pub(super) name: Option<String>,
     /// Tiled 1.9 calls it `class`, and other versions `type`.
-    pub(crate) class: String,
-    pub(crate) r#type: String,
-    pub(crate) gid: Option<Loose<u32>>,
-    pub(crate) x: Loose<f64>,
-    pub(crate) y: Loose<f64>,
-    pub(crate) width: Option<Loose<f64>>,
-    pub(crate) height: Option<Loose<f64>>,
-    pub(crate) rotation: Option<Loose<f64>>,
-    pub(crate) point: Option<Loose<u8>>,
-    pub(crate) ellipse: Option<Loose<u8>>,
-    pub(crate) capsule: Option<Loose<u8>>,
-    pub(crate) polygon: Option<Vec<Point>>,
-    pub(crate) polyline: Option<Vec<Point>>,
-    pub(crate) properties: List<Property>,
+    pub(super) class: String,
+    pub(super) r#type: String,
+    pub(super) gid: Option<Loose<u32>>,
+    pub(super) x: Loose<f64>,
+    pub(super) y: Loose<f64>,
+    pub(super) width: Option<Loose<f64>>,
+    pub(super) height: Option<Loose<f64>>,
+    pub(super) rotation: Option<Loose<f64>>,
+    pub(super) point: Option<Loose<u8>>,
+    pub(super) ellipse: Option<Loose<u8>>,
+    pub(super) capsule: Option<Loose<u8>>,
+    pub(super) polygon: Option<Vec<Point>>,
+    pub(super) polyline: Option<Vec<Point>>,
+    pub(super) properties: List<Property>,
 }
 
 impl Object {
-    pub(crate) fn class(&self) -> &str {
+    pub(super) fn class(&self) -> &str {
         if self.class.is_empty() { &self.r#type } else { &self.class }
     }
 
-    pub(crate) fn or(self, template: Self) -> Self {
+    pub(super) fn or(self, template: Self) -> Self {
         let has_outline = self.polygon.is_some()
             || self.polyline.is_some()
             || self.point.or(self.ellipse).or(self.capsule).is_some();
@@ -182,40 +187,47 @@ impl Object {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Template {
-    pub(crate) object: Object,
-    pub(crate) tileset: Option<Tileset>,
+pub(super) struct Template {
+    pub(super) object: Object,
+    pub(super) tileset: Option<Tileset>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Tileset {
-    pub(crate) r#type: String,
-    pub(crate) firstgid: Loose<u32>,
-    pub(crate) source: Option<String>,
-    pub(crate) name: String,
-    pub(crate) objectalignment: String,
-    pub(crate) tilewidth: Loose<f64>,
-    pub(crate) tileheight: Loose<f64>,
-    pub(crate) tileoffset: Point,
-    pub(crate) tiles: List<Tile>,
+pub(super) struct Tileset {
+    pub(super) r#type: String,
+    pub(super) firstgid: Loose<u32>,
+    pub(super) source: Option<String>,
+    pub(super) name: String,
+    pub(super) objectalignment: String,
+    pub(super) tilewidth: Loose<f64>,
+    pub(super) tileheight: Loose<f64>,
+    pub(super) tileoffset: Point,
+    pub(super) tiles: List<Tile>,
     /// Where properties were before Tiled 1.2.
-    pub(crate) tileproperties: BTreeMap<String, List<Property>>,
+    pub(super) tileproperties: BTreeMap<String, List<Property>>,
 }
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Tile {
-    pub(crate) id: Loose<u32>,
-    pub(crate) class: String,
-    pub(crate) r#type: String,
-    pub(crate) image: String,
-    pub(crate) imagewidth: Option<Loose<f64>>,
-    pub(crate) imageheight: Option<Loose<f64>>,
+pub(super) struct Tile {
+    pub(super) id: Loose<u32>,
+    pub(super) class: String,
+    pub(super) r#type: String,
+    pub(super) image: String,
+    pub(super) imagewidth: Option<Loose<f64>>,
+    pub(super) imageheight: Option<Loose<f64>>,
     /// The part of the image that it shows.
-    pub(crate) width: Option<Loose<f64>>,
-    pub(crate) height: Option<Loose<f64>>,
-    pub(crate) properties: List<Property>,
+    pub(super) width: Option<Loose<f64>>,
+    pub(super) height: Option<Loose<f64>>,
+    pub(super) properties: List<Property>,
+    pub(super) objectgroup: Option<Collision>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Collision {
+    pub(super) objects: Vec<serde::de::IgnoredAny>,
 }
 
 impl Keyed for Tile {
@@ -227,14 +239,14 @@ impl Keyed for Tile {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Project {
-    pub(crate) property_types: Vec<CustomType>,
-    pub(crate) object_types_file: String,
+pub(super) struct Project {
+    pub(super) property_types: Vec<CustomType>,
+    pub(super) object_types_file: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct CustomType {
-    pub(crate) name: String,
-    pub(crate) members: List<Property>,
+pub(super) struct CustomType {
+    pub(super) name: String,
+    pub(super) members: List<Property>,
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::model::{self, RESAVE, Tile};
-use super::parse::Origin;
+use super::parse::parse;
 use crate::error::{Error, Fault, fault};
+use crate::references::Origin;
 
 pub(super) struct Tileset {
     first_gid: u32,
@@ -18,7 +19,8 @@ pub(super) struct Tilesets(Vec<Tileset>);
 
 fn load(origin: &Origin<'_>, mut file: model::Tileset, first_gid: u32) -> Result<Tileset, Error> {
     if let Some(reference) = &file.source {
-        let (origin, file): (_, model::Tileset) = origin.follow("tileset", reference)?;
+        let origin = origin.follow("tileset", reference)?;
+        let file: model::Tileset = parse(&origin.source)?;
         if !matches!(&*file.r#type, "tileset" | "") {
             return Err(origin
                 .source

@@ -71,7 +71,9 @@ fn element(node: Node<'_, '_>) -> Map<String, Value> {
     let mut tree = attributes(node);
     for child in node.children().filter(Node::is_element) {
         match (node.tag_name().name(), child.tag_name().name()) {
-            ("template", name) => drop(tree.insert(name.into(), element(child).into())),
+            ("template", name) | ("tile", name @ "objectgroup") => {
+                drop(tree.insert(name.into(), element(child).into()))
+            }
             ("map" | "group", name @ ("layer" | "objectgroup" | "group")) => {
                 let mut layer = element(child);
                 layer
@@ -145,5 +147,5 @@ fn property(node: Node<'_, '_>) -> Value {
         _ => text_of(node).into(),
     };
     let text = |name| node.attribute(name).unwrap_or("");
-    json!({ "name": text("name"), "propertytype": text("propertytype"), "value": value })
+    json!({ "name": text("name"), "type": text("type"), "propertytype": text("propertytype"), "value": value })
 }
