@@ -18,10 +18,12 @@ pub enum Reason {
     Moves,
     /// There would be a way if rooms could be left in every direction.
     OneWay,
+    /// There would be a way if no move were too steep.
+    Grade,
 }
 
 impl Reason {
-    /// `walls`, `key`, `cap`, `moves` or `one_way`.
+    /// `walls`, `key`, `cap`, `moves`, `one_way` or `grade`.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Walls => "walls",
@@ -29,6 +31,7 @@ impl Reason {
             Self::Cap => "cap",
             Self::Moves => "moves",
             Self::OneWay => "one_way",
+            Self::Grade => "grade",
         }
     }
 }
@@ -44,6 +47,7 @@ impl fmt::Display for Reason {
             Self::Moves => f.write_str(
                 "moves go only right and down, and no goal lies that way from the start",
             ),
+            Self::Grade => f.write_str("every way to a goal is too steep somewhere"),
             Self::OneWay => f.write_str("one-way rooms bar every way to a goal"),
         }
     }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use crate::items::{Item, Items};
 use crate::passages::{Exits, Passages};
 use crate::rules::{check_on_grid, named_ends, on_a_wall};
-use crate::{Error, Grid, Link, Lock, Move, Notation, Once, Pos, Rules, Step, Tiling, memory};
+use crate::{
+    Error, Grid, Link, Lock, Move, Notation, Once, Pos, Resolution, Rules, Step, Terrain, Tiling,
+    memory,
+};
 
 /// A [`Grid`] under [`Rules`], with its pickups, keys, doors and links.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,10 +19,11 @@ pub struct Level {
     pub(crate) start: Pos,
     pub(crate) goals: Vec<Pos>,
     /// A bit for each room that refills; empty if none does.
-    refills: Vec<u64>,
+    pub(crate) refills: Vec<u64>,
     pub(crate) items: Items,
     /// Shared with the simpler levels that a search derives.
     pub(crate) passages: Arc<Passages>,
+    pub(crate) terrain: Option<Arc<Terrain>>,
 }
 
 /// Everything about a room that is not a wall.
@@ -88,6 +92,7 @@ impl Level {
             refills,
             items: Items::default(),
             passages: Arc::default(),
+            terrain: None,
         })
     }
 
@@ -102,7 +107,35 @@ impl Level {
             return Err(Error::Unsupported(cause.into()));
         }
         let level = Self::named(self.grid, rules, self.notation)?;
-        Ok(Self { items: self.items, passages: self.passages, ..level })
+        let level = Self { items: self.items, passages: self.passages, ..level };
+        match self.terrain {
+            Some(terrain) => level.on_terrain(terrain),
+            None => Ok(level),
+        }
+    }
+
+    /// Gives the rooms heights. What a move costs for those is added to its step cost.
+    ///
+    /// # Errors
+    /// If the level is not one grid of squares, the heights do not fit it, or a move would cost
+    /// over 2^31 - 1 multiples of the resolution.
+    pub fn on_terrain(self, terrain: impl Into<Arc<Terrain>>) -> Result<Self, Error> {
+        let (terrain, rules) = (terrain.into(), &self.rules);
+        if !self.is_one_square_grid() {
+            return Err(Error::Unsupported("heights serve one grid of square rooms only".into()));
+        }
+        let extra_cost = rules.step_cost.max(rules.diagonal_cost.unwrap_or(0));
+        terrain.check(
+            &self.grid,
+            extra_cost,
+            self.notation.resolution.unwrap_or(Resolution::ONE),
+        )?;
+        Ok(Self { terrain: Some(terrain), ..self })
+    }
+
+    /// The heights of its rooms, if they have any.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_deref()
     }
 
     /// A copy, or an error where [`clone`](Clone::clone) would abort.
@@ -246,7 +279,7 @@ impl Level {
     /// The same links and ground, between rooms of other values and without items.
     pub(crate) fn with_grid(&self, grid: Grid, rules: Rules) -> Result<Self, Error> {
         let level = Self::named(grid, rules, self.notation.clone())?;
-        Ok(Self { passages: self.passages.clone(), ..level })
+        Ok(Self { passages: self.passages.clone(), terrain: self.terrain.clone(), ..level })
     }
 
     /// The grid.

@@ -44,6 +44,7 @@ mod route;
 mod rules;
 mod solve;
 mod space;
+mod terrain;
 mod tiling;
 mod walk;
 
@@ -63,5 +64,6 @@ pub use rules::{MAX_HEALTH, Moves, Once, Rules};
 pub use solve::{Cell, Sweep, Table, Tradeoff, min_health, min_health_with};
 pub use solve::{Stuck, Trap, TrapCause};
 pub use space::Obstacle;
+pub use terrain::{Terrain, Vehicle};
 pub use tiling::{Stagger, Tiling};
 pub use walk::{KeyEvent, KeyUse, Outcome, Visit, Walk};

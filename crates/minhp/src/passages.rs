@@ -1,9 +1,11 @@
 //! What changes the moves between rooms: links, exits, forced rooms and fences.
 
+use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::prefetch::prefetch;
 use crate::{Error, Move, Pos, memory};
 
 /// The most links of a level.
@@ -62,6 +64,43 @@ pub(crate) struct Index {
     /// Sorted.
     pub(crate) forced_rooms: Vec<u32>,
     pub(crate) least_cost: i64,
+    potentials: OnceLock<Vec<u64>>,
+}
+
+/// What a walker can win back from a node is below this, or no potential is used.
+pub(crate) const MAX_POTENTIAL: u64 = 1 << 52;
+
+impl Index {
+    /// For each room, the most that a walk along links from there gains, by Bellman and Ford's
+    /// method. Empty if no link gains, or if that takes so long that a cycle is likely to.
+    pub(crate) fn potentials(&self) -> Result<&[u64], Error> {
+        if let Some(potentials) = self.potentials.get() {
+            return Ok(potentials);
+        }
+        let rooms = if self.least_cost < 0 { self.entering.starts.len() - 1 } else { 0 };
+        let (mut potentials, mut is_queued) =
+            (memory::filled(0_u64, rooms)?, memory::filled(true, rooms)?);
+        let mut queue = VecDeque::from(memory::collect(0..rooms as u32)?);
+        let mut allowed = 256 * (self.entering.ends.len() + 16);
+        while let Some(to) = queue.pop_front().map(|to| to as usize) {
+            let links = self.entering.of(to);
+            (is_queued[to], allowed) = (false, allowed.saturating_sub(links.len()));
+            if allowed == 0 || potentials[to] >= MAX_POTENTIAL {
+                potentials.clear();
+                break;
+            }
+            for &(from, cost) in links {
+                let gain = potentials[to].saturating_add_signed(-i64::from(cost));
+                if gain > potentials[from as usize] {
+                    potentials[from as usize] = gain;
+                    queue.extend(
+                        (!std::mem::replace(&mut is_queued[from as usize], true)).then_some(from),
+                    );
+                }
+            }
+        }
+        Ok(self.potentials.get_or_init(|| potentials))
+    }
 }
 
 /// For each room, the other end and the cost of its links: by end, and then by cost.
@@ -94,6 +133,11 @@ impl LinkLists {
             lists.ends[pair[0] as usize..pair[1] as usize].sort_unstable();
         }
         Ok(lists)
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, room: usize) {
+        self.starts.get(room).inspect(|&&first| prefetch(&self.ends, first as usize));
     }
 
     #[inline]
@@ -174,6 +218,7 @@ impl Passages {
             )?,
             forced_rooms: forced.map(|(_, room)| room).collect(),
             least_cost: links.map(|link| link.2).min().unwrap_or(i32::MAX).into(),
+            potentials: OnceLock::new(),
         };
         Ok(self.index.get_or_init(|| index))
     }

@@ -25,6 +25,10 @@ impl Deadline {
         self.began.elapsed()
     }
 
+    pub(super) fn left(&self) -> Duration {
+        self.limit.saturating_sub(self.elapsed())
+    }
+
     pub(super) fn has_passed(&self) -> bool {
         self.elapsed() >= self.limit
     }

@@ -1,7 +1,8 @@
 //! Dijkstra's method from the goals backwards, where no move gains.
 //!
-//! The key of a node is its margin less its room's value. It cannot fall along a
-//! move, and where all moves cost the same, a node's first offer is its best.
+//! The key of a node is its margin less its room's value, plus the space's potential. It
+//! cannot fall along a move. A refill that gets a label is as good as a goal, so the queue goes
+//! back to its low key. That waits until as many nodes were settled as it takes to refile.
 
 use super::margins::{Margins, WALL, Wanted};
 use super::queue::Queue;
@@ -20,13 +21,32 @@ struct Search<'a, S> {
     values: &'a [i32],
     margins: Margins,
     queue: Queue,
+    level: &'a Level,
+    /// The refills that have a label, and are not queued yet.
+    opened: Vec<usize>,
 }
 
 impl<S: Space> Search<'_, S> {
     #[inline(always)]
     fn key(&self, node: usize) -> u64 {
         let value = self.values[self.space.room(node)];
-        self.margins.after[node].wrapping_add((1 << 31) - i64::from(value)).cast_unsigned()
+        let key = self.margins.after[node].wrapping_add((1 << 31) - i64::from(value));
+        key.cast_unsigned().wrapping_add(self.space.potential(node))
+    }
+
+    fn queue_refills(&mut self) -> Result<(), Error> {
+        let mut batch = [(0, 0); BATCH];
+        while let Some(popped) = self.queue.pop(&mut batch) {
+            for &(key, node) in &batch[..popped] {
+                if self.key(node as usize) <= key {
+                    memory::push(&mut self.opened, node as usize)?;
+                }
+            }
+        }
+        self.queue.rewind();
+        std::mem::take(&mut self.opened)
+            .into_iter()
+            .try_for_each(|node| self.queue.push(self.key(node), node))
     }
 
     #[inline(always)]
@@ -36,13 +56,19 @@ impl<S: Space> Search<'_, S> {
             for near in self.space.nearby(node) {
                 prefetch(&self.margins.after, near);
                 prefetch(self.values, near);
+                self.space.prefetch(near);
             }
             if after < self.margins.after[node] {
                 self.margins.after[node] = after;
                 if let Some(first) = self.margins.first_moves.get_mut(node) {
                     *first = Some(step);
                 }
-                self.queue.push(self.key(node), node)?;
+                if self.level.refills(self.space.room(node)) {
+                    self.margins.after[node] = 0;
+                    memory::push(&mut self.opened, node)?;
+                } else {
+                    self.queue.push(self.key(node), node)?;
+                }
             }
         }
         Ok(())
@@ -63,16 +89,44 @@ pub(super) fn search<S: Space>(
         *after = grid.value(room).map_or(WALL, |_| NEVER);
     }
     let first_moves = memory::filled(None, if wanted == Wanted::Table { nodes } else { 0 })?;
-    let margins = Margins { after, first_moves, may_loop: false };
-    let mut search = Search { space, values: &grid.cells, margins, queue: Queue::new() };
+    // A way to a refill and back may enter a healing room twice.
+    let has_refills = !level.rules.refills.is_empty();
+    let may_loop = has_refills && grid.cells.iter().any(|&value| value > 0);
+    let margins = Margins { after, first_moves, may_loop };
+    let mut search = Search {
+        space,
+        values: &grid.cells,
+        margins,
+        queue: Queue::new(),
+        level,
+        opened: Vec::new(),
+    };
     for goal in level.goal_nodes(space) {
         search.margins.after[goal] = 0;
         search.queue.push(search.key(goal), goal)?;
     }
     let (start, is_scattered, mut ticks) = (level.start_node(), level.links().len() > 0, 0);
     let (mut batch, mut offers) = ([(0, 0); BATCH], [(0, 0, Move::Right); MAX_OFFERS]);
-    while let Some(popped) = search.queue.pop(&mut batch) {
-        if wanted == Wanted::Start && search.key(start) <= batch[0].0 {
+    let mut settled = 0;
+    loop {
+        if !search.opened.is_empty() && 8 * settled >= search.queue.width() {
+            search.queue_refills()?;
+            settled = 0;
+        }
+        let Some(popped) = search.queue.pop(&mut batch) else {
+            if search.opened.is_empty() {
+                break;
+            }
+            search.queue_refills()?;
+            continue;
+        };
+        settled += popped;
+        let is_final = if has_refills {
+            search.margins.after[start] == 0
+        } else {
+            search.key(start) <= batch[0].0
+        };
+        if wanted == Wanted::Start && is_final {
             break;
         }
         options.tick(&mut ticks)?;
@@ -99,7 +153,7 @@ pub(super) fn search<S: Space>(
                 #[inline(always)]
                 |Hop { node: from, cost, step }| {
                     // Which offers are lower is a coin toss, so there is no branch on it.
-                    let after = before + i64::from(cost);
+                    let after = (before + i64::from(cost)).max(0);
                     let is_lower = (after <= headroom) & (after < margins[from as usize]);
                     match offers.get_mut(count) {
                         Some(offer) => {

@@ -44,6 +44,9 @@ pub(super) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
             return Ok(Some(Reason::OneWay));
         }
     }
+    if level.terrain.is_some() && arrives(&Level { terrain: None, ..level.try_clone()? })? {
+        return Ok(Some(Reason::Grade));
+    }
     Ok(Some(match level.passages.links.is_empty() && level.is_one_square_grid() {
         true => why_no_way(&level.rules, level.start, &level.goals),
         false => Reason::Walls,

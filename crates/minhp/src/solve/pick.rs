@@ -134,7 +134,7 @@ impl Level {
                 "free movement, where a healing loop can make the end health endless"
             }
             (Shape::Any, _) => {
-                "links, fences, one-way rooms, or anything but one grid of square rooms"
+                "links, fences, one-way rooms, heights, or anything but one grid of square rooms"
             }
             _ if self.rules.cap.is_some() => {
                 "a cap, under which a route's gain depends on the starting health"
@@ -190,14 +190,14 @@ impl Level {
         found.map_or_else(|| reason().map(Answer::impossible), Ok)
     }
 
-    fn margins(
+    pub(super) fn margins(
         &self,
         space: &impl Space,
         wanted: Wanted,
         options: &Options,
     ) -> Result<Margins, Error> {
         let best_value = self.grid.cells.iter().copied().max().unwrap_or(0);
-        if i64::from(best_value) <= space.least_cost() && self.rules.refills.is_empty() {
+        if i64::from(best_value) <= space.least_cost() {
             dijkstra::search(self, space, wanted, options)
         } else {
             rounds::search(self, space, wanted, options)

@@ -50,6 +50,11 @@ impl Queue {
         self.last_key = 0;
     }
 
+    /// The most entries that it has held at once.
+    pub(super) fn width(&self) -> usize {
+        self.entries.len()
+    }
+
     /// A key below the last one popped counts as equal to it.
     #[inline(always)]
     pub(super) fn push(&mut self, key: u64, node: usize) -> Result<(), Error> {

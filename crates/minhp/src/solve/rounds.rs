@@ -19,6 +19,7 @@ use super::cycles::Cycles;
 use super::margins::{Margins, WALL, Wanted};
 use super::queue::Queue;
 use super::trail::Trail;
+use crate::passages::MAX_POTENTIAL;
 use crate::prefetch::prefetch;
 use crate::rules::NEVER;
 use crate::space::{Hop, Shape, Space};
@@ -65,7 +66,7 @@ struct Search<'a, S, const FORWARDS: bool> {
 }
 
 impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
-    fn new(level: &'a Level, space: &'a S) -> Result<Self, Error> {
+    fn new(level: &'a Level, space: &'a S, has_goals: bool) -> Result<Self, Error> {
         let (grid, count) = (&level.grid, space.node_count());
         let mut nodes = memory::collect((0..count).map(|node| {
             let room = space.room(node);
@@ -73,7 +74,9 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
             let kind = if level.refills(room) { Kind::Refill } else { Kind::Plain };
             Node { label, value: grid.cells[room], round: 0, step: None, kind }
         }))?;
-        level.goal_nodes(space).into_iter().for_each(|goal| nodes[goal].kind = Kind::Goal);
+        for goal in level.goal_nodes(space).into_iter().filter(|_| has_goals) {
+            nodes[goal].kind = Kind::Goal;
+        }
         let cycles = (level.shape() == Shape::Any).then(|| Cycles::new(count)).transpose()?;
         let (queue, waiting) = (Queue::new(), Vec::new());
         Ok(Self {
@@ -125,9 +128,11 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
             let room = self.space.room(node);
             return if FORWARDS { room } else { self.nodes.len() - room } as u64;
         }
+        let potential = self.space.potential(node);
+        let potential = if FORWARDS { MAX_POTENTIAL - potential } else { potential };
         let node = &self.nodes[node];
         let value = if FORWARDS { -i64::from(node.value) } else { node.value.into() };
-        (2 * node.label - value + (1 << 31)).unsigned_abs()
+        (2 * node.label - value + (1 << 31)).unsigned_abs() + 2 * potential
     }
 
     /// Puts the offers that lower a label first, and returns how many they are.
@@ -234,7 +239,7 @@ pub(super) fn search(
     wanted: Wanted,
     options: &Options,
 ) -> Result<Margins, Error> {
-    let search = Search::<_, false>::new(level, space)?.run_from_goals(options)?;
+    let search = Search::<_, false>::new(level, space, true)?.run_from_goals(options)?;
     let with_moves = &search.nodes[..if wanted == Wanted::Table { search.nodes.len() } else { 0 }];
     let first_moves = memory::collect(with_moves.iter().map(|node| node.step))?;
     // One lap of a cycle may be enough, or a way to a refill and back.
@@ -246,24 +251,37 @@ pub(super) fn search(
 pub(super) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
     let space = level.any_space()?;
     let trail = Some(Trail::new(space.node_count())?);
-    let search =
-        Search::<_, false> { trail, ..Search::new(level, &space)? }.run_from_goals(options)?;
+    let search = Search::<_, false> { trail, ..Search::new(level, &space, true)? }
+        .run_from_goals(options)?;
     search.trail.map_or(Ok(Plan::new()), |trail| trail.plan_from(level.start_node()))
 }
 
-/// For each room, whether a walker who starts with the cap can enter it alive.
-pub(super) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
-    let (space, start) = (level.any_space()?, level.start_node());
-    let mut search = Search::<_, true>::new(level, &space)?;
-    let below_cap = (-i64::from(level.grid.cells[start])).max(0);
-    if below_cap <= level.rules.headroom() {
+/// For each node, how far below the cap a walker with this margin is at best after entering it.
+pub(super) fn forwards(
+    level: &Level,
+    space: &impl Space,
+    margin: i64,
+    has_goals: bool,
+    options: &Options,
+) -> Result<Vec<i64>, Error> {
+    let (start, headroom) = (level.start_node(), level.rules.headroom());
+    let mut search = Search::<_, true>::new(level, space, has_goals)?;
+    let below_cap = (headroom - margin - i64::from(level.grid.cells[start])).max(0);
+    if margin >= 0 && below_cap <= headroom {
         search.nodes[start].label = if level.refills(start) { 0 } else { below_cap };
         search.waiting.push(start);
         search.run(options)?;
     }
-    let mut rooms = memory::filled(false, level.grid.cells.len())?;
-    for (node, found) in search.nodes.iter().enumerate() {
-        rooms[space.room(node)] |= (0..NEVER).contains(&found.label);
+    Ok(search.into_labels())
+}
+
+/// For each room, whether a walker who starts with the cap can enter it alive.
+pub(super) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
+    let (space, mut rooms) = (level.any_space()?, memory::filled(false, level.grid.cells.len())?);
+    for (node, label) in
+        forwards(level, &space, level.rules.headroom(), true, options)?.iter().enumerate()
+    {
+        rooms[space.room(node)] |= (0..NEVER).contains(label);
     }
     Ok(rooms)
 }

@@ -4,7 +4,8 @@ use super::margins::Margins;
 use crate::rules::{NEVER, margin_before};
 use crate::{Error, Level, Move, Pos, memory};
 
-/// For each room, the need if the walk started there. Takes nine bytes a room.
+/// A health for each room: the need if the walk started there, or the most with which it
+/// can be [reached](Level::range). Takes nine bytes a room.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Table {
     /// -1 where there is none.
@@ -35,7 +36,7 @@ impl Table {
     /// there is no need. Following these leads to a goal, or into a healing loop. A
     /// link is [`Move::Link`]; [`Level::route`] from that room says where it leads.
     pub fn first_move(&self, pos: Pos) -> Option<Move> {
-        self.get(pos).and(self.first_moves[self.index(pos)?])
+        self.get(pos).and(*self.first_moves.get(self.index(pos)?)?)
     }
 
     /// The needs row by row, with -1 where there is none.
@@ -47,6 +48,10 @@ impl Table {
     fn index(&self, pos: Pos) -> Option<usize> {
         let index = pos.row.checked_mul(self.cols)?.checked_add(pos.col)?;
         (pos.col < self.cols && index < self.needs.len()).then_some(index)
+    }
+
+    pub(super) fn of_healths(healths: Vec<i64>, cols: usize) -> Self {
+        Self { needs: healths, first_moves: Vec::new(), cols }
     }
 
     pub(super) fn of(level: &Level, mut margins: Margins) -> Self {

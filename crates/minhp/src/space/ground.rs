@@ -1,17 +1,20 @@
 //! The ordinary moves of any level, picked at run time.
 
 use super::square::BY_THE_RULES;
-use super::{Hop, Mosaic, Obstacle, Space, Square};
+use super::{Hop, Mosaic, Obstacle, Slopes, Space, Square};
 use crate::{Level, Move, Step};
 
 pub(crate) enum Ground<'a> {
     Square(Square<'a, BY_THE_RULES>),
+    Slopes(Slopes<'a, BY_THE_RULES>),
     Mosaic(Mosaic<'a>),
 }
 
 impl<'a> Ground<'a> {
     pub(crate) fn new(level: &'a Level) -> Self {
-        if level.is_one_square_grid() {
+        if let Some(terrain) = level.terrain() {
+            Self::Slopes(Slopes::new(level, terrain))
+        } else if level.is_one_square_grid() {
             Self::Square(Square::new(level))
         } else {
             Self::Mosaic(Mosaic::new(level))
@@ -25,6 +28,7 @@ macro_rules! pass_on {
         fn $name(&self, $($argument: $type),*) $(-> $result)? {
             match self {
                 Self::Square(space) => space.$name($($argument),*),
+                Self::Slopes(space) => space.$name($($argument),*),
                 Self::Mosaic(space) => space.$name($($argument),*),
             }
         }
@@ -40,6 +44,7 @@ impl Space for Ground<'_> {
         fn can_undo(from: usize, step: Move, to: usize) -> bool;
         fn only_goes_onwards() -> bool;
         fn least_cost() -> i64;
+        fn potential(node: usize) -> u64;
         fn nearby(node: usize) -> [usize; 2];
     }
 }

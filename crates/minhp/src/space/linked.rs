@@ -132,7 +132,16 @@ impl<S: Space> Space for Linked<'_, S> {
     }
 
     fn least_cost(&self) -> i64 {
-        self.inner.least_cost().min(self.index.map_or(i64::MAX, |index| index.least_cost))
+        match self.level.terrain {
+            // A link takes no notice of heights, so those give no potential.
+            Some(_) if !self.passages.links.is_empty() => i32::MIN.into(),
+            _ => self.inner.least_cost().min(self.index.map_or(i64::MAX, |index| index.least_cost)),
+        }
+    }
+
+    #[inline(always)]
+    fn potential(&self, node: usize) -> u64 {
+        self.inner.potential(self.room(node))
     }
 
     #[inline(always)]

@@ -4,18 +4,23 @@
 //! A *node* is a room as far as moves can tell. Most nodes have the number of their
 //! room. A forced room has a second, its *twin*, for when an ordinary move entered it.
 
+mod graph;
 mod ground;
 mod linked;
 mod mosaic;
 mod obstacle;
+mod slopes;
 mod square;
 
+pub(crate) use graph::Graph;
 use ground::Ground;
 pub(crate) use linked::Linked;
 use mosaic::Mosaic;
 pub use obstacle::Obstacle;
+pub(crate) use slopes::Slopes;
 pub(crate) use square::Square;
 
+use crate::passages::MAX_POTENTIAL;
 use crate::{Error, Level, Move, Step};
 
 /// A move, seen from one of its ends.
@@ -66,8 +71,14 @@ pub(crate) trait Space {
     /// Whether every move but a link leads to a room of a higher number.
     fn only_goes_onwards(&self) -> bool;
 
-    /// No move costs less.
+    /// No move costs less than this and the rise of the potential together.
     fn least_cost(&self) -> i64;
+
+    /// What a walker can win back at most from here. Below [`MAX_POTENTIAL`].
+    #[inline(always)]
+    fn potential(&self, _node: usize) -> u64 {
+        0
+    }
 
     /// Nodes that are likely to be looked at after this one.
     #[inline(always)]
@@ -87,10 +98,17 @@ macro_rules! with_space {
         let level: &$crate::Level = $level;
         level.check_searchable()?;
         let is_plain = level.passages.is_empty() && level.is_one_square_grid();
-        if is_plain && level.rules.moves == $crate::Moves::Four {
+        let is_eight = level.rules.moves == $crate::Moves::Eight;
+        if let Some(terrain) = level.terrain().filter(|_| is_plain && is_eight) {
+            let $space = &$crate::space::Slopes::<8>::new(level, terrain);
+            $work
+        } else if level.notation.atlas.is_graph() && level.passages.exits.is_empty() {
+            let $space = &$crate::space::Graph::new(level)?;
+            $work
+        } else if is_plain && level.terrain.is_none() && level.rules.moves == $crate::Moves::Four {
             let $space = &$crate::space::Square::<4>::new(level);
             $work
-        } else if is_plain && level.rules.moves == $crate::Moves::Eight {
+        } else if is_plain && is_eight {
             let $space = &$crate::space::Square::<8>::new(level);
             $work
         } else {
@@ -107,7 +125,7 @@ pub(crate) type AnySpace<'a> = Linked<'a, Ground<'a>>;
 impl Level {
     pub(crate) fn shape(&self) -> Shape {
         match self.moves().len() {
-            _ if !self.passages.is_empty() => Shape::Any,
+            _ if !self.passages.is_empty() || self.terrain.is_some() => Shape::Any,
             2 if self.is_one_square_grid() => Shape::Sweepable,
             4.. => Shape::Reversible,
             _ => Shape::Any,

@@ -13,6 +13,8 @@ pub enum Obstacle {
     Wall,
     /// A diagonal passes the corner of a wall or a door.
     Corner,
+    /// It is steeper than the vehicle can take.
+    Steep,
     /// It crosses a fence.
     Fence,
     /// It is not among the room's exits.
@@ -39,6 +41,7 @@ impl fmt::Display for Obstacle {
             Self::NotAllowed => "is not among the allowed moves",
             Self::Wall => "leads into a wall or off the grid",
             Self::Corner => "passes the corner of a wall or a door",
+            Self::Steep => "is too steep",
             Self::Fence => "crosses a fence",
             Self::NoExit => "is not among the exits of this room",
             Self::Forced => "is no link, and only a link leaves this room",

@@ -181,6 +181,9 @@ impl<'a> Judge<'a> {
 
     /// Whether the plan would need more if each room and each link healed only once.
     fn needs_more_without_loops(&self, plan: &Plan, mut entries: Vec<Entry>, needed: i64) -> bool {
+        // Rolling down one hill twice, on the way to a charger and back, is no healing loop.
+        let has_laps = entries.iter().any(|entry| entry.lap.is_some())
+            || !entries.iter().any(|entry| entry.refills);
         let (mut rooms, mut links, mut from) = (FxHashSet::default(), FxHashSet::default(), 0);
         for (entry, part) in entries.iter_mut().zip([None].into_iter().chain(plan.iter().map(Some)))
         {
@@ -191,6 +194,7 @@ impl<'a> Judge<'a> {
             }
             if let Some(Part::Hop(hop)) = part
                 && hop.cost < 0
+                && has_laps
                 && !links.insert((from, room))
             {
                 entry.change += i64::from(hop.cost);

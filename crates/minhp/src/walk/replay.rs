@@ -33,15 +33,16 @@ impl Walker<'_> {
             self.walk.keys.push(KeyEvent { step, pos, key, kind, count, held });
         });
         let change = change.map_err(|door| self.block(by.map(|by| by.0), door))?;
-        let mut health =
-            level.rules.enter(last.health, change - by.map_or(0, |by| by.1.cost.into()));
+        let change = change - by.map_or(0, |by| by.1.cost.into());
+        let (mut health, total) =
+            (level.rules.enter(last.health, change), last.total.saturating_add(change));
         let is_alive = health >= level.rules.floor;
         if is_alive && level.refills(room) {
             health = level.rules.cap.unwrap_or(health);
         }
         let walk = &mut self.walk;
         (self.node, walk.last) =
-            (node, Visit { step, pos, health, entered_by: by.map(|by| by.1.step) });
+            (node, Visit { step, pos, health, total, entered_by: by.map(|by| by.1.step) });
         if step == 0 || health < walk.lowest.health {
             walk.lowest = walk.last;
         }
@@ -94,6 +95,7 @@ impl Walker<'_> {
             limit = level.rules.enter(limit, change);
             (length, refills) = (length + 1, refills | level.refills(room));
         }
+        let lap_total = gain;
         if refills {
             // Every lap is like the last.
             (gain, limit) = (0, last.health);
@@ -103,6 +105,8 @@ impl Walker<'_> {
         let laps = u64::try_from(survived).map_or(most, |laps| laps.min(most));
         let health = gain.saturating_mul(laps.into()).saturating_add(last.health.into());
         last.health = i64::try_from(health).map_or(limit, |health| health.min(limit));
+        let total = lap_total.saturating_mul(laps.into()).saturating_add(last.total.into());
+        last.total = total.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         last.step = last.step.saturating_add(laps.saturating_mul(length));
         laps
     }
@@ -117,11 +121,7 @@ impl Level {
     /// # Errors
     /// If `health` is negative or above the cap, or memory runs out.
     pub fn replay(&self, health: i64, route: &Route) -> Result<Walk, Error> {
-        let what = match self.rules.cap {
-            Some(_) => "the starting health, which may not be above the cap,",
-            None => "the starting health",
-        };
-        self.notation.check_range(what, health, 0, self.rules.cap.unwrap_or(i64::MAX))?;
+        self.check_health(health, i64::MAX)?;
         let walk = self.walk(health, route, route.len() >= MAX_VISITS as u64)?;
         // It may have ended early after skipping laps, and then its whole path is wanted after all.
         let is_short = (1..MAX_VISITS as u64).contains(&walk.last.step);
@@ -132,8 +132,17 @@ impl Level {
         }
     }
 
+    /// Refuses a starting health that is negative, or above the cap or else `most`.
+    pub(crate) fn check_health(&self, health: i64, most: i64) -> Result<(), Error> {
+        let what = match self.rules.cap {
+            Some(_) => "the starting health, which may not be above the cap,",
+            None => "the starting health",
+        };
+        self.notation.check_range(what, health, 0, self.rules.cap.unwrap_or(most))
+    }
+
     fn walk(&self, health: i64, route: &Route, skips: bool) -> Result<Walk, Error> {
-        let first = Visit { step: 0, pos: self.start, health, entered_by: None };
+        let first = Visit { step: 0, pos: self.start, health, total: 0, entered_by: None };
         let (mut visits, keys, blocked) = Default::default();
         let most_laps = if skips { 6 } else { u64::MAX };
         let walked = route

@@ -36,6 +36,8 @@ pub struct Visit {
     pub pos: Pos,
     /// The health after the room has acted.
     pub health: i64,
+    /// What all rooms and moves so far add up to, leaving the cap and refills aside.
+    pub total: i64,
     /// The move that entered it; `None` for the start.
     pub entered_by: Option<Move>,
 }

@@ -11,7 +11,7 @@ use crate::rounds;
 use crate::twin::{Game, PLENTY};
 
 impl Game {
-    fn check_need(&self, need: Option<i64>) {
+    pub(crate) fn check_need(&self, need: Option<i64>) {
         let too_little = need.map_or(self.rules.cap.unwrap_or(PLENTY), |need| need - 1);
         assert!(
             too_little < self.rules.floor || !self.is_enough(too_little),
@@ -124,7 +124,7 @@ fn check_exact(game: &Game) -> Answer {
     answer
 }
 
-fn item_game(rng: &mut Rng) -> Game {
+pub(crate) fn item_game(rng: &mut Rng) -> Game {
     Game::random(rng, 4).with_pickups(rng).with_locks(rng, 3)
 }
 
@@ -152,7 +152,7 @@ fn levels_with_one_way_moves_agree() {
 }
 
 /// Few moves, most of them links, and a heavy loss at the goal: long cycles must pay for it.
-fn tangle(rng: &mut Rng, rooms: usize) -> Game {
+pub(crate) fn tangle(rng: &mut Rng, rooms: usize) -> Game {
     let mut game = Game {
         values: vec![(0..rooms).map(|_| Some(rng.i32(-6..6))).collect()],
         ..Game::default()

@@ -1,5 +1,6 @@
 //! The solvers through the public interface, against twins that share no code with them.
 
+mod battery;
 mod classic;
 mod exhaustive;
 mod replay;

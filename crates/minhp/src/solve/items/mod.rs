@@ -17,8 +17,10 @@ mod relax;
 mod sets;
 mod stops;
 mod tracking;
+mod unroll;
 
 pub(super) use relax::fold;
+pub(super) use unroll::unroll;
 
 use std::convert::Infallible;
 

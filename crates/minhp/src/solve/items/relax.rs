@@ -79,7 +79,10 @@ impl Relaxer<'_> {
     /// Moves go right and down, so that everything acts once by itself.
     fn right_and_down(&self) -> Result<Option<Level>, Error> {
         let rules = Rules { moves: Moves::RightDown, ..self.level.rules.clone() };
-        if self.level.passages.is_empty() && self.level.is_one_square_grid() {
+        if self.level.passages.is_empty()
+            && self.level.is_one_square_grid()
+            && self.level.terrain.is_none()
+        {
             self.derive(rules, true, |_, _| true)
         } else {
             Ok(None)
@@ -99,6 +102,9 @@ impl Relaxer<'_> {
                 || level.passages.exits(room).is_forced()
                 || level.items.in_room(room).any(is_prize)
         };
+        if level.terrain.is_some() {
+            return Ok(None);
+        }
         rules.goals.clone_from(&level.goals);
         rules
             .goals

@@ -1,0 +1,76 @@
+//! Nodes whose only moves are links.
+
+use super::{Hop, Obstacle, Space};
+use crate::passages::Index;
+use crate::{Error, Level, Move, Step};
+
+/// Does what [`Linked`](super::Linked) does for a graph without forced rooms, with less to look at.
+pub(crate) struct Graph<'a> {
+    level: &'a Level,
+    index: &'a Index,
+    /// Empty if there is none.
+    potentials: &'a [u64],
+}
+
+impl<'a> Graph<'a> {
+    pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
+        let index = level.passages.index(level.grid.cells.len())?;
+        Ok(Self { level, index, potentials: index.potentials()? })
+    }
+}
+
+impl Space for Graph<'_> {
+    fn node_count(&self) -> usize {
+        self.level.grid.cells.len()
+    }
+
+    #[inline(always)]
+    fn leaving(&self, node: usize, mut visit: impl FnMut(Hop)) {
+        self.index
+            .leaving
+            .of(node)
+            .iter()
+            .for_each(|&(node, cost)| visit(Hop { node, cost, step: Move::Link }));
+    }
+
+    #[inline(always)]
+    fn entering(&self, node: usize, mut visit: impl FnMut(Hop)) {
+        for &(node, cost) in self.index.entering.of(node) {
+            visit(Hop { node, cost, step: Move::Link });
+        }
+    }
+
+    fn hop(&self, node: usize, step: Step) -> Result<Hop, Obstacle> {
+        let Step::Link(to) = step else { return Err(Obstacle::NotAllowed) };
+        let cheapest = self
+            .index
+            .leaving
+            .of(node)
+            .iter()
+            .find(|link| (link.0 as usize, 0) == (to.row, to.col));
+        cheapest.map(|&(node, cost)| Hop { node, cost, step: Move::Link }).ok_or(Obstacle::NoLink)
+    }
+
+    #[inline(always)]
+    fn can_undo(&self, _: usize, _: Move, _: usize) -> bool {
+        false
+    }
+
+    fn only_goes_onwards(&self) -> bool {
+        false
+    }
+
+    fn least_cost(&self) -> i64 {
+        if self.potentials.is_empty() { self.index.least_cost } else { 0 }
+    }
+
+    #[inline(always)]
+    fn potential(&self, node: usize) -> u64 {
+        self.potentials.get(node).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, node: usize) {
+        self.index.entering.prefetch(node);
+    }
+}

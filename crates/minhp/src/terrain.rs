@@ -1,0 +1,205 @@
+//! Heights, and what it costs to move over them.
+
+use crate::{Error, Grid, Pos, Resolution, memory};
+
+/// What a move costs for its level distance `d` and its rise `z`, in the user's own units:
+/// `w = flat * d + climb * z`, or `recover * w` if that is below 0.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[non_exhaustive]
+pub struct Vehicle {
+    /// The cost for each unit of distance. Not negative.
+    pub flat: f64,
+    /// The cost for each unit of height. Not negative.
+    pub climb: f64,
+    /// The share of a surplus that is won back, from 0 to 1.
+    pub recover: f64,
+    /// Moves that rise or fall by more than this times their distance are not allowed.
+    pub max_grade: Option<f64>,
+}
+
+/// A product that is this little above a whole number is that number, but for the error of floats.
+pub(crate) const NOISE: f64 = 1e-7;
+
+impl Vehicle {
+    /// Checks that each number is in its range.
+    ///
+    /// # Errors
+    /// If one is not.
+    pub fn check(&self) -> Result<(), Error> {
+        let grade = self.max_grade.unwrap_or(0.0);
+        let amounts = [("flat", self.flat), ("climb", self.climb), ("max-grade", grade)];
+        let cause = match amounts.iter().find(|amount| !(0.0..=f64::MAX).contains(&amount.1)) {
+            Some((name, amount)) => {
+                format!("{name} is {amount}; give a number that is not negative")
+            }
+            None if (0.0..=1.0).contains(&self.recover) => return Ok(()),
+            None => format!("recover is {}; give a share from 0 to 1", self.recover),
+        };
+        Err(Error::Invalid(cause))
+    }
+
+    /// The cost of a move in multiples of a resolution, rounded up. `None` if it is too steep.
+    pub fn cost(&self, distance: f64, rise: f64, resolution: Resolution) -> Option<f64> {
+        let work = (self.flat * distance + self.climb * rise) / resolution.to_f64(1);
+        (rise.abs() <= self.most_rise(distance))
+            .then(|| (work.max(self.recover * work) - NOISE).ceil())
+    }
+
+    pub(crate) fn most_rise(&self, distance: f64) -> f64 {
+        self.max_grade.map_or(f64::MAX, |grade| grade * distance * (1.0 + 1e-12))
+    }
+}
+
+/// A grid of heights, and the vehicle that moves over it. Takes eight bytes a room.
+///
+/// ```
+/// use minhp::{Atlas, Level, Moves, Notation, Options, Resolution, Rules, Terrain, Vehicle};
+///
+/// let mut bike = Vehicle::default();
+/// (bike.flat, bike.climb, bike.recover) = (0.01, 0.3, 0.5);
+/// let hill = Terrain::new(vec![0.0, 10.0, 0.0], 3, (100.0, 100.0), bike)?;
+/// let mut rules = Rules::default();
+/// (rules.moves, rules.floor) = (Moves::Eight, 0);
+/// let notation = Notation::new(Atlas::default(), Some(Resolution::THOUSANDTH));
+/// let level = Level::named(hill.grid()?, rules, notation)?.on_terrain(hill)?;
+/// assert_eq!(level.solve(&Options::default())?.need(), Some(4000));
+/// # Ok::<(), minhp::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Terrain {
+    pub(crate) heights: Vec<f64>,
+    cols: usize,
+    spacing: (f64, f64),
+    pub(crate) vehicle: Vehicle,
+    /// The least and the greatest height.
+    pub(crate) range: (f64, f64),
+    has_gaps: bool,
+}
+
+impl Terrain {
+    /// `heights` go row by row, with NaN where there is no data. `spacing` is the distance
+    /// between rows, and between columns.
+    ///
+    /// # Errors
+    /// If the heights fill no rows, one is infinite, or a number is out of range.
+    pub fn new(
+        heights: Vec<f64>,
+        cols: usize,
+        spacing: (f64, f64),
+        vehicle: Vehicle,
+    ) -> Result<Self, Error> {
+        crate::grid::count_rows(heights.len(), cols)?;
+        vehicle.check()?;
+        if !(spacing.0 > 0.0 && spacing.1 > 0.0 && spacing.0.hypot(spacing.1).is_finite()) {
+            let (rows, cols) = spacing;
+            return Err(Error::Invalid(format!(
+                "the spacing is {rows},{cols}; give distances above 0"
+            )));
+        }
+        let (mut low, mut high, mut has_gaps) = (f64::MAX, f64::MIN, false);
+        for &height in &heights {
+            (low, high) = (
+                if height < low { height } else { low },
+                if height > high { height } else { high },
+            );
+            has_gaps |= height.is_nan();
+        }
+        let is_bounded = low.is_finite() && high.is_finite();
+        if let Some(room) =
+            heights.iter().take_while(|_| !is_bounded).position(|height| height.is_infinite())
+        {
+            let pos = Pos::new(room / cols, room % cols);
+            return Err(Error::Invalid(format!(
+                "the height at {pos} is infinite; make it NaN if it is not known"
+            )));
+        }
+        Ok(Self { heights, cols, spacing, vehicle, range: (low.min(high), high), has_gaps })
+    }
+
+    /// Its rooms: all of value 0, and walls where there is no data.
+    ///
+    /// # Errors
+    /// If there is no memory for it.
+    pub fn grid(&self) -> Result<Grid, Error> {
+        let cells = self.heights.iter().map(|height| if height.is_nan() { i32::MIN } else { 0 });
+        (if self.has_gaps { Grid::with_walls } else { Grid::new })(
+            memory::collect(cells)?,
+            self.cols,
+        )
+    }
+
+    /// A room's height; `None` where there is no data.
+    pub fn height(&self, pos: Pos) -> Option<f64> {
+        let room =
+            pos.row.checked_mul(self.cols)?.checked_add(pos.col).filter(|_| pos.col < self.cols)?;
+        self.heights.get(room).copied().filter(|height| !height.is_nan())
+    }
+
+    /// The distance between rows, and between columns.
+    pub fn spacing(&self) -> (f64, f64) {
+        self.spacing
+    }
+
+    /// What moves cost.
+    pub fn vehicle(&self) -> Vehicle {
+        self.vehicle
+    }
+
+    /// The level distance of a move by so many rows and columns.
+    pub(crate) fn distance(&self, (rows, cols): (isize, isize)) -> f64 {
+        (rows as f64 * self.spacing.0).hypot(cols as f64 * self.spacing.1)
+    }
+
+    /// Refuses a terrain that does not fit a grid, or on which a move would cost too much.
+    pub(crate) fn check(
+        &self,
+        grid: &Grid,
+        extra_cost: i64,
+        resolution: Resolution,
+    ) -> Result<(), Error> {
+        let is_covered = |room: usize| !self.heights[room].is_nan() || grid.value(room).is_none();
+        if (grid.cells.len(), grid.cols()) != (self.heights.len(), self.cols)
+            || self.has_gaps && !(0..self.heights.len()).all(is_covered)
+        {
+            return Err(Error::Invalid(
+                "the heights do not fit the grid; use the terrain's own".into(),
+            ));
+        }
+        let most = (i64::from(i32::MAX) - 1 - extra_cost) as f64;
+        let fits = |offset, rise: f64| {
+            self.vehicle
+                .cost(self.distance(offset), rise, resolution)
+                .is_none_or(|cost| cost <= most)
+        };
+        let span = self.range.1 - self.range.0;
+        if fits((1, 1), span.min(self.vehicle.most_rise(self.distance((1, 1))))) {
+            return Ok(());
+        }
+        for pos in (0..self.heights.len()).map(|room| grid.pos(room)) {
+            for offset in [(0_isize, 1_isize), (1, -1), (1, 0), (1, 1)] {
+                let other =
+                    Pos::new(pos.row + offset.0 as usize, pos.col.wrapping_add_signed(offset.1));
+                if let Some((one, other)) = self.height(pos).zip(self.height(other))
+                    && !fits(offset, (one - other).abs())
+                {
+                    return Err(Error::Invalid(format!(
+                        "the move from the height {one:e} at {pos} to {other:e} beside it costs over {}; \
+                         mark cells without data as such, or give a coarser resolution",
+                        resolution.show(most as i64)
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl PartialEq for Terrain {
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |height: &f64| height.to_bits();
+        (self.cols, self.spacing, self.vehicle) == (other.cols, other.spacing, other.vehicle)
+            && self.heights.iter().map(bits).eq(other.heights.iter().map(bits))
+    }
+}
+
+impl Eq for Terrain {}
