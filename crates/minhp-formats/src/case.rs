@@ -3,6 +3,7 @@
 use minhp::{Level, Notation, Options};
 
 use crate::error::{Error, fault};
+use crate::rasters::Position;
 use crate::settings::Settings;
 use crate::solution::Solution;
 
@@ -21,7 +22,8 @@ pub enum Want {
 #[derive(Debug)]
 pub(crate) enum Content {
     Held(Level),
-    Streamed(Solution),
+    /// With its cap.
+    Streamed(Solution, Option<i64>),
 }
 
 /// One grid or map of a file, or several that are joined.
@@ -36,21 +38,31 @@ pub struct Case {
     pub settings: Settings,
     /// What is doubtful about this case alone.
     pub warnings: Vec<String>,
+    /// Where it lies, if it is a raster that says so.
+    pub position: Option<Position>,
     pub(crate) content: Result<Content, Error>,
 }
 
 impl Case {
     pub(crate) fn new(file: &str, settings: &Settings, content: Result<Content, Error>) -> Self {
         let (file, settings) = (file.to_owned(), settings.clone());
-        Self { file, name: None, settings, warnings: Vec::new(), content }
+        Self { file, name: None, settings, warnings: Vec::new(), position: None, content }
     }
 
     /// How its rooms and amounts are written; `None` if it could not be read.
     pub fn notation(&self) -> Option<&Notation> {
         self.content.as_ref().ok().map(|content| match content {
             Content::Held(level) => level.notation(),
-            Content::Streamed(solution) => &solution.notation,
+            Content::Streamed(solution, _) => &solution.notation,
         })
+    }
+
+    /// Its cap in its own units; `None` if it has none, or could not be read.
+    pub fn cap(&self) -> Option<i64> {
+        match self.content.as_ref().ok()? {
+            Content::Held(level) => level.rules().cap,
+            Content::Streamed(_, cap) => *cap,
+        }
     }
 
     /// Options with its own time limit, if it has one.
@@ -67,7 +79,7 @@ impl Case {
     pub fn into_level(self) -> Result<Level, Error> {
         match self.content? {
             Content::Held(level) => Ok(level),
-            Content::Streamed(_) => Err(Error::new(
+            Content::Streamed(..) => Err(Error::new(
                 &self.file,
                 None,
                 fault("the level was streamed", "ask for the level"),
@@ -83,7 +95,7 @@ impl Case {
         match self.content? {
             Content::Held(level) => Solution::of(&level, options, with_route)
                 .map_err(|error| Error::new(&self.file, None, error.into())),
-            Content::Streamed(solution) => Ok(solution),
+            Content::Streamed(solution, _) => Ok(solution),
         }
     }
 }

@@ -79,6 +79,18 @@ pub enum Format {
     Tiled,
     /// An LDtk project, or one of its levels.
     Ldtk,
+    /// Heights as GeoTIFF or ESRI ASCII.
+    Raster,
+    /// Delimited text with a row for each edge of a graph.
+    Edges,
+    /// GraphML.
+    Graphml,
+}
+
+impl Format {
+    pub(crate) fn is_a_map(self) -> bool {
+        matches!(self, Self::Map | Self::Tiled | Self::Ldtk)
+    }
 }
 
 impl FromStr for Format {
@@ -95,6 +107,9 @@ impl FromStr for Format {
             ("map", Self::Map),
             ("tiled", Self::Tiled),
             ("ldtk", Self::Ldtk),
+            ("raster", Self::Raster),
+            ("edges", Self::Edges),
+            ("graphml", Self::Graphml),
         ];
         choose(word, &formats)
     }

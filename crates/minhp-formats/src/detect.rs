@@ -2,9 +2,11 @@
 
 use crate::choices::Format;
 use crate::error::Error;
+use crate::graphs::is_edge_list;
 use crate::maps::{could_be_a_map, is_moving_ai, is_world};
 use crate::numbers::{NPY_MAGIC, check_text, first_array, has_number_row};
 use crate::prepare::{HEAD, to_utf8, unzip};
+use crate::rasters::{is_esri, is_tiff};
 use crate::source::{Source, Spool};
 use crate::text;
 
@@ -13,6 +15,8 @@ use crate::text;
 pub(crate) enum Expect {
     /// If it has a start mark or a top wall.
     Anything,
+    /// The same, and no list of edges, for the user has settled what its header is.
+    Numbers,
     /// If it is neither prose nor data.
     LikelyMap,
     Map,
@@ -37,7 +41,9 @@ pub(crate) fn detect(
         }
         other => other,
     };
-    if matches!(format, Format::Npy | Format::Xlsx) {
+    if matches!(format, Format::Auto | Format::Raster) && is_tiff(&magic) {
+        return Ok((source, Format::Raster));
+    } else if matches!(format, Format::Npy | Format::Xlsx) {
         return Ok((source, format));
     }
     let source = to_utf8(&source, spool)?;
@@ -52,12 +58,18 @@ fn by_content(source: &Source, expects_map: Expect) -> Result<Format, Error> {
         source.slice(source.len().saturating_sub(HEAD).max(HEAD)..u64::MAX)?,
     );
     let (head, tail) = (text::fold(&head), text::fold(&tail));
-    if is_ldtk(&head) {
+    if head.trim_ascii_start().starts_with('<') && head.contains("<graphml") {
+        return Ok(Format::Graphml);
+    } else if is_esri(&head) {
+        return Ok(Format::Raster);
+    } else if is_ldtk(&head) {
         return Ok(Format::Ldtk);
     } else if is_tiled(&head, &tail) || is_world(&head) {
         return Ok(Format::Tiled);
     } else if is_moving_ai(&head) {
         return Ok(Format::Map);
+    } else if expects_map != Expect::Numbers && is_edge_list(&head) {
+        return Ok(Format::Edges);
     }
     check_text(&head, &tail).map_err(|fault| source.error(fault))?;
     let is_a_map =
@@ -73,7 +85,7 @@ fn is_ldtk(head: &str) -> bool {
 fn is_tiled(head: &str, tail: &str) -> bool {
     let start = head.trim_ascii_start();
     let has = |key: &str| head.contains(key) || tail.contains(key);
-    ["<?xml", "<map", "<!--", "<!DOCTYPE", "<tileset", "<template", "<graphml"]
+    ["<?xml", "<map", "<!--", "<!DOCTYPE", "<tileset", "<template"]
         .iter()
         .any(|tag| start.starts_with(tag))
         || start.starts_with('{')

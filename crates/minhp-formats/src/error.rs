@@ -86,6 +86,16 @@ impl Error {
         self.0.io
     }
 
+    /// The file at fault, which may be one that the given file refers to.
+    pub fn file(&self) -> &str {
+        &self.0.file
+    }
+
+    /// The line at fault, counted from 1, if it is known.
+    pub fn line(&self) -> Option<u64> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
     /// What is wrong, without the file, the place and the way out.
     pub fn cause(&self) -> String {
         printable(&self.0.cause)

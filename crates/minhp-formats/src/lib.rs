@@ -1,7 +1,8 @@
 //! Files to [`minhp`] levels, and tables to files.
 //!
 //! A [`Reader`] takes number grids as people have them (pasted literals,
-//! delimited text, judge input, NPY, workbooks), and maps as text or from Tiled and LDtk.
+//! delimited text, judge input, NPY, workbooks), maps as text or from Tiled and LDtk,
+//! rasters of heights, and graphs.
 //!
 //! ```
 //! use minhp_formats::{Reader, Source};
@@ -13,15 +14,18 @@
 //! ```
 
 mod amount;
+mod batteries;
 mod case;
 mod choices;
 mod detect;
 mod error;
+mod graphs;
 mod job;
 mod loading;
 mod maps;
 mod numbers;
 mod prepare;
+mod rasters;
 mod reader;
 mod references;
 mod remedy;
@@ -31,23 +35,30 @@ mod sections;
 mod settings;
 mod solution;
 mod source;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
 mod threads;
 mod write;
+mod xml;
 
 pub use amount::Amount;
 pub use case::{Case, Want};
 pub use choices::{Format, Join, parse_moves, parse_once};
 pub use error::{Error, printable};
+pub use graphs::Graph;
 pub use maps::{Legend, Survey};
 pub use numbers::grid_from_array;
+pub use rasters::Position;
 pub use reader::{Loaded, Reader};
 pub use remedy::{Remedy, Wording};
 pub use scale::Scale;
 pub use settings::{Setting, Settings};
 pub use solution::{Journey, Solution};
 pub use source::Source;
+pub use tables::{NamedTable, TableFormat, json_amount};
 pub use threads::in_order;
-pub use write::{GridFormat, write_file, write_grid, write_table};
+#[cfg(not(target_family = "wasm"))]
+pub use write::write_file;
+pub use write::{GridFormat, write_grid, write_table};

@@ -8,12 +8,13 @@ use crate::detect::{Expect, detect};
 use crate::error::{Error, Fault, fault, printable};
 use crate::job::{Job, Reading};
 use crate::maps::{self, Book, Builder, Canvas, Joined, Sheet, Survey};
-use crate::numbers;
 use crate::reader::{Loaded, Reader};
 use crate::remedy::{advice, option};
+use crate::scale::Scale;
 use crate::settings::{Needs, Settings};
 use crate::solution::{self, Solution};
 use crate::source::Source;
+use crate::{graphs, numbers, rasters};
 
 impl<T> Loaded<T> {
     fn empty() -> Self {
@@ -75,7 +76,11 @@ impl Reader {
                 fault("a scale and a resolution exclude each other", help),
             ));
         }
-        let expect = if self.legend.has_chars() { Expect::Map } else { Expect::Anything };
+        let expect = match self.header {
+            _ if self.legend.has_chars() => Expect::Map,
+            Some(_) if self.settings.cost.is_none() => Expect::Numbers,
+            _ => Expect::Anything,
+        };
         for source in sources {
             self.with_job(&reading, source, expect, |job, format| {
                 match self.settings.join {
@@ -126,7 +131,10 @@ impl Reader {
         self.with_job(&self.reading(), source, Expect::LikelyMap, |job, format| {
             if maps::survey(job, format, survey)? {
                 return Ok(());
-            } else if self.format == Format::Auto {
+            } else if matches!(format, Format::Edges | Format::Graphml) {
+                return graphs::read(job, format, &self.settings)
+                    .map(|graph| maps::survey_nodes(&graph.properties, survey));
+            } else if self.format == Format::Auto || format == Format::Raster {
                 let help = advice![
                     "give a map; ",
                     option("format").set("map"),
@@ -143,9 +151,8 @@ impl Reader {
 
     /// Whether a source looks like a map, as opposed to a number grid or anything else.
     pub fn is_map(&self, source: &Source) -> bool {
-        let is_map = |_: &mut Job<'_>, format| {
-            Ok(matches!(format, Format::Map | Format::Tiled | Format::Ldtk))
-        };
+        let is_map =
+            |_: &mut Job<'_>, format| Ok(Format::is_a_map(format) || format == Format::Graphml);
         self.with_job(&self.reading(), source, Expect::LikelyMap, is_map).unwrap_or(false)
     }
 
@@ -174,16 +181,19 @@ impl Reader {
     fn cases(&self, job: &mut Job<'_>, format: Format, want: Want) -> Result<Vec<Case>, Error> {
         let source = job.source.clone();
         let settings = self.settings_for(source.name());
-        if matches!(format, Format::Map | Format::Tiled | Format::Ldtk)
-            || self.legend.has_bare_ids()
-        {
+        if let Some(cases) = self.battery_cases(job, format, settings)? {
+            return Ok(cases);
+        } else if format.is_a_map() || self.legend.has_bare_ids() || self.legend.has_rooms() {
             return Ok(self
                 .sheets(job, format)?
                 .into_iter()
                 .map(|sheet| self.case_of(sheet))
                 .collect());
         }
-        let rules = self.rules_of_values(settings).ok().filter(Rules::can_stream);
+        let rules = self
+            .rules_of_values(settings)
+            .ok()
+            .filter(|rules| rules.can_stream() && rules.check().is_ok());
         let grids = match rules.filter(|_| want != Want::Level && self.needs_start) {
             None => numbers::read(job, format)?,
             Some(rules) => {
@@ -195,7 +205,7 @@ impl Reader {
                     return Ok(vec![Case::new(
                         source.name(),
                         settings,
-                        Ok(Content::Streamed(solution)),
+                        Ok(Content::Streamed(solution, rules.cap)),
                     )]);
                 }
                 numbers::read_whole(job, format)?
@@ -207,6 +217,39 @@ impl Reader {
             .into_iter()
             .map(|level| Case::new(source.name(), settings, Ok(Content::Held(level))))
             .collect())
+    }
+
+    /// `None` unless the source is a graph or holds heights.
+    fn battery_cases(
+        &self,
+        job: &mut Job<'_>,
+        format: Format,
+        settings: &Settings,
+    ) -> Result<Option<Vec<Case>>, Error> {
+        let source = job.source.clone();
+        let case = |mut loaded: Loaded<Level>| Case {
+            warnings: std::mem::take(&mut loaded.warnings),
+            ..Case::new(source.name(), settings, Ok(Content::Held(loaded.cases.remove(0))))
+        };
+        let has_heights = settings.vehicle().map_err(|fault| source.error(fault))?.is_some();
+        if matches!(format, Format::Edges | Format::Graphml) {
+            return Ok(Some(vec![case(
+                self.level_of_graph(source.name(), graphs::read(job, format, settings)?)?,
+            )]));
+        } else if has_heights && format.is_a_map() {
+            return Err(source
+                .error(fault("a map has no heights", advice!["leave ", option("climb"), " out"])));
+        } else if !has_heights && format != Format::Raster {
+            return Ok(None);
+        }
+        let mut cases = Vec::new();
+        for raster in rasters::read(job, format)? {
+            let is_needed = has_heights && settings.spacing.is_none();
+            let spacing = if is_needed { raster.spacing(job, format)? } else { (1.0, 1.0) };
+            let loaded = self.on_heights(source.name(), raster.heights, raster.cols, spacing)?;
+            cases.push(Case { position: raster.position, ..case(loaded) });
+        }
+        Ok(Some(cases))
     }
 
     fn rules_of_values(&self, settings: &Settings) -> Result<Rules, Fault> {
@@ -224,6 +267,13 @@ impl Reader {
             maps::paint(job, format, Book { legend: &self.legend, sections: self.sections() })?
         {
             return Ok(sheets);
+        } else if self.settings.climb.is_some()
+            || matches!(format, Format::Raster | Format::Edges | Format::Graphml)
+        {
+            return Err(job.source.error(fault(
+                "heights and graphs cannot be joined",
+                advice!["leave ", option("join"), " out"],
+            )));
         }
         let (source, reading) = (job.source.clone(), job.reading);
         let canvases = if self.legend.has_bare_ids() {
@@ -254,14 +304,21 @@ impl Reader {
             std::mem::replace(&mut sheet.canvas, Ok(Canvas::default())).and_then(|canvas| {
                 let builder =
                     Builder { canvas, notation: self.notation(), warnings: &mut warnings };
-                self.build(builder, settings).map_err(|fault| sheet.error(fault))
+                self.build(builder, settings, self.reading().scale)
+                    .map_err(|fault| sheet.error(fault))
             });
         let warnings = if level.is_ok() { sheet.worded(&warnings) } else { Vec::new() };
         let case = Case::new(sheet.source.name(), settings, level.map(Content::Held));
         Case { warnings, name: sheet.name, ..case }
     }
 
-    pub(crate) fn build(&self, builder: Builder<'_>, settings: &Settings) -> Result<Level, Fault> {
+    pub(crate) fn build(
+        &self,
+        mut builder: Builder<'_>,
+        settings: &Settings,
+        scale: Option<Scale>,
+    ) -> Result<Level, Fault> {
+        builder.add_rooms(&self.legend, scale)?;
         builder.finish(settings, self.needs())
     }
 
@@ -278,7 +335,8 @@ impl Reader {
         let mut settings = self.settings.clone();
         (settings.start, settings.goals, settings.refills) = Default::default();
         let (notation, mut more) = (Notation::new(atlas, settings.resolution), Vec::new());
-        let level = self.build(Builder { canvas, notation, warnings: &mut more }, &settings);
+        let level =
+            self.build(Builder { canvas, notation, warnings: &mut more }, &settings, reading.scale);
         warnings.extend(more.iter().map(|warning| printable(&format!("{file}: {warning}"))));
         let content = level.map(Content::Held).map_err(|fault| Error::new(file, None, fault));
         Ok(Case { warnings, ..Case::new(file, &settings, content) })

@@ -54,9 +54,9 @@ pub struct Reader {
     pub wording: Wording,
     /// Each with all the settings of its files.
     pub(crate) sections: Vec<Section>,
-    excluded: Vec<Glob>,
-    rules_name: String,
-    provided: Arc<BTreeMap<String, Source>>,
+    pub(crate) excluded: Vec<Glob>,
+    pub(crate) rules_name: String,
+    pub(crate) provided: Arc<BTreeMap<String, Source>>,
     pub(crate) watcher: Option<Watcher>,
     /// How much text a thread takes at a time; only tests change it.
     pub(crate) chunk_bytes: Option<usize>,
@@ -108,8 +108,14 @@ impl Reader {
     /// # Errors
     /// If the file is not a rules file.
     pub fn add_rules(&mut self, source: &Source) -> Result<(), Error> {
-        let RulesFile { settings, mut sections, excluded, legend } =
+        let RulesFile { mut settings, mut sections, excluded, legend } =
             rules_file::parse(source.name(), &self.text(source)?)?;
+        let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
+        for settings in
+            sections.iter_mut().map(|section| &mut section.settings).chain([&mut settings])
+        {
+            settings.nodes = settings.nodes.take().map(|nodes| folder.join(nodes));
+        }
         for section in &mut sections {
             let own = std::mem::take(&mut section.settings);
             section.settings = self.settings.clone().or(own).or(settings.clone());

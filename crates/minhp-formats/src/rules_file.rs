@@ -120,7 +120,11 @@ fn set(
     texts.iter().try_for_each(|text| setting.set(settings, text).map_err(misfit))
 }
 
-fn entries(tables: Spanned<DeValue<'_>>, text: &str) -> Result<Vec<(Entry, usize)>, Spotted> {
+fn entries(
+    tables: Spanned<DeValue<'_>>,
+    text: &str,
+    is_placed: bool,
+) -> Result<Vec<(Entry, usize)>, Spotted> {
     let whole = tables.span();
     if !tables.get_ref().is_array() {
         return Err(Spotted(
@@ -154,11 +158,33 @@ fn entries(tables: Spanned<DeValue<'_>>, text: &str) -> Result<Vec<(Entry, usize
             Spotted(span, fault)
         })?;
     let checked = |entry: Spanned<Entry>| {
-        entry.get_ref().check().map_err(|fault| Spotted(entry.span(), fault))?;
+        entry.get_ref().check(is_placed).map_err(|fault| Spotted(entry.span(), fault))?;
         let line = line_of(text, entry.span().start);
         Ok((entry.into_inner(), line))
     };
     entries.into_iter().map(checked).collect()
+}
+
+/// Each `[[room]]` with the rooms that its `at` names.
+fn placed_entries(
+    mut tables: Spanned<DeValue<'_>>,
+    text: &str,
+) -> Result<Vec<(Vec<String>, Entry, usize)>, Spotted> {
+    let help = "write `[[room]]`, and below it `at = [row, column]` and what lies there";
+    let unplaced = |span| Spotted(span, fault("this names no room", help));
+    let (whole, mut places) = (tables.span(), Vec::new());
+    let DeValue::Array(items) = tables.get_mut() else { return Err(unplaced(whole)) };
+    for item in items.iter_mut() {
+        let span = item.span();
+        let at = if let DeValue::Table(table) = item.get_mut() { table.remove("at") } else { None };
+        let at = at.and_then(|at| Given::deserialize(at.into_deserializer()).ok());
+        places.push(at.map(|at| at.texts("ROW,COL")).ok_or_else(|| unplaced(span))?);
+    }
+    Ok(places
+        .into_iter()
+        .zip(entries(tables, text, true)?)
+        .map(|(at, (entry, line))| (at, entry, line))
+        .collect())
 }
 
 fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, Spotted> {
@@ -197,13 +223,14 @@ fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
         Spotted(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
     })?;
     let (mut settings, mut sections, mut legend) = (Settings::default(), Vec::new(), Vec::new());
-    let mut excluded = Vec::new();
+    let (mut excluded, mut rooms) = (Vec::new(), Vec::new());
     for (key, value) in table.into_inner() {
         let name = &**key.get_ref();
         match options().find(|setting| setting.toml_name == name) {
             Some(setting) => set(setting, &mut settings, value)?,
             None if name == "exclude" => excluded = globs(&value)?,
-            None if name == "tile" => legend = entries(value, text)?,
+            None if name == "tile" => legend = entries(value, text, false)?,
+            None if name == "room" => rooms = placed_entries(value, text)?,
             None if name == "level" => {
                 let tables = value.get_ref().as_array().map(|tables| tables.to_vec());
                 let tables = tables.unwrap_or_else(|| vec![value]);
@@ -222,14 +249,14 @@ fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
                     key.span(),
                     unknown_key(
                         name,
-                        option_names().chain(["exclude", "level", "tile"]),
+                        option_names().chain(["exclude", "level", "room", "tile"]),
                         elsewhere,
                     ),
                 ));
             }
         }
     }
-    Ok(RulesFile { settings, sections, excluded, legend: Legend::new(file_name, legend) })
+    Ok(RulesFile { settings, sections, excluded, legend: Legend::new(file_name, legend, rooms) })
 }
 
 pub(crate) fn parse(name: &str, text: &str) -> Result<RulesFile, Error> {

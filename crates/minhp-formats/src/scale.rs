@@ -11,6 +11,8 @@ pub struct Scale {
     digits: u64,
     exponent: i64,
     divisor: u64,
+    /// If set, a cell is not multiplied: it gives the bits of its float from this one up.
+    pub(crate) float_bits: Option<u32>,
 }
 
 impl FromStr for Scale {
@@ -23,7 +25,7 @@ impl FromStr for Scale {
             ((1..10_u64.pow(18)).contains(&digits) && exponent.abs() < 40).then_some(Self {
                 digits,
                 exponent,
-                divisor: 1,
+                ..Self::ONE
             })
         });
         scale.ok_or_else(|| "give a number above 0 with at most 17 digits, such as 100".to_owned())
@@ -99,6 +101,14 @@ impl<'a> Decimal<'a> {
 
     /// The number times the scale, rounded down. Without a scale it must be whole.
     pub(crate) fn value(&self, scale: Option<Scale>) -> Result<i32, Misfit> {
+        if let Some(from) = scale.and_then(|scale| scale.float_bits) {
+            let sign = if self.is_negative { "-" } else { "" };
+            let float =
+                format!("{sign}0{}.{}e{}", self.whole, self.fraction, self.exponent).parse();
+            let float =
+                float.ok().filter(|float: &f64| float.is_finite()).ok_or(Misfit::OutOfRange)?;
+            return Ok((float.to_bits() >> from) as i32);
+        }
         match self.times(scale.unwrap_or(Scale::ONE)) {
             (_, true) if scale.is_none() => Err(Misfit::Fraction),
             (value, _) => i32::try_from(value).map_err(|_| Misfit::OutOfRange),
@@ -108,7 +118,7 @@ impl<'a> Decimal<'a> {
     /// The product rounded down, or something huge if it is, and whether it had a fraction.
     pub(crate) fn times(&self, scale: Scale) -> (i128, bool) {
         const TOO_MUCH: u128 = 1 << 100;
-        let Scale { digits: factor, exponent, divisor } = scale;
+        let Scale { digits: factor, exponent, divisor, .. } = scale;
         let count = (self.whole.len() + self.fraction.len()) as i64;
         let point = self.whole.len() as i64 + self.exponent + exponent;
         // Long multiplication of what follows the point, from its last digit.
@@ -135,12 +145,16 @@ impl<'a> Decimal<'a> {
 }
 
 impl Scale {
-    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0, divisor: 1 };
+    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0, divisor: 1, float_bits: None };
+
+    pub(crate) fn float_bits(from: u32) -> Self {
+        Self { float_bits: Some(from), ..Self::ONE }
+    }
 
     /// What turns the user's units into multiples of a resolution.
     pub(crate) fn per(resolution: Resolution) -> Self {
         let (divisor, decimals) = resolution.as_fraction();
-        Self { digits: 1, exponent: decimals.into(), divisor }
+        Self { digits: 1, exponent: decimals.into(), divisor, float_bits: None }
     }
 
     pub(crate) fn to_f64(self) -> f64 {
@@ -154,7 +168,8 @@ impl Scale {
             power(self.exponent)?.checked_mul(self.digits)?,
             power(-self.exponent)?.checked_mul(self.divisor)?,
         );
-        (times.max(over) <= 10_000_000).then_some((times as f64, over as f64))
+        (times.max(over) <= 10_000_000 && self.float_bits.is_none())
+            .then_some((times as f64, over as f64))
     }
 
     /// The factor, if it is a whole number that keeps products exact in an `f64`.

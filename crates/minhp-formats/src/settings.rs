@@ -2,6 +2,7 @@
 //! flags, the rules file and Python from here.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use minhp::{Grid, MAX_HEALTH, Moves, Notation, Once, Pos, Resolution, Rules, Stagger, Tiling};
@@ -18,7 +19,7 @@ pub struct Setting {
     pub name: &'static str,
     /// Its name in the rules file, which differs only for `keys`.
     pub toml_name: &'static str,
-    /// The form of its value, such as `N` or `ROW,COL`.
+    /// The form of its value, such as `N` or `ROW,COL`. It is empty for a switch, whose value is `true`.
     pub form: &'static str,
     /// Whether it may be given several times.
     pub repeats: bool,
@@ -69,6 +70,16 @@ value!(Moves, "right-down|4|8", |text| parse_moves(text));
 value!(Once, "none|gains|all", |text| parse_once(text));
 value!(i64, "N", |text| text.parse().map_err(|_| "write a number".into()));
 value!(Amount, "X", |text| text.parse());
+value!(String, "NAME", |text| Ok(text.to_owned()));
+value!(PathBuf, "FILE", |text| Ok(text.into()));
+value!(bool, "", |text| text.to_lowercase().parse().map_err(|_| "write true or false".into()));
+value!((Amount, Amount), "DY[,DX]", |text| {
+    let (rows, cols) = text.split_once(',').unwrap_or((text, text));
+    let spacing = rows.trim().parse().ok().zip(cols.trim().parse().ok());
+    spacing.ok_or_else(|| {
+        "write the distance between rows, and between columns, as in 92.5,70.9".into()
+    })
+});
 value!(Resolution, "X", |text| text.parse());
 value!(Stagger, "odd-r|even-r|odd-q|even-q", |text| parse_stagger(text));
 value!(Join, "world|sequence|floors", |text| text.parse());
@@ -225,13 +236,13 @@ macro_rules! settings {
 settings! {
 /// Every option that all commands take.
 ALL {
-    /// Where the walker may go [default: right-down for number grids, 4 for maps]
+    /// Where the walker may go [default: right-down for number grids, 4 for maps, 8 for heights]
     "moves" => moves: Option<Moves>,
     /// The first room, counted from 0; or MAP:ROW,COL, or a node [default: top left, or the map's mark]
     "start" => start: Option<Pos>,
     /// A room that ends the walk; repeat for more [default: bottom right, or the map's marks]
     "goal" => goals: Vec<Pos>,
-    /// The walker dies below this; 0 suits a battery [default: 1]
+    /// The walker dies below this; 0 suits a battery [default: 1, or 0 for heights and graphs]
     "floor" => floor: Option<i64>,
     /// Healing above this is lost [default: none]
     "cap" => cap: Option<i64>,
@@ -253,6 +264,22 @@ ALL {
     "join" for reading => join: Option<Join>,
     /// Amounts are decimals, worked in whole multiples of this [default: 0.001 for terrain and for graphs with fractions]
     "resolution" for reading => resolution: Option<Resolution>,
+    /// The grid holds heights, and this is the cost for each unit of height; in a graph, of the nodes' `elevation`
+    "climb" for reading => climb: Option<Amount>,
+    /// The cost for each unit of level distance [default: 0]
+    "flat" for reading => flat: Option<Amount>,
+    /// The share of a surplus that is won back downhill, from 0 to 1 [default: 0]
+    "recover" for reading => recover: Option<Amount>,
+    /// Steeper moves than this are not allowed, as rise over distance [default: none]
+    "max-grade" for reading => max_grade: Option<Amount>,
+    /// The distance between rows of heights, and between columns [default: the file's, else 1]
+    "spacing" for reading => spacing: Option<(Amount, Amount)>,
+    /// The column or attribute that holds an edge's cost [default: cost or weight]
+    "cost" for reading => cost: Option<String>,
+    /// Properties of a graph's nodes: a row for each, with its name first
+    "nodes" for reading => nodes: Option<PathBuf>,
+    /// Add the reverse of each edge
+    "undirected" for reading => undirected: Option<bool>,
 }
 /// What a rules file may say about checks.
 FOR_CHECKS {
@@ -275,6 +302,12 @@ impl Needs {
     pub(crate) fn stand_in(self, mut rules: Rules, grid: &Grid) -> Rules {
         if !self.goal {
             rules.goals = vec![rules.start.unwrap_or_default()];
+        }
+        if !self.start && !self.goal && rules.start.is_none() {
+            let mut rooms = (0..grid.rows())
+                .flat_map(|row| (0..grid.cols()).map(move |col| Pos::new(row, col)));
+            rules.start = rooms.find(|&pos| grid.get(pos).is_some());
+            rules.goals = Vec::from_iter(rules.start);
         }
         if self.start { rules } else { rules.with_any_start(grid) }
     }

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +15,8 @@ use crate::error::{Error, Fault, Place, SAVE_AS_UTF8, fault};
 use crate::remedy::{advice, option};
 
 /// Files up to this size are read at once; streams beyond it go to a temporary file.
-const IN_MEMORY: usize = 1 << 20;
+/// A browser has none of those.
+const IN_MEMORY: usize = if cfg!(target_family = "wasm") { 1 << 29 } else { 1 << 20 };
 
 /// The bytes of a file, a stream or a string.
 #[derive(Debug, Clone)]
@@ -172,7 +173,7 @@ impl Source {
         }
     }
 
-    pub(crate) fn reader(&self) -> impl Read + '_ {
+    pub(crate) fn reader(&self) -> impl Read + Seek + '_ {
         SourceReader { source: self, offset: 0 }
     }
 
@@ -257,7 +258,7 @@ fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> 
 fn read_exact_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = TURN.lock();
-    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    file.seek(SeekFrom::Start(offset))?;
     file.read_exact(buffer)
 }
 
@@ -268,12 +269,23 @@ struct SourceReader<'a> {
 
 impl Read for SourceReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = (self.source.len() - self.offset).min(buffer.len() as u64);
+        let count = self.source.len().saturating_sub(self.offset).min(buffer.len() as u64);
         self.source
-            .read_at(self.offset, &mut buffer[..count as usize])
+            .read_at(self.offset.min(self.source.len()), &mut buffer[..count as usize])
             .map_err(io::Error::other)?;
         self.offset += count;
         Ok(count as usize)
+    }
+}
+
+impl Seek for SourceReader<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.offset = match to {
+            SeekFrom::Start(offset) => offset,
+            SeekFrom::Current(by) => self.offset.saturating_add_signed(by),
+            SeekFrom::End(by) => self.source.len().saturating_add_signed(by),
+        };
+        Ok(self.offset)
     }
 }
 

@@ -1,13 +1,9 @@
 //! Grids and tables to files, which appear whole or not at all.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use minhp::{Pos, Table};
-
-use crate::error::Error;
 
 /// How a grid of numbers is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,10 +38,15 @@ impl GridFormat {
 /// # Errors
 /// If the file there is read-only, or `write` or the system fails. What was at `path`
 /// is then untouched.
+#[cfg(not(target_family = "wasm"))]
 pub fn write_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Error> {
+) -> Result<(), crate::Error> {
+    use std::fs::File;
+
+    use atomic_write_file::AtomicWriteFile;
+
     let fill = |file: &File| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         write(&mut out)?;
@@ -68,7 +69,7 @@ pub fn write_file(
             }
         }
     };
-    attempt().map_err(|error| Error::io(&path.to_string_lossy(), "write it", &error))
+    attempt().map_err(|error| crate::Error::io(&path.to_string_lossy(), "write it", &error))
 }
 
 /// Writes a table. A room without a need is `null` in JSON and -1 elsewhere; NPY is `int64`.
@@ -81,9 +82,12 @@ pub fn write_table(out: &mut dyn Write, format: GridFormat, table: &Table) -> io
     let needs =
         (0..size.0).flat_map(|row| (0..size.1).map(move |col| table.get(Pos::new(row, col))));
     match format {
-        GridFormat::Npy => {
-            write_npy(out, "<i8", size, needs.map(|need| need.unwrap_or(-1).to_le_bytes()))
-        }
+        GridFormat::Npy => write_npy(
+            out,
+            "<i8",
+            &[size.0, size.1],
+            needs.map(|need| need.unwrap_or(-1).to_le_bytes()),
+        ),
         _ => write_text(out, format, size, none, needs),
     }
 }
@@ -105,11 +109,11 @@ pub fn write_grid(
         GridFormat::Npy if has_walls => write_npy(
             out,
             "<f8",
-            size,
+            &[rows, cols],
             rooms.map(|room| room.map_or(f64::NAN, f64::from).to_le_bytes()),
         ),
         GridFormat::Npy => {
-            write_npy(out, "<i4", size, rooms.map_while(|room| room.map(i32::to_le_bytes)))
+            write_npy(out, "<i4", &[rows, cols], rooms.map_while(|room| room.map(i32::to_le_bytes)))
         }
         GridFormat::Json => {
             write_text(out, format, size, "\"X\"", rooms.map(|room| room.map(i64::from)))
@@ -122,19 +126,22 @@ fn too_few_cells() -> io::Error {
     io::Error::new(io::ErrorKind::InvalidInput, "the cells do not fill the grid")
 }
 
-fn write_npy<const SIZE: usize>(
+pub(crate) fn write_npy<const SIZE: usize>(
     out: &mut dyn Write,
     descr: &str,
-    (rows, cols): (usize, usize),
+    shape: &[usize],
     mut cells: impl Iterator<Item = [u8; SIZE]>,
 ) -> io::Result<()> {
+    let sizes = Vec::from_iter(shape.iter().map(usize::to_string)).join(", ");
+    let comma = if shape.len() == 1 { "," } else { "" };
     let header =
-        format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
+        format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({sizes}{comma}), }}");
     // With the 10 bytes before it, the header fills 128.
     out.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
     writeln!(out, "{header:117}")?;
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    (0..rows * cols).try_for_each(|_| out.write_all(&cells.next().ok_or_else(too_few_cells)?))?;
+    (0..shape.iter().product())
+        .try_for_each(|_| out.write_all(&cells.next().ok_or_else(too_few_cells)?))?;
     out.flush()
 }
 

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use minhp::{Grid, Level, Notation, Pos, Rules};
 
 use super::canvas::Canvas;
+use super::effect::{Effect, Thing};
 use super::entry::Role;
+use super::legend::Legend;
 use crate::error::{Fault, fault, quoted};
 use crate::remedy::{advice, option};
+use crate::scale::Scale;
 use crate::settings::{Needs, Settings};
 
 /// The most links that portals may make.
@@ -62,12 +65,13 @@ impl Builder<'_> {
         (marked.moves, marked.tiling, marked.goals) =
             (canvas.moves, canvas.tiling, canvas.goals.clone());
         marked.refills = refills.copied().filter(|&pos| canvas.is_open(pos)).collect();
-        marked.floor *= i64::from(!self.notation.atlas.is_graph());
+        marked.floor = canvas.floor.unwrap_or(marked.floor);
         let mut rules = settings.rules_in(marked, &self.notation, needs)?;
         if rules.tiling != canvas.tiling && !canvas.fences.is_empty() {
             let help = advice!["leave ", option("hex"), " out"];
             return Err(fault("its fences lie between rooms of another shape", help));
-        } else if canvas.is_number_grid && canvas.starts.is_empty() {
+        } else if canvas.starts.is_empty() && (canvas.is_number_grid || !needs.start && !needs.goal)
+        {
             return Ok(needs.stand_in(rules, grid));
         }
         let stand_in = |fault| rules.goals.first().copied().filter(|_| !needs.start).ok_or(fault);
@@ -82,6 +86,32 @@ impl Builder<'_> {
         }
         rules.start = Some(start?);
         Ok(needs.stand_in(rules, grid))
+    }
+
+    /// Adds what the rules file puts in rooms by their place.
+    pub(crate) fn add_rooms(&mut self, legend: &Legend, scale: Option<Scale>) -> Result<(), Fault> {
+        for (at, entry, place) in legend.rooms() {
+            let find = |text: &String| {
+                let on_the_map = |pos: Pos| {
+                    (pos.row < self.canvas.rows() && pos.col < self.canvas.cols).then_some(pos)
+                };
+                let found = self
+                    .notation
+                    .atlas
+                    .find(text)
+                    .and_then(|pos| on_the_map(pos).ok_or("is off the grid".into()));
+                found.map_err(|why| fault(format!("{} {why}", quoted(text)), ""))
+            };
+            let rooms = at.iter().map(find).collect::<Result<BTreeSet<_>, _>>();
+            let painted = rooms.and_then(|rooms| {
+                self.canvas.paint(
+                    &Vec::from_iter(rooms),
+                    &Effect::of(entry, &Thing::default(), scale)?.into(),
+                )
+            });
+            painted.map_err(|fault| fault.within(format!("for the room at {place}")))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn finish(mut self, settings: &Settings, needs: Needs) -> Result<Level, Fault> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
-use minhp::{Grid, Move, Moves, Pos, Tiling};
+use minhp::{Grid, Move, Moves, Pos, Rules, Tiling};
 
 use super::effect::Effect;
 use crate::error::{Fault, fault};
@@ -28,6 +28,8 @@ pub(crate) struct Canvas {
     pub(super) objects: HashMap<String, Vec<Pos>>,
     pub(super) tiling: Tiling,
     pub(super) moves: Moves,
+    /// `None` for the usual one.
+    pub(super) floor: Option<i64>,
     /// Whether its corners are its start and its goal, unless others are given.
     pub(super) is_number_grid: bool,
 }
@@ -51,6 +53,11 @@ impl Canvas {
             (canvas.values[room], canvas.walls[room]) = (value.unwrap_or(0), value.is_none());
         }
         Ok(Self { moves: Moves::RightDown, is_number_grid: true, ..canvas })
+    }
+
+    /// With the moves and the floor of some rules, unless others are given.
+    pub(crate) fn under(self, rules: &Rules) -> Self {
+        Self { moves: rules.moves, floor: Some(rules.floor), ..self }
     }
 
     pub(super) fn rows(&self) -> usize {

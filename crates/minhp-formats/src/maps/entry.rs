@@ -234,11 +234,16 @@ impl Entry {
     }
 
     /// Refuses keys that make no sense together.
-    pub(crate) fn check(&self) -> Result<(), Fault> {
+    pub(crate) fn check(&self, is_placed: bool) -> Result<(), Fault> {
         let amounts = [self.value.is_some(), self.value_from.is_some(), self.damage_from.is_some()];
         let amounts = amounts.into_iter().filter(|&is_given| is_given).count();
         let is_no_number = |text: &Text| !text.0.parse().is_ok_and(f64::is_finite);
         let faults = [
+            (
+                is_placed && !self.matchers().is_empty(),
+                "a `[[room]]` is placed by `at`, and matches nothing",
+                "make it a `[[tile]]`",
+            ),
             (self.wall && self.open, "this entry is both a wall and open", "keep one"),
             (
                 amounts > 1,
@@ -256,7 +261,7 @@ impl Entry {
                 "add `property = \"NAME\"`",
             ),
             (
-                self.matchers().is_empty(),
+                !is_placed && self.matchers().is_empty(),
                 "this entry matches nothing",
                 "add char, property, class, name, layer, id, image or collides",
             ),

@@ -15,6 +15,8 @@ pub struct Legend {
     file: String,
     /// Each with its line.
     entries: Arc<[(Entry, usize, AtomicBool)]>,
+    /// Each `[[room]]`: where it is, what it does, and its line.
+    rooms: Arc<[(Vec<String>, Entry, usize)]>,
     may_refer: bool,
 }
 
@@ -63,12 +65,16 @@ fn matches(entry: &Entry, thing: &Thing) -> bool {
 }
 
 impl Legend {
-    pub(crate) fn new(file: &str, entries: Vec<(Entry, usize)>) -> Self {
+    pub(crate) fn new(
+        file: &str,
+        entries: Vec<(Entry, usize)>,
+        rooms: Vec<(Vec<String>, Entry, usize)>,
+    ) -> Self {
         let may_refer =
             entries.iter().any(|entry| entry.0.roles().iter().any(|role| role.2.is_some()));
         let entries =
             entries.into_iter().map(|(entry, line)| (entry, line, AtomicBool::new(false)));
-        Self { file: file.to_owned(), entries: entries.collect(), may_refer }
+        Self { file: file.to_owned(), entries: entries.collect(), rooms: rooms.into(), may_refer }
     }
 
     /// A warning about the entries that have matched nothing in any level read so far, if any.
@@ -98,6 +104,15 @@ impl Legend {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    pub(crate) fn has_rooms(&self) -> bool {
+        !self.rooms.is_empty()
+    }
+
+    /// Each `[[room]]` with its rooms, and where it is written.
+    pub(super) fn rooms(&self) -> impl Iterator<Item = (&[String], &Entry, String)> {
+        self.rooms.iter().map(|(at, entry, line)| (&at[..], entry, format!("{}:{line}", self.file)))
     }
 
     pub(crate) fn has_chars(&self) -> bool {

@@ -112,7 +112,17 @@ fn convert<T: Copy>(
     rooms: &mut Rooms,
 ) -> Result<(), (usize, Fault)> {
     let first = rooms.values.len();
-    if scale.is_none() {
+    if let Some(from) = scale.and_then(|scale| scale.float_bits) {
+        let cell = |float: f64| {
+            if float.is_nan() {
+                Cell::Missing
+            } else {
+                Cell::Value((float.to_bits() >> from) as i32)
+            }
+        };
+        numbers.for_each(|number| rooms.push(cell(to_f64(number))));
+        return Ok(());
+    } else if scale.is_none() {
         let mut all_fit = true;
         rooms.values.extend(numbers.clone().map(|number| {
             // Adding this leaves a small whole number in the low bits, and vectorises.
@@ -147,6 +157,17 @@ fn convert<T: Copy>(
         rooms.push(cell.map_err(|fault| (rooms.values.len(), fault))?);
     }
     Ok(())
+}
+
+/// Finite floats as values, rounded down; or the number of the first that is out of range.
+pub(crate) fn values_of_floats(
+    floats: impl Iterator<Item = f64> + Clone,
+    scale: Option<Scale>,
+) -> Result<Vec<i32>, usize> {
+    let mut rooms = Rooms::default();
+    convert(floats, |float| float, 0.0, |float| format!("{float:?}"), scale, &mut rooms)
+        .map_err(|found| found.0)?;
+    Ok(rooms.values)
 }
 
 /// A grid from numbers in memory, row by row, of a type that NumPy describes as

@@ -88,7 +88,29 @@ pub(super) fn parse(text: &str, mark: Mark, scale: Option<Scale>) -> Result<Cell
     if let Some(wall) = wall(text) {
         return Ok(wall);
     }
-    let number = match (plain(text, '.'), plain(text, ','), mark) {
+    let number = as_plain(text, mark)?;
+    let decimal = Decimal::parse(&number).ok_or_else(|| not_a_number(text))?;
+    value(text, &decimal, scale).map(Cell::Value)
+}
+
+/// A number in a file with this delimiter, which tells what a comma means.
+pub(crate) fn parse_float(text: &str, delimiter: u8) -> Result<f64, Fault> {
+    let mark = match delimiter {
+        b',' => Mark::Point,
+        b';' if text.contains(',') && !text.contains('.') => Mark::Comma,
+        _ => Mark::LikelyPoint,
+    };
+    let plain = || is_number(text).then(|| as_plain(text, mark)).transpose();
+    let float = text
+        .parse()
+        .map_or_else(|_| plain().map(|plain| plain?.parse().ok()), |float| Ok(Some(float)))?;
+    float.filter(|float: &f64| float.is_finite()).ok_or_else(|| {
+        fault(format!("{} is not a number", quoted(text)), "write one, or leave the edge out")
+    })
+}
+
+fn as_plain(text: &str, mark: Mark) -> Result<String, Fault> {
+    Ok(match (plain(text, '.'), plain(text, ','), mark) {
         (Some(number), None, _) | (None, Some(number), _) => number,
         (Some(number), _, Mark::Point) | (_, Some(number), Mark::Comma) => number,
         (Some(one), Some(other), _) if one == other => one,
@@ -100,9 +122,7 @@ pub(super) fn parse(text: &str, mark: Mark, scale: Option<Scale>) -> Result<Cell
             ));
         }
         (None, None, _) => return Err(not_a_number(text)),
-    };
-    let decimal = Decimal::parse(&number).ok_or_else(|| not_a_number(text))?;
-    value(text, &decimal, scale).map(Cell::Value)
+    })
 }
 
 /// A value from plain decimal text.

@@ -52,7 +52,7 @@ const COLUMNS: [([&str; 2], &str); 9] = [
 fn refuse(what: &str) -> Fault {
     fault(
         format!("this is {what}, not a grid of rooms"),
-        "minhp reads number grids, and maps as text or from Tiled and LDtk; give one of those",
+        "minhp reads number grids, maps, GeoTIFF, ESRI ASCII, GraphML, and edges as text under `source,target,cost`; give one of those",
     )
 }
 
