@@ -18,6 +18,18 @@ impl Default for Lock {
     }
 }
 
+/// What may cover several rooms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Object<'a> {
+    /// A potion or a monster, with its value.
+    Pickup(i32),
+    /// A key, with its name.
+    Key(&'a str),
+    /// A door, with the name of its keys.
+    Door(&'a str, Lock),
+}
+
 /// Keys and doors have their name by number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Item {

@@ -6,8 +6,8 @@ use crate::items::{Item, Items};
 use crate::passages::{Exits, Passages};
 use crate::rules::{check_on_grid, named_ends, on_a_wall};
 use crate::{
-    Error, Grid, Link, Lock, Move, Notation, Once, Pos, Resolution, Rules, Step, Terrain, Tiling,
-    memory,
+    Error, Grid, Link, Lock, Move, Notation, Object, Once, Pos, Resolution, Rules, Step, Terrain,
+    Tiling, memory,
 };
 
 /// A [`Grid`] under [`Rules`], with its pickups, keys, doors and links.
@@ -24,6 +24,7 @@ pub struct Level {
     /// Shared with the simpler levels that a search derives.
     pub(crate) passages: Arc<Passages>,
     pub(crate) terrain: Option<Arc<Terrain>>,
+    pub(crate) is_a_draft: bool,
 }
 
 /// Everything about a room that is not a wall.
@@ -65,15 +66,30 @@ impl Level {
     /// # Errors
     /// As for [`new`](Self::new), and if the grid has another size than the atlas.
     pub fn named(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
+        rules.check_in(&notation)?;
+        let level = Self::draft(grid, rules, notation)?;
+        let wall =
+            named_ends(level.start, &level.goals).find(|end| level.grid.get(end.1).is_none());
+        let error = wall.map(|(what, pos)| on_a_wall(what, level.notation.place(pos)));
+        error.map_or(Ok(Self { is_a_draft: false, ..level }), Err)
+    }
+
+    /// The same, but a default end may be a wall, and rooms may refill without a cap. It must get
+    /// [other rules](Self::with_rules) before it is asked anything. This is for the Python
+    /// package, and may change.
+    #[doc(hidden)]
+    pub fn draft(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
         if notation.atlas.size().is_some_and(|size| size != (grid.rows(), grid.cols())) {
             return Err(Error::Invalid(
                 "the grid does not fit the atlas; give it that size".into(),
             ));
         }
-        rules.check_in(&notation)?;
+        Rules { refills: Vec::new(), ..rules.clone() }.check_in(&notation)?;
         let (start, goals) = rules.ends(grid.rows(), grid.cols())?;
+        let given =
+            [("start", rules.start.as_slice()), ("goal", &rules.goals), ("refill", &rules.refills)];
         for (what, pos) in
-            named_ends(start, &goals).chain(rules.refills.iter().map(|&pos| ("refill", pos)))
+            given.into_iter().flat_map(|(what, rooms)| rooms.iter().map(move |&pos| (what, pos)))
         {
             check_on_grid(what, pos, grid.rows(), grid.cols())?;
             grid.get(pos).ok_or_else(|| on_a_wall(what, notation.place(pos)))?;
@@ -93,6 +109,7 @@ impl Level {
             items: Items::default(),
             passages: Arc::default(),
             terrain: None,
+            is_a_draft: true,
         })
     }
 
@@ -310,6 +327,28 @@ impl Level {
             to: pos(to),
             cost,
         })
+    }
+
+    #[doc(hidden)]
+    pub fn is_a_draft(&self) -> bool {
+        self.is_a_draft
+    }
+
+    /// Each potion, monster, key and door in the order they were added, with its rooms.
+    pub fn objects(&self) -> Vec<(Object<'_>, Vec<Pos>)> {
+        let object = |item: &Item| match *item {
+            Item::Pickup(value) => Object::Pickup(value),
+            Item::Key(name) => Object::Key(&self.items.key_names[name]),
+            Item::Door(name, lock) => Object::Door(&self.items.key_names[name], lock),
+        };
+        let mut objects =
+            Vec::from_iter(self.items.all.iter().map(|item| (object(item), Vec::new())));
+        for (&room, numbers) in &self.items.by_room {
+            numbers.iter().for_each(|&number| objects[number].1.push(self.grid.pos(room)));
+        }
+        objects.iter_mut().for_each(|object| object.1.sort_unstable());
+        objects.retain(|object| !object.1.is_empty());
+        objects
     }
 
     /// Whether there are no links, and no room holds an item, refills or limits its exits.

@@ -52,7 +52,7 @@ pub use answer::{Answer, Reason};
 pub use atlas::{Atlas, Map, Place};
 pub use error::Error;
 pub use grid::{Grid, Pos};
-pub use items::Lock;
+pub use items::{Lock, Object};
 pub use level::{Level, Room};
 pub use moves::{Move, Step};
 pub use notation::Notation;

@@ -30,6 +30,11 @@ pub enum Moves {
 }
 
 impl Moves {
+    /// `right-down`, `4` or `8`.
+    pub fn name(self) -> &'static str {
+        ["right-down", "4", "8"][self as usize]
+    }
+
     /// The allowed moves, in the order that breaks ties.
     pub(crate) fn list(self) -> &'static [Move] {
         match self {
@@ -51,6 +56,13 @@ pub enum Once {
     Gains,
     /// Values above 0 are potions, and those below are monsters.
     All,
+}
+
+impl Once {
+    /// `none`, `gains` or `all`.
+    pub fn name(self) -> &'static str {
+        ["none", "gains", "all"][self as usize]
+    }
 }
 
 /// The rules of a level. The default is the classic Dungeon Game; change the

@@ -5,6 +5,7 @@ mod cycles;
 mod dijkstra;
 mod flood;
 mod forward;
+mod hope;
 mod items;
 mod least_cap;
 mod locks;

@@ -214,3 +214,44 @@ fn a_height_that_stands_for_no_data_is_named() {
         Level::new(terrain.grid().unwrap(), rules).unwrap().on_terrain(terrain).unwrap_err();
     assert!(error.to_string().contains("row 0, column 0 to -3.4e38"), "{error}");
 }
+
+#[test]
+fn a_walk_is_hopeless_once_no_way_on_arrives() {
+    let (mut rng, mut hopeless) = (Rng::with_seed(33), 0);
+    for _ in 0..rounds(1500) {
+        let (level, game) = any_level(&mut rng);
+        let health = rng.i64(game.rules.floor..=game.rules.cap.unwrap_or(20));
+        let mut now = game
+            .first()
+            .and_then(|(state, change)| Some((state, game.health_in(state.pos, health + change)?)));
+        let mut steps = Vec::new();
+        while let Some((state, left)) = now.filter(|_| steps.len() < 4 && game.rooms().count() <= 9)
+        {
+            let walk = level.replay(health, &steps.iter().copied().collect()).unwrap();
+            let arrives =
+                spread(&game, now).keys().any(|state| game.rules.goals.contains(&state.pos));
+            let is_hopeless = level.is_hopeless(&walk, &Options::default()).unwrap();
+            // Among items, a forced room is judged in the walker's favour.
+            assert!(
+                is_hopeless != arrives || !is_hopeless && game.forced.contains(&state.pos),
+                "{health} {steps:?} {game:?}"
+            );
+            hopeless += usize::from(is_hopeless);
+            let Some(step) = rng.choice(game.steps(state)).map(|way| way.0) else { break };
+            let (_, next, change) = game
+                .steps(state)
+                .into_iter()
+                .filter(|way| way.0 == step)
+                .max_by_key(|way| way.2)
+                .unwrap();
+            now = game.health_in(next.pos, left + change).map(|health| (next, health));
+            // The twin has a link for each move over terrain.
+            let mut moves = level.moves().iter().map(|&way| minhp::Step::Move(way));
+            let on_terrain = moves.find(|&way| {
+                level.terrain().is_some() && level.destination(state.pos, way) == Some(next.pos)
+            });
+            steps.push(on_terrain.unwrap_or(step));
+        }
+    }
+    assert!(hopeless > 100);
+}
