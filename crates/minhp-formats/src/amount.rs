@@ -65,6 +65,19 @@ impl Amount {
             .map_err(|fault| Error::new(file, None, fault))
     }
 
+    /// As what a room does, rounded down. Messages call it `what`.
+    ///
+    /// # Errors
+    /// As for [`as_health`](Self::as_health).
+    pub fn as_value(&self, what: &str, resolution: Option<Resolution>) -> Result<i32, Error> {
+        let most = resolution.unwrap_or(Resolution::ONE).show(i32::MAX.into());
+        let too_much = |_| fault("it is out of range", format!("keep it within ±{most}"));
+        let value = self
+            .units("it", resolution, Round::Down)
+            .and_then(|units| units.try_into().map_err(too_much));
+        value.map_err(|fault| Error::new(what, None, fault))
+    }
+
     fn health(
         &self,
         what: &str,

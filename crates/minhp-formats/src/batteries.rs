@@ -107,6 +107,8 @@ impl Reader {
                     settings,
                     reading.scale,
                 )?
+            } else if self.makes_drafts {
+                Level::draft(grid, settings.rules_in(base, &notation, self.needs())?, notation)?
             } else {
                 let rules =
                     self.needs().stand_in(settings.rules_in(base, &notation, self.needs())?, &grid);

@@ -68,14 +68,7 @@ impl Reader {
     pub fn load(&self, sources: &[Source], want: Want) -> Result<Loaded<Case>, Error> {
         let (reading, mut loaded, mut sheets) = (self.reading(), Loaded::empty(), Vec::new());
         let first = sources.first().map_or("the call", Source::name);
-        if self.scale.is_some() && self.settings.resolution.is_some() {
-            let help = advice!["give either ", option("scale"), " or ", option("resolution")];
-            return Err(Error::new(
-                first,
-                None,
-                fault("a scale and a resolution exclude each other", help),
-            ));
-        }
+        self.check_units().map_err(|fault| Error::new(first, None, fault))?;
         let expect = match self.header {
             _ if self.legend.has_chars() => Expect::Map,
             Some(_) if self.settings.cost.is_none() => Expect::Numbers,
@@ -119,7 +112,14 @@ impl Reader {
     /// If the settings do not fit it. Messages call it `name`.
     pub fn rules_for(&self, name: &str, level: &Level) -> Result<Rules, Error> {
         let rules = self.settings.rules_in(level.rules().clone(), level.notation(), self.needs());
-        rules.map_err(|fault| Error::new(name, None, fault))
+        let (needs, notation) = (self.needs(), level.notation());
+        let complete =
+            |rules: Rules| match (notation.atlas.is_graph(), rules.start, &rules.goals[..]) {
+                (true, None, _) if needs.start => Err(maps::missing("start", "", notation)),
+                (true, _, []) if needs.goal => Err(maps::missing("goal", "", notation)),
+                _ => Ok(needs.stand_in(rules, level.grid())),
+            };
+        rules.and_then(complete).map_err(|fault| Error::new(name, None, fault))
     }
 
     /// Adds the characters, tiles and objects of a map to a survey. A number grid counts as
@@ -157,7 +157,12 @@ impl Reader {
     }
 
     pub(crate) fn needs(&self) -> Needs {
-        Needs { start: self.needs_start, goal: self.needs_goal, cap: self.needs_cap }
+        Needs {
+            start: self.needs_start,
+            goal: self.needs_goal,
+            cap: self.needs_cap,
+            is_draft: self.makes_drafts,
+        }
     }
 
     fn notation(&self) -> Notation {
@@ -252,7 +257,18 @@ impl Reader {
         Ok(Some(cases))
     }
 
+    fn check_units(&self) -> Result<(), Fault> {
+        let help = advice!["give either ", option("scale"), " or ", option("resolution")];
+        let has_both = self.scale.is_some() && self.settings.resolution.is_some();
+        if has_both {
+            Err(fault("a scale and a resolution exclude each other", help))
+        } else {
+            Ok(())
+        }
+    }
+
     fn rules_of_values(&self, settings: &Settings) -> Result<Rules, Fault> {
+        self.check_units().and_then(|()| settings.vehicle())?;
         let notation = self.notation();
         settings.rules_in(Settings::classic(&notation)?, &notation, self.needs())
     }

@@ -50,6 +50,10 @@ pub struct Reader {
     pub needs_goal: bool,
     /// Whether the cap counts; true by default. If not, as for the least cap, it is the highest.
     pub needs_cap: bool,
+    /// Whether heights and graphs may lack their ends and their cap. This is for the Python
+    /// package, and may change.
+    #[doc(hidden)]
+    pub makes_drafts: bool,
     /// How warnings word the options that they name. By default as flags.
     pub wording: Wording,
     /// Each with all the settings of its files.
@@ -78,6 +82,7 @@ impl Default for Reader {
             needs_start: true,
             needs_goal: true,
             needs_cap: true,
+            makes_drafts: false,
             wording: |remedy| remedy.to_string(),
             sections: Vec::new(),
             excluded: Vec::new(),
@@ -157,6 +162,11 @@ impl Reader {
         Arc::make_mut(&mut self.provided).insert(source.name().to_owned(), source);
     }
 
+    /// What the values of a grid are multiplied by, for the scale or for the resolution.
+    pub fn value_scale(&self) -> Option<Scale> {
+        self.scale.or(self.settings.resolution.map(Scale::per))
+    }
+
     pub(crate) fn sections(&self) -> Sections<'_> {
         Sections { usual: &self.settings, all: &self.sections, excluded: &self.excluded }
     }
@@ -194,15 +204,7 @@ impl Reader {
 
     pub(crate) fn reading(&self) -> Reading {
         let Self {
-            header,
-            row_labels,
-            scale,
-            max_cells,
-            max_spool,
-            threads,
-            wording,
-            chunk_bytes,
-            ..
+            header, row_labels, max_cells, max_spool, threads, wording, chunk_bytes, ..
         } = *self;
         let (is_format_given, has_legend) = (self.format != Format::Auto, !self.legend.is_empty());
         let (sheet, watcher) = (self.sheet.clone(), self.watcher.clone());
@@ -211,7 +213,7 @@ impl Reader {
             has_legend,
             header,
             row_labels,
-            scale: scale.or(self.settings.resolution.map(Scale::per)),
+            scale: self.value_scale(),
             provided: self.provided.clone(),
             sheet,
             max_cells,

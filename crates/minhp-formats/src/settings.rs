@@ -296,6 +296,8 @@ pub(crate) struct Needs {
     pub(crate) start: bool,
     pub(crate) goal: bool,
     pub(crate) cap: bool,
+    /// Then heights and graphs need nothing yet.
+    pub(crate) is_draft: bool,
 }
 
 impl Needs {

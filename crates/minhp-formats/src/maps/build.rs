@@ -47,7 +47,7 @@ fn form(notation: &Notation) -> &'static str {
     }
 }
 
-pub(super) fn missing(end: &'static str, marks: &str, notation: &Notation) -> Fault {
+pub(crate) fn missing(end: &'static str, marks: &str, notation: &Notation) -> Fault {
     let give = option(end).set(form(notation));
     if notation.atlas.is_graph() {
         let help = advice!["give ", give, format!(", or an entry with `{end} = true`")];
@@ -70,6 +70,9 @@ impl Builder<'_> {
         if rules.tiling != canvas.tiling && !canvas.fences.is_empty() {
             let help = advice!["leave ", option("hex"), " out"];
             return Err(fault("its fences lie between rooms of another shape", help));
+        } else if needs.is_draft && canvas.floor.is_some() {
+            rules.start = rules.start.or(only_start(&canvas.starts, &self.notation).ok());
+            return Ok(rules);
         } else if canvas.starts.is_empty() && (canvas.is_number_grid || !needs.start && !needs.goal)
         {
             return Ok(needs.stand_in(rules, grid));
@@ -122,7 +125,9 @@ impl Builder<'_> {
             grid.set(canvas.pos(room), None);
         }
         let rules = self.rules(settings, needs, &grid)?;
-        let mut level = Level::named(grid, rules, self.notation.clone())?;
+        let make =
+            if needs.is_draft && self.canvas.floor.is_some() { Level::draft } else { Level::named };
+        let mut level = make(grid, rules, self.notation.clone())?;
         for (rooms, effect) in self.canvas.things() {
             level.add_pickup(rooms, if effect.once { effect.value } else { 0 })?;
             effect.names(Role::Key).try_for_each(|name| level.add_key_over(rooms, name))?;

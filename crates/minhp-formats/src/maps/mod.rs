@@ -18,7 +18,7 @@ mod text_map;
 mod tile_ids;
 mod tiled;
 
-pub(crate) use build::Builder;
+pub(crate) use build::{Builder, missing};
 pub(crate) use canvas::Canvas;
 pub(crate) use entry::Entry;
 pub(crate) use join::{Joined, join};

@@ -288,7 +288,7 @@ fn other_projects_maps_load_and_their_twins_agree() {
                 .lines()
                 .skip(1)
                 .map_while(|line| line.strip_prefix("# "))
-                .filter(|line| !line.starts_with("value-from"));
+                .filter(|line| !line.contains("-from ="));
             let matchers = matchers.collect::<Vec<_>>().join("\n");
             format!(
                 "[[tile]]\n{matchers}\nvalue = {}\n",
