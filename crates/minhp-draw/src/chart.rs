@@ -29,8 +29,7 @@ pub(crate) fn samples(walk: &Walk, most: usize) -> Vec<(u64, i64)> {
     samples
 }
 
-/// The chart, and the left and right end of its axis of moves.
-pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<(Drawing, Point)> {
+pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<Drawing> {
     let (walk, rules) = (scene.found.walk.as_ref()?, scene.level.rules());
     let samples = samples(walk, 400);
     let highest = samples.iter().map(|sample| sample.1).max()?;
@@ -38,8 +37,11 @@ pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<(Drawing, Po
     let cap = rules.cap.filter(|cap| (cap - rules.floor) / 8 <= highest - rules.floor);
     let top = cap.unwrap_or(highest).max(rules.floor + 1);
     let lines = [
-        (rules.floor, format!("floor {}", rules.floor)),
-        (top, if cap == Some(top) { format!("cap {top}") } else { top.to_string() }),
+        (rules.floor, format!("floor {}", scene.amount(rules.floor))),
+        (
+            top,
+            if cap == Some(top) { format!("cap {}", scene.amount(top)) } else { scene.amount(top) },
+        ),
     ];
     let left = 14.0 + lines.iter().map(|line| text_width(&line.1, TEXT)).fold(0.0, f32::max);
     let (right, ceiling, ground) = (width - 12.0, 32.0, height - 30.0);
@@ -52,8 +54,10 @@ pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<(Drawing, Po
     };
 
     let mut drawing = Drawing::new((width, height));
-    let far_cap =
-        rules.cap.filter(|_| cap.is_none()).map_or(String::new(), |cap| format!(" (cap {cap})"));
+    let far_cap = rules
+        .cap
+        .filter(|_| cap.is_none())
+        .map_or(String::new(), |cap| format!(" (cap {})", scene.amount(cap)));
     drawing.text(format!("Health along the route{far_cap}"), (0.0, 13.0), 13.0, INK, Align::Left);
     for (health, label) in lines {
         let (y, is_dashed) = (place((0, health)).1, health == rules.floor || cap.is_some());
@@ -78,9 +82,9 @@ pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<(Drawing, Po
     if samples.len() <= 16 && highest < 1000 && walk.path().is_some() {
         for &sample in samples.iter().filter(|sample| sample.0 != walk.lowest().step) {
             let (x, y) = place(sample);
-            drawing.text(sample.1.to_string(), (x, y - 6.0), 11.0, INK, Align::Centre);
+            drawing.text(scene.amount(sample.1), (x, y - 6.0), 11.0, INK, Align::Centre);
         }
     }
     Mark::Tightest.draw(&mut drawing, place((walk.lowest().step, walk.lowest().health)), 6.5);
-    Some((drawing, (left, right)))
+    Some(drawing)
 }

@@ -21,8 +21,6 @@ pub(crate) struct Text {
     pub(crate) size: f32,
     pub(crate) color: Color,
     pub(crate) align: Align,
-    /// The room whose need this is, so that the page can hide it.
-    pub(crate) need_of: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -45,9 +43,8 @@ pub(crate) enum Shape {
         cols: usize,
         colors: Vec<Color>,
     },
-    /// Shapes moved by an offset. The page finds some by their name.
+    /// Shapes moved by an offset.
     Group {
-        name: &'static str,
         offset: Point,
         shapes: Vec<Shape>,
     },
@@ -95,17 +92,10 @@ impl Drawing {
         color: Color,
         align: Align,
     ) {
-        self.shapes.push(Shape::Text(Text {
-            words: words.into(),
-            at,
-            size,
-            color,
-            align,
-            need_of: None,
-        }));
+        self.shapes.push(Shape::Text(Text { words: words.into(), at, size, color, align }));
     }
 
-    pub(crate) fn place(&mut self, name: &'static str, offset: Point, other: Self) {
-        self.shapes.push(Shape::Group { name, offset, shapes: other.shapes });
+    pub(crate) fn place(&mut self, offset: Point, other: Self) {
+        self.shapes.push(Shape::Group { offset, shapes: other.shapes });
     }
 }

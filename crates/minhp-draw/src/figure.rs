@@ -6,7 +6,7 @@ use crate::palette::{FAINT_INK, INK, PAPER};
 use crate::{Scene, chart, legend};
 
 const MARGIN: f32 = 24.0;
-pub(crate) const SIDE: f32 = 340.0;
+const SIDE: f32 = 340.0;
 
 /// Words in lines that `fit`.
 pub(crate) fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
@@ -37,12 +37,11 @@ pub(crate) fn compose(scene: &Scene) -> Drawing {
         side.text(line, (0.0, bottom + 13.0), 14.0, FAINT_INK, Align::Left);
         bottom += 20.0;
     }
-    let chart = chart::draw(scene, (SIDE, if map_size.1 > 500.0 { 240.0 } else { 150.0 }))
-        .map(|chart| chart.0);
-    for part in chart.into_iter().chain([legend::draw(scene, &map, SIDE)]) {
+    let chart = chart::draw(scene, (SIDE, if map_size.1 > 500.0 { 240.0 } else { 150.0 }));
+    for part in chart.into_iter().chain(map.is_drawn().then(|| legend::draw(scene, &map, SIDE))) {
         let offset = (0.0, bottom + 16.0);
         bottom = offset.1 + part.size.1;
-        side.place("", offset, part);
+        side.place(offset, part);
     }
 
     let size = (side_left + SIDE + MARGIN, top + bottom.max(map_size.1 - 2.0 * BORDER) + MARGIN);
@@ -51,8 +50,10 @@ pub(crate) fn compose(scene: &Scene) -> Drawing {
     let headline =
         shorten(&scene.headline(), |text| text_width(text, 22.0) <= size.0 - 2.0 * MARGIN);
     figure.text(headline, (MARGIN, 42.0), 22.0, INK, Align::Left);
-    figure.place("", (MARGIN - BORDER, top - BORDER), map.floor());
-    figure.place("", (MARGIN - BORDER, top - BORDER), map.overlay());
-    figure.place("", (side_left, top), side);
+    if map.is_drawn() {
+        figure.place((MARGIN - BORDER, top - BORDER), map.floor());
+        figure.place((MARGIN - BORDER, top - BORDER), map.overlay());
+    }
+    figure.place((side_left, top), side);
     figure
 }

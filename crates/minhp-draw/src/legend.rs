@@ -1,11 +1,11 @@
 //! What the colours and marks of a map mean.
 
+use crate::Scene;
 use crate::drawing::{Align, Drawing, Shape, text_width};
 use crate::map::Map;
 use crate::palette::{BEYOND, FAINT_INK, INK, PAPER, ROUTE, WALL};
 use crate::passages::{LINK, arrowhead, link};
 use crate::patches::Patch;
-use crate::{ColorBy, Scene};
 
 const TEXT: f32 = 13.0;
 const LINE: f32 = 26.0;
@@ -13,9 +13,7 @@ const LINE: f32 = 26.0;
 pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
     let mut drawing = Drawing::default();
     let (low, high) = map.palette.range;
-    let what =
-        if scene.color_by == ColorBy::Need { "Need from each room" } else { "Value of each room" };
-    drawing.text(what, (0.0, TEXT), TEXT, INK, Align::Left);
+    drawing.text(scene.color_words().0, (0.0, TEXT), TEXT, INK, Align::Left);
     let bar = width.min(300.0);
     let colors = (0..=100)
         .map(|nth| map.palette.color(Patch::Amount(low + (high - low) * f64::from(nth) / 100.0)));
@@ -25,8 +23,8 @@ pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
         cols: 101,
         colors: colors.collect(),
     });
-    drawing.text(format!("{low:.0}"), (0.0, 48.0), TEXT, FAINT_INK, Align::Left);
-    drawing.text(format!("{high:.0}"), (bar, 48.0), TEXT, FAINT_INK, Align::Right);
+    drawing.text(scene.rough_amount(low), (0.0, 48.0), TEXT, FAINT_INK, Align::Left);
+    drawing.text(scene.rough_amount(high), (bar, 48.0), TEXT, FAINT_INK, Align::Right);
 
     let mut next = (0.0, 72.0);
     let mut label = |drawing: &mut Drawing, words: &str| {
@@ -48,6 +46,10 @@ pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
         let at = label(&mut drawing, "exit of a one-way room");
         arrowhead(&mut drawing, at, (1.0, 0.0), 5.0, LINK);
     }
+    if !map.passages.fences.is_empty() {
+        let (x, y) = label(&mut drawing, "fence");
+        drawing.line(vec![(x, y - 7.0), (x, y + 7.0)], INK, 3.0);
+    }
     if scene.route().is_some() {
         let (x, y) = label(&mut drawing, "route");
         drawing.line(vec![(x - 8.0, y), (x + 8.0, y)], ROUTE, 3.0);
@@ -62,8 +64,12 @@ pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
             drawing.line(vec![(x - 6.0, y + 6.0), (x + 6.0, y - 6.0)], PAPER, 1.0);
         }
     }
-    let numbers = (map.has_numbers() && scene.found.table.is_some())
-        .then(|| "In a room: its value above, its need below.".to_owned());
+    let numbers = (map.has_numbers() && scene.found.table.is_some()).then(|| {
+        format!(
+            "In a room: its value above, {} below.",
+            if scene.found.range.is_some() { "the health there" } else { "its need" }
+        )
+    });
     let mut bottom = next.1 + 12.0;
     let left_out = Some(map.passages.links_left_out)
         .filter(|&count| count > 0)

@@ -15,17 +15,24 @@ mod drawing;
 mod figure;
 mod findings;
 mod html;
+mod layout;
 mod legend;
 mod map;
 mod marks;
+mod network;
 mod palette;
 mod passages;
 mod patches;
 mod png;
+mod relief;
 mod scene;
 mod svg;
 mod terminal;
+mod view;
+mod words;
 
+#[doc(hidden)]
+pub use html::Page;
 pub use scene::{ColorBy, Scene};
 
 use std::path::Path;
@@ -46,9 +53,15 @@ impl Scene {
         png::render(&figure::compose(self))
     }
 
-    /// A page that works offline. Grids of up to 40,000 rooms can be explored.
+    /// A page that works offline. Grids of up to 250,000 rooms can be explored.
     pub fn html(&self) -> String {
         html::render(self)
+    }
+
+    /// What the viewer shows, as JSON. This is for the playground, and may change.
+    #[doc(hidden)]
+    pub fn view(&self) -> String {
+        view::render(self)
     }
 }
 

@@ -7,7 +7,8 @@ use minhp::Pos;
 use crate::drawing::{Align, Drawing, Point};
 use crate::palette::{Color, GOLD, HEAL, HURT, INK, PAPER, ROUTE};
 use crate::patches::Patches;
-use crate::scene::{Scene, key_name};
+use crate::scene::Scene;
+use crate::words::key_name;
 
 /// Later marks lie on top of earlier ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,7 @@ pub(crate) enum Mark {
     /// Doors and keys have the number of their name, if a level has several.
     Door(Option<usize>),
     Key(Option<usize>),
+    Loop,
     Tightest,
     Stuck,
     Goal,
@@ -72,7 +74,7 @@ impl Marks {
         let (mut found, mut pickups, mut locks) = (Vec::new(), Vec::new(), Vec::new());
         for pos in scene.rooms().take_while(|_| !scene.level.has_only_values()) {
             let Some(room) = scene.level.room(pos) else { continue };
-            if room.once != 0 && pickups.len() <= MAX_PICKUPS && scene.found.table.is_none() {
+            if room.once != 0 && pickups.len() <= MAX_PICKUPS && scene.found.has_items {
                 pickups.push((if room.once > 0 { Mark::Potion } else { Mark::Monster }, pos));
             }
             locks.extend(room.doors.first().map(|&name| (Mark::Door as fn(_) -> _, name, pos)));
@@ -88,7 +90,15 @@ impl Marks {
             found.append(&mut pickups);
         }
         found.extend(scene.level.rules().refills.iter().map(|&pos| (Mark::Refill, pos)));
-        found.extend(scene.level.goals().iter().map(|&goal| (Mark::Goal, goal)));
+        found.extend(
+            scene
+                .level
+                .goals()
+                .iter()
+                .filter(|_| scene.found.range.is_none())
+                .map(|&goal| (Mark::Goal, goal)),
+        );
+        found.extend(scene.loops().iter().map(|(rooms, _)| (Mark::Loop, rooms[0])));
         found.extend(scene.found.walk.iter().map(|walk| (Mark::Tightest, walk.lowest().pos)));
         found.extend(scene.found.trap().map(|trap| (Mark::Stuck, trap.pos)));
         found.push((Mark::Start, scene.level.start()));
@@ -121,6 +131,7 @@ impl Marks {
             Mark::Refill => "refill".into(),
             Mark::Door(number) => format!("door {}", name(number)),
             Mark::Key(number) => format!("key {}", name(number)),
+            Mark::Loop => "healing loop".into(),
             Mark::Tightest => "tightest room".into(),
             Mark::Stuck => "stuck".into(),
             Mark::Goal => "goal".into(),
@@ -139,6 +150,7 @@ impl Mark {
             Self::Refill => 'R',
             Self::Door(number) => number.map_or('D', of_key).to_ascii_uppercase(),
             Self::Key(number) => number.map_or('K', of_key),
+            Self::Loop => '∞',
             Self::Tightest => '!',
             Self::Stuck => 'X',
             Self::Goal => 'G',
@@ -151,14 +163,14 @@ impl Mark {
         match self {
             Self::Monster => 3.5,
             Self::Potion | Self::Refill | Self::Door(_) => 5.5,
-            Self::Key(_) => 7.0,
+            Self::Key(_) | Self::Loop => 7.0,
             Self::Tightest | Self::Stuck | Self::Goal | Self::Start => 9.0,
         }
     }
 
-    pub(crate) fn draw(self, drawing: &mut Drawing, (x, y): Point, radius: f32) {
+    /// Its corners, the angle of the first from straight up, how far out they lie, and its two colours.
+    pub(crate) fn look(self) -> (u8, f32, f32, [u8; 3], [u8; 3]) {
         let of_key = |number: Option<usize>| KEY_COLORS[number.unwrap_or(0) % KEY_COLORS.len()];
-        // The corners, the angle of the first from straight up, and how far out they lie.
         let (corners, turn, reach, fill, ink) = match self {
             Self::Monster => (3, 0.5, 1.25, HURT, PAPER),
             Self::Potion => (20, 0.0, 1.0, HEAL, PAPER),
@@ -166,13 +178,20 @@ impl Mark {
             Self::Door(number) => (4, 0.125, 1.25, of_key(number), INK),
             Self::Key(number) => (6, 0.0, 1.1, of_key(number), INK),
             Self::Stuck => (8, 0.0625, 1.1, HURT, PAPER),
+            Self::Loop => (20, 0.0, 1.0, ROUTE, PAPER),
             Self::Tightest => (4, 0.0, 1.25, ROUTE, PAPER),
             Self::Goal => (4, 0.125, 1.25, INK, PAPER),
             Self::Start => (20, 0.0, 1.0, INK, PAPER),
         };
+        (corners, turn, reach, fill.0, ink.0)
+    }
+
+    pub(crate) fn draw(self, drawing: &mut Drawing, (x, y): Point, radius: f32) {
+        let (corners, turn, reach, fill, ink) = self.look();
+        let (fill, ink) = (Color(fill), Color(ink));
         let outline = |radius: f32| {
             let angles = (0..corners)
-                .map(|nth| (nth as f32 / corners as f32 + turn) * std::f32::consts::TAU);
+                .map(|nth| (f32::from(nth) / f32::from(corners) + turn) * std::f32::consts::TAU);
             angles
                 .map(|angle| (x + angle.sin() * radius * reach, y - angle.cos() * radius * reach))
                 .collect()

@@ -44,9 +44,17 @@ impl Palette {
         }
     }
 
+    /// With its shade, on terrain.
+    pub(crate) fn color_of(&self, patches: &Patches, nth: usize) -> Color {
+        let (Color(channels), shade) =
+            (self.color(patches.all[nth]), patches.shades.get(nth).unwrap_or(&1.0));
+        Color(channels.map(|channel| (f32::from(channel) * shade) as u8))
+    }
+
     pub(crate) fn color(&self, patch: Patch) -> Color {
         let strength = match patch {
             Patch::Wall => return WALL,
+            Patch::Outside => return PAPER,
             Patch::Beyond => return BEYOND,
             Patch::Amount(amount) => self.strength(amount),
         };

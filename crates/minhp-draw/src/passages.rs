@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use minhp::{Move, Moves, Pos};
+use minhp::{Move, Pos, Step};
 
 use crate::drawing::{Drawing, Point, Shape};
 use crate::palette::{Color, PAPER};
@@ -20,26 +20,36 @@ pub(crate) struct Passages {
     pub(crate) links_left_out: usize,
     /// The rooms that not every allowed move leaves, with those that do.
     pub(crate) exits: Vec<(Pos, Vec<Move>)>,
+    /// The rooms on either side of each.
+    pub(crate) fences: Vec<(Pos, Pos)>,
 }
 
 impl Passages {
     pub(crate) fn find(scene: &Scene, patches: &Patches) -> Self {
         let (level, mut drawn) = (&scene.level, BTreeSet::new());
-        let links = level.links().filter(|link| {
+        let links = level.links().take_while(|_| !scene.is_graph()).filter(|link| {
             drawn.len() < MAX_LINKS && drawn.insert((patches.of(link.from), patches.of(link.to)))
         });
         let links: Vec<_> = links.map(|link| (link.from, link.to)).collect();
-        let is_allowed = |step: &Move| match (level.rules().moves, step.offset()) {
-            (Moves::RightDown, (rows, cols)) => rows + cols == 1,
-            (Moves::Four, (rows, cols)) => rows * cols == 0,
-            _ => true,
+        let is_allowed = |step: &Move| level.moves().contains(step);
+        let rooms = || {
+            scene.rooms().take_while(|_| {
+                !level.has_only_values() && !patches.is_reduced() && !scene.is_graph()
+            })
         };
-        let rooms = scene.rooms().take_while(|_| !level.has_only_values() && !patches.is_reduced());
-        let exits = rooms.filter_map(|pos| {
+        let fences = rooms().flat_map(|pos| {
+            let steps = level.room(pos).map(|room| room.fences).unwrap_or_default().into_iter();
+            let sides = steps.filter(|&step| level.rules().tiling.corners(step).is_none());
+            sides.filter_map(move |step| {
+                Some((pos, level.destination(pos, Step::Move(step)).filter(|&to| pos < to)?))
+            })
+        });
+        let exits = rooms().filter_map(|pos| {
             Some((pos, level.room(pos)?.exits?.into_iter().filter(is_allowed).collect()))
         });
         Self {
-            links_left_out: level.links().len() - links.len(),
+            links_left_out: if scene.is_graph() { 0 } else { level.links().len() - links.len() },
+            fences: fences.take(MAX_ONE_WAY_ROOMS).collect(),
             links,
             exits: exits.take(MAX_ONE_WAY_ROOMS).collect(),
         }

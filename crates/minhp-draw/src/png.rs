@@ -102,7 +102,7 @@ fn draw(pixmap: &mut Pixmap, shape: &Shape, transform: Transform) -> Option<()> 
                 }
             }
         }
-        Shape::Group { offset, shapes, .. } => {
+        Shape::Group { offset, shapes } => {
             for shape in shapes {
                 draw(pixmap, shape, transform.pre_translate(offset.0, offset.1));
             }

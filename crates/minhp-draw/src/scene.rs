@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
-use minhp::{Answer, Error, KeyEvent, KeyUse, Level, Options, Pos, Route, Step, Stuck};
+use minhp::{Answer, Error, KeyEvent, Level, Options, Pos, Route, Step, Stuck};
 
-use crate::findings::Findings;
+use crate::findings::{Findings, TRADEOFF_ROOMS};
+use crate::layout::Layout;
 
 /// What the colour of a room stands for. Parses from `need` or `value`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,10 +51,21 @@ impl Scene {
         options: &Options,
         color_by: Option<ColorBy>,
     ) -> Result<Self, Error> {
-        Ok(Self::of(title, Findings::of(&level, options, None)?, level, color_by))
+        Ok(Self::of(title, Findings::of(&level, options, None, TRADEOFF_ROOMS)?, level, color_by))
     }
 
-    /// The same, but with a walk that [gets stuck](Level::stuck) in place of the route,
+    /// The same with trade-offs only where they take no time. This is for the playground, and may change.
+    #[doc(hidden)]
+    pub fn quick(title: &str, level: Level, options: &Options) -> Result<Self, Error> {
+        Ok(Self::of(title, Findings::of(&level, options, None, 2500)?, level, None))
+    }
+
+    /// The level that is drawn.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// As [`new`](Self::new), but with a walk that [gets stuck](Level::stuck) in place of the route,
     /// if there is one.
     ///
     /// # Errors
@@ -66,14 +78,63 @@ impl Scene {
     ) -> Result<Self, Error> {
         Ok(Self::of(
             title,
-            Findings::of(&level, options, Some(level.stuck(options)?))?,
+            Findings::of(&level, options, Some(level.stuck(options)?), TRADEOFF_ROOMS)?,
             level,
             color_by,
         ))
     }
 
+    /// The [range](Level::range) from the start with this health, in place of the needs and the
+    /// route. The goals play no part, and the answer is that of staying at the start.
+    ///
+    /// # Errors
+    /// As for [`Level::range`].
+    pub fn with_range(
+        title: &str,
+        level: Level,
+        options: &Options,
+        health: i64,
+        and_back: bool,
+    ) -> Result<Self, Error> {
+        let mut rules = level.rules().clone();
+        rules.goals = vec![level.start()];
+        let level = level.with_rules(rules)?;
+        Ok(Self::of(
+            title,
+            Findings::of_range(&level, options, health, and_back)?,
+            level,
+            Some(ColorBy::Need),
+        ))
+    }
+
+    pub(crate) fn layout(&self) -> Layout {
+        Layout::of(&self.level)
+    }
+
+    pub(crate) fn is_graph(&self) -> bool {
+        self.level.notation().atlas.is_graph()
+    }
+
+    /// The rooms of each healing loop, with its first again at the end, and its laps.
+    pub(crate) fn loops(&self) -> Vec<(Vec<Pos>, u64)> {
+        let (mut pos, mut loops) = (self.level.start(), Vec::new());
+        for (steps, laps) in self.route().into_iter().flat_map(Route::steps) {
+            let mut rooms = vec![pos];
+            for step in steps {
+                pos = self.level.destination(pos, step).unwrap_or(pos);
+                rooms.extend((laps > 1).then_some(pos));
+            }
+            loops.extend((laps > 1).then_some((rooms, laps)));
+        }
+        loops
+    }
+
     fn of(title: &str, found: Findings, level: Level, color_by: Option<ColorBy>) -> Self {
-        let usual = if found.reach.is_some() { ColorBy::Value } else { ColorBy::Need };
+        let usual = if found.reach.is_some() && level.terrain().is_none() {
+            ColorBy::Value
+        } else {
+            ColorBy::Need
+        };
         let color_by =
             if found.table.is_some() { color_by.unwrap_or(usual) } else { ColorBy::Value };
         Self { title: plain_text(title), level, found, color_by }
@@ -110,15 +171,19 @@ impl Scene {
     /// What a room does on first entry; `None` for a wall.
     #[inline]
     pub(crate) fn value(&self, pos: Pos) -> Option<i64> {
-        match self.found.table {
-            Some(_) => self.level.grid().get(pos).map(i64::from),
-            None => self.level.room(pos).map(|room| i64::from(room.value) + room.once),
+        match self.found.has_items {
+            false => self.level.grid().get(pos).map(i64::from),
+            true => self.level.room(pos).map(|room| i64::from(room.value) + room.once),
         }
     }
 
     /// The walk that is shown.
     pub(crate) fn route(&self) -> Option<&Route> {
-        self.found.trap().map(|trap| &trap.route).or(self.found.answer.route())
+        self.found
+            .trap()
+            .map(|trap| &trap.route)
+            .or(self.found.answer.route())
+            .filter(|_| self.found.range.is_none())
     }
 
     /// Each room of that walk with the step that leaves it. A loop counts once.
@@ -126,7 +191,7 @@ impl Scene {
         self.route().into_iter().flat_map(|route| {
             let steps = route.steps().flat_map(|(steps, _)| steps).map(Some);
             steps.chain([None]).scan(self.level.start(), |pos, step| {
-                let next = step.and_then(|step| step.apply(*pos)).unwrap_or(*pos);
+                let next = step.and_then(|step| self.level.destination(*pos, step)).unwrap_or(*pos);
                 Some((std::mem::replace(pos, next), step))
             })
         })
@@ -136,75 +201,6 @@ impl Scene {
     pub(crate) fn keys(&self) -> &[KeyEvent] {
         self.found.walk.as_ref().map_or(&[], |walk| walk.keys())
     }
-
-    fn key_remark(&self) -> Option<String> {
-        const MOST: usize = 10;
-        let told = self.keys().iter().take(MOST).map(|event| {
-            let (name, Pos { row, col }) = (key_name(&event.key), event.pos);
-            match event.kind {
-                KeyUse::Taken => format!("takes {name} at {row},{col}"),
-                KeyUse::Spent => format!("spends {} {name} at {row},{col}", event.count),
-                _ => format!("shows {name} at {row},{col}"),
-            }
-        });
-        let more = self
-            .keys()
-            .len()
-            .checked_sub(MOST + 1)
-            .map(|more| format!("and so on {} more times", more + 1));
-        let told: Vec<String> = told.chain(more).collect();
-        (!told.is_empty()).then(|| format!("Of keys, it {}.", told.join("; ")))
-    }
-
-    pub(crate) fn headline(&self) -> String {
-        let verdict = match self.found.answer.reason() {
-            Some(_) => "is impossible".to_owned(),
-            None if self.found.trap().is_some() => "can get the player stuck".to_owned(),
-            None => format!("needs {}", self.found.answer),
-        };
-        format!("{} {verdict}", self.title)
-    }
-
-    /// Sentences that go under the headline.
-    pub(crate) fn remarks(&self) -> Vec<String> {
-        let mut remarks = Vec::new();
-        remarks.extend(
-            self.found.answer.reason().map(|reason| plain_text(&format!("Why: {reason}."))),
-        );
-        if let Some(walk) = &self.found.walk {
-            let (last, lowest) = (walk.last(), walk.lowest());
-            let moves = if last.step == 1 { "move" } else { "moves" };
-            remarks.push(format!(
-                "The route takes {} {moves} and arrives with {}.",
-                last.step, last.health
-            ));
-            remarks.push(format!("It is tightest at {}, with {}.", lowest.pos, lowest.health));
-        }
-        remarks.extend(self.key_remark());
-        remarks.extend(self.stuck().map(|stuck| match stuck {
-            Stuck::Never => "The player cannot get stuck.".to_owned(),
-            Stuck::Possible(trap) => {
-                plain_text(&format!("This walk gets stuck at {}: {trap}.", trap.pos))
-            }
-            _ => "Whether the player can get stuck was not settled in time.".to_owned(),
-        }));
-        if !self.found.answer.is_exact() {
-            remarks.push("The search was stopped, so these are proven bounds.".into());
-        }
-        if self.found.answer.leans_on_loop() {
-            remarks.push(
-                "It leans on a healing loop; if those rooms are potions, make them act once."
-                    .into(),
-            );
-        }
-        remarks
-    }
-}
-
-/// A key's name in quotes, cut short if it is long.
-pub(crate) fn key_name(name: &str) -> String {
-    let ellipsis = if name.chars().count() > 24 { "…" } else { "" };
-    plain_text(&format!("“{name:.24}{ellipsis}”"))
 }
 
 /// A user's text without what a terminal or an XML parser would act on.

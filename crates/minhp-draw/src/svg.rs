@@ -54,7 +54,7 @@ impl Display for Shape {
                 short(*width),
                 if *is_dashed { " stroke-dasharray=\"4 4\"" } else { "" }
             ),
-            Self::Text(Text { words, at, size, color, align, need_of }) => {
+            Self::Text(Text { words, at, size, color, align }) => {
                 let anchor = match align {
                     Align::Left => "start",
                     Align::Centre => "middle",
@@ -65,7 +65,6 @@ impl Display for Shape {
                     f,
                     "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{color}\" text-anchor=\"{anchor}\""
                 )?;
-                need_of.iter().try_for_each(|room| write!(f, " data-need-of=\"{room}\""))?;
                 writeln!(f, ">{}</text>", escape(words))
             }
             Self::Pixels { at: (x, y), size: (width, height), cols, colors } => {
@@ -78,10 +77,8 @@ impl Display for Shape {
                      image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" href=\"data:image/png;base64,{png}\"/>"
                 )
             }
-            Self::Group { name, offset: (x, y), shapes } => {
-                let class =
-                    if name.is_empty() { String::new() } else { format!(" class=\"{name}\"") };
-                writeln!(f, "<g{class} transform=\"translate({x} {y})\">")?;
+            Self::Group { offset: (x, y), shapes } => {
+                writeln!(f, "<g transform=\"translate({x} {y})\">")?;
                 shapes.iter().try_for_each(|shape| shape.fmt(f))?;
                 writeln!(f, "</g>")
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use minhp::{Move, Pos, Step};
+use minhp::{Move, Pos, Stagger, Step};
 use unicode_width::UnicodeWidthStr;
 
 use crate::figure::wrap;
@@ -10,6 +10,7 @@ use crate::marks::Marks;
 use crate::palette::{Color, INK, PAPER, Palette, ROUTE, WALL};
 use crate::passages::Passages;
 use crate::patches::{Patch, Patches};
+use crate::scene::plain_text;
 use crate::{ColorBy, Scene, chart};
 
 /// Taller pictures scroll too far to be taken in.
@@ -86,15 +87,27 @@ impl<'a> Screen<'a> {
             let letters = letters.entry(self.patches.of(pos)).or_default();
             letters.extend((!letters.contains(sign)).then_some(sign));
         }
-        let row = |row: usize| {
-            let (mut line, mut last_style) = (String::new(), String::new());
+        let (stagger, width) = (self.stagger(), text(0, "", None).width());
+        let is_by_row = stagger.is_none_or(Stagger::is_by_row);
+        let shifts = |line: usize| stagger.is_some_and(|stagger| stagger.shifts(line as i64));
+        // Where columns are shifted, a row takes two lines.
+        let line = |(row, is_lower): (usize, bool)| {
+            let mut line = " ".repeat(if is_by_row && shifts(row) { width / 2 } else { 0 });
+            let mut last_style = String::new();
             for col in 0..self.patches.cols {
+                if self.patches.all[row * self.patches.cols + col] == Patch::Outside
+                    || !is_by_row && shifts(col) != is_lower
+                {
+                    line += if std::mem::take(&mut last_style).is_empty() { "" } else { "\x1b[0m" };
+                    line += &" ".repeat(width);
+                    continue;
+                }
                 let (nth, arrow, letters) = (
                     row * self.patches.cols + col,
                     self.arrows.get(&(row, col)),
                     letters.get(&(row, col)),
                 );
-                let (front, back) = match self.palette.color(self.patches.all[nth]) {
+                let (front, back) = match self.palette.color_of(&self.patches, nth) {
                     _ if fills_route && arrow.is_some() => (PAPER, ROUTE),
                     WALL if letters.is_none() => (crate::palette::FAINT_INK, WALL),
                     WALL => (PAPER, WALL),
@@ -110,7 +123,39 @@ impl<'a> Screen<'a> {
             }
             if self.colors { line + "\x1b[0m" } else { line.trim_end().to_owned() }
         };
-        (0..self.patches.rows).map(row).collect()
+        let lines = |row| {
+            self.names(row, width).into_iter().chain(
+                [false, true]
+                    .into_iter()
+                    .take(if is_by_row { 1 } else { 2 })
+                    .map(move |is_lower| (row, is_lower))
+                    .map(&line),
+            )
+        };
+        (0..self.patches.rows).flat_map(lines).collect()
+    }
+
+    fn stagger(&self) -> Option<Stagger> {
+        self.scene.level.rules().tiling.stagger().filter(|_| !self.patches.is_reduced())
+    }
+
+    /// The names of the maps that begin in a row, if any do. A patch is `width` wide.
+    fn names(&self, row: usize, width: usize) -> Option<String> {
+        let (span, mut line) = (self.patches.span, String::new());
+        let mut blocks = Vec::from_iter(
+            self.patches
+                .layout
+                .blocks
+                .iter()
+                .filter(|block| !block.name.is_empty() && block.at.0 / span.0 == row),
+        );
+        blocks.sort_by_key(|block| block.at.1);
+        for block in blocks {
+            line += &" ".repeat((block.at.1 / span.1 * width).saturating_sub(line.width()));
+            let room = (block.size.1 / span.1 * width).saturating_sub(1);
+            line += &plain_text(&format!("{:.room$}", block.name));
+        }
+        Some(line).filter(|line| !line.is_empty())
     }
 
     /// `None` if the numbers are wider than `width`.
@@ -119,22 +164,33 @@ impl<'a> Screen<'a> {
         let label = |(pos, patch): (Pos, &Patch)| match (scene.value(pos), scene.need(pos)) {
             (None, _) => "###".to_owned(),
             (Some(value), Some(need)) if scene.color_by == ColorBy::Need => {
-                format!("{value} ({need})")
+                format!("{} ({})", scene.amount(value), scene.amount(need))
             }
-            (Some(value), _) if *patch == Patch::Beyond => format!("{value} /"),
-            (Some(value), _) => value.to_string(),
+            (Some(value), _) if *patch == Patch::Beyond => format!("{} /", scene.amount(value)),
+            (Some(value), _) => scene.amount(value),
         };
-        let labels: Vec<String> = scene.rooms().zip(&self.patches.all).map(label).collect();
+        let mut labels = vec![String::new(); self.patches.all.len()];
+        for pos in scene.rooms() {
+            let (row, col) = self.patches.of(pos);
+            let block =
+                self.patches.layout.blocks.iter().rfind(|block| block.first_row <= pos.row)?;
+            if pos.col < block.size.1 && pos.row < block.first_row + block.size.0 {
+                labels[row * self.patches.cols + col] =
+                    label((pos, &self.patches.all[row * self.patches.cols + col]));
+            }
+        }
         let longest = labels.iter().map(String::len).max()?;
         let text = |nth: usize, letters: &str, arrow: Option<char>| {
             format!("{letters:2.2} {:>longest$} {} ", labels[nth], arrow.unwrap_or(' '))
         };
-        ((longest + 6) * self.patches.cols <= width).then(|| self.rows(text, false))
+        ((longest + 6) * (self.patches.cols + usize::from(self.stagger().is_some())) <= width)
+            .then(|| self.rows(text, false))
     }
 
     fn shade(&self, patch: Patch) -> char {
         match patch {
             Patch::Wall => '#',
+            Patch::Outside => ' ',
             Patch::Beyond => '/',
             Patch::Amount(amount) => match self.palette.strength(amount) {
                 strength if self.scene.color_by == ColorBy::Need => {
@@ -162,22 +218,29 @@ impl<'a> Screen<'a> {
     }
 
     fn legend(&self, has_numbers: bool) -> String {
-        let (low, high) = self.patches.range;
+        let [low, high] =
+            [self.patches.range.0, self.patches.range.1].map(|end| self.scene.rough_amount(end));
+        let is_range = self.scene.found.range.is_some();
         let mut parts = vec![match (has_numbers, self.scene.color_by) {
+            (true, _) if is_range => "Rooms show: value (most health there)".to_owned(),
             (true, ColorBy::Need) => "Rooms show: value (need from there)".to_owned(),
             (true, _) => "Rooms show their value".to_owned(),
             (false, ColorBy::Need) => {
-                format!("Need: {} from {low:.0} to {high:.0}", String::from_iter(NEED_SHADES))
+                format!(
+                    "{}: {} from {low} to {high}",
+                    if is_range { "Most health" } else { "Need" },
+                    String::from_iter(NEED_SHADES)
+                )
             }
-            (false, _) => format!(
-                "Values from {low:.0} to {high:.0}: = hurts most, - hurts, · nothing, * heals"
-            ),
+            (false, _) => {
+                format!("Values from {low} to {high}: = hurts most, - hurts, · nothing, * heals")
+            }
         }];
         parts.extend(
             self.marks.kinds().into_iter().map(|(mark, name)| format!("{} {name}", mark.letter())),
         );
         let links = self.scene.level.links().map(|link| {
-            format!("{},{} to {},{}", link.from.row, link.from.col, link.to.row, link.to.col)
+            format!("{} to {}", self.scene.short_place(link.from), self.scene.short_place(link.to))
         });
         let more = (self.scene.level.links().len() > MOST_LINKS_LISTED).then(|| "…".to_owned());
         let links: Vec<String> = links.take(MOST_LINKS_LISTED).chain(more).collect();
@@ -191,6 +254,11 @@ impl<'a> Screen<'a> {
                 .exits
                 .first()
                 .map(|_| format!("⇒ a room's only exit; {SEVERAL_EXITS} some exits only")),
+        );
+        let fences = self.passages.fences.len();
+        parts.extend(
+            (fences > 0)
+                .then(|| format!("fences block {fences} moves, and are drawn in picture files")),
         );
         parts.extend(self.arrows.values().next().map(|_| "→ route".to_owned()));
         parts.extend(self.patches.all.contains(&Patch::Wall).then(|| "# wall".to_owned()));
@@ -211,33 +279,53 @@ fn health(scene: &Scene, width: usize) -> Option<(String, String)> {
             / (highest - rules.floor).max(1) as f64;
         ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(share * 7.0).ceil() as usize]
     };
-    let cap = rules.cap.map_or(String::new(), |cap| format!(" (cap {cap})"));
-    let span =
-        format!("Health along the route, from the floor of {} up to {highest}{cap}:", rules.floor);
+    let cap = rules.cap.map_or(String::new(), |cap| format!(" (cap {})", scene.amount(cap)));
+    let span = format!(
+        "Health along the route, from the floor of {} up to {}{cap}:",
+        scene.amount(rules.floor),
+        scene.amount(highest)
+    );
     Some((span, healths.chunks(healths.len().div_ceil(width)).map(bar).collect()))
 }
 
 pub(crate) fn render(scene: &Scene, width: usize, colors: bool) -> String {
-    let (width, (rows, cols)) = (width.max(8), scene.size());
+    let (width, (rows, cols)) = (width.max(8), scene.layout().size);
     // A character is half as wide as it is tall, so a patch takes two, unless
     // one each shows every room.
     let is_double = 2 * cols <= width || cols > width || rows > MAX_ROWS;
     let screen = Screen::new(
         scene,
-        Patches::new(scene, MAX_ROWS, if is_double { width / 2 } else { width }),
+        Patches::new(
+            scene,
+            MAX_ROWS,
+            if is_double {
+                (width - usize::from(scene.level.rules().tiling.stagger().is_some())) / 2
+            } else {
+                width
+            },
+        ),
         colors,
     );
-    let numbers = (rows <= MAX_ROWS_OF_NUMBERS && !screen.patches.is_reduced())
-        .then(|| screen.numbers(width))
-        .flatten();
+    let numbers =
+        (rows <= MAX_ROWS_OF_NUMBERS && !scene.is_graph() && !screen.patches.is_reduced())
+            .then(|| screen.numbers(width))
+            .flatten();
     let prose = |text: &str| wrap(text, |line| line.width() <= width);
 
     let mut lines = prose(&scene.headline());
     lines.push(String::new());
-    let legend = screen.legend(numbers.is_some());
-    lines.extend(numbers.unwrap_or_else(|| screen.characters(is_double)));
-    lines.push(String::new());
-    lines.extend(prose(&legend));
+    if scene.is_graph() {
+        lines.extend(
+            scene.route().iter().flat_map(|route| {
+                prose(&format!("Route: {}", scene.level.notation().route(route)))
+            }),
+        );
+    } else {
+        let legend = screen.legend(numbers.is_some());
+        lines.extend(numbers.unwrap_or_else(|| screen.characters(is_double)));
+        lines.push(String::new());
+        lines.extend(prose(&legend));
+    }
     lines.extend(prose(&scene.remarks().join(" ")));
     if let Some((span, bars)) = health(scene, width) {
         lines.extend(prose(&span));

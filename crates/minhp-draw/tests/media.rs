@@ -41,7 +41,7 @@ fn a_title_stays_text_in_every_medium() {
     let scene = scene("<b>&\"%%data%%\x1b[2J", vec![-2, 1], 2, |_| {});
     assert_eq!(texts(&scene.svg())[0], "<b>&\"%%data%%\u{fffd}[2J needs 3");
     assert!(
-        scene.html().contains("<h1>&lt;b&gt;&amp;&quot;%%data%%") && !scene.html().contains("<b>")
+        scene.html().contains("\">&lt;b&gt;&amp;&quot;%%data%%") && !scene.html().contains("<b>")
     );
     assert!(!scene.terminal(80, false).contains('\x1b'));
 }
@@ -55,7 +55,7 @@ fn every_shape_fits_the_terminal_and_keeps_its_route_in_a_png() {
             assert!(text.lines().all(|line| line.width() <= width) && text.contains('S'), "{text}");
         }
         assert_eq!(texts(&scene.svg()).concat().contains("Reduced"), rows.max(cols) > 1000);
-        assert_eq!(scene.html().contains("too large to explore"), rows.max(cols) > 1000);
+        assert_eq!(scene.html().contains("Reduced"), rows * cols > 250_000);
         let mut decoder = png::Decoder::new(std::io::Cursor::new(scene.png())).read_info().unwrap();
         let mut pixels = vec![0; decoder.output_buffer_size().unwrap()];
         let width = decoder.next_frame(&mut pixels).unwrap().width as usize;

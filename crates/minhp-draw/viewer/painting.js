@@ -1,0 +1,241 @@
+// Draws one frame of the board.
+
+import { amountText } from "./amounts.js";
+import { cssColor } from "./colors.js";
+import { themeColor } from "./dom.js";
+import { polygonCorners } from "./geometry.js";
+
+/** The room that the rulers take, at the left and at the top. */
+export const RULERS = [34, 22];
+/** Rooms of at least this many pixels show their numbers. */
+const READABLE = 26;
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Point} centre
+ * @param {Point[]} corners
+ * @param {number} scale
+ */
+function tracePolygon(context, [x, y], corners, scale) {
+  context.beginPath();
+  for (const corner of corners) context.lineTo(x + corner[0] * scale, y + corner[1] * scale);
+  context.closePath();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Mark} mark
+ * @param {Point} centre
+ * @param {number} radius
+ */
+export function paintMark(context, { letter, look: [corners, turn, reach, fill, ink] }, centre, radius) {
+  tracePolygon(context, centre, polygonCorners(corners, reach, turn), radius);
+  Object.assign(context, { fillStyle: cssColor(fill), strokeStyle: cssColor(ink), lineWidth: 1 });
+  context.fill();
+  context.stroke();
+  if (radius < 5 || corners === 3) return;
+  Object.assign(context, { fillStyle: cssColor(ink), font: `600 ${radius * 1.3}px system-ui` });
+  context.fillText(letter, centre[0], centre[1] + radius * 0.08);
+}
+
+export class Painting {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {View} view
+   * @param {import("./geometry.js").Geometry} geometry
+   * @param {{scale: number, origin: Point}} camera
+   */
+  constructor(context, view, geometry, { scale, origin }) {
+    this.context = context;
+    this.view = view;
+    this.geometry = geometry;
+    this.scale = scale;
+    this.origin = origin;
+    this.size = [context.canvas.clientWidth, context.canvas.clientHeight];
+    this.hasNumbers = scale >= READABLE * (view.board.shape === "diamond" ? 1.5 : 1) && !view.board.graph;
+  }
+
+  /**
+   * @param {number} cell
+   * @returns {Point}
+   */
+  at(cell) {
+    const [x, y] = this.geometry.centre(cell);
+    return [this.origin[0] + x * this.scale, this.origin[1] + y * this.scale];
+  }
+
+  visibleCells() {
+    const [[x, y], scale] = [this.origin, this.scale];
+    return this.geometry.cellsIn([-x / scale, -y / scale], [(this.size[0] - x) / scale, (this.size[1] - y) / scale]);
+  }
+
+  /**
+   * @param {Point[][]} paths
+   * @param {string} color
+   * @param {number} width
+   * @param {number[]} dashes
+   */
+  stroke(paths, color, width, dashes = []) {
+    const context = Object.assign(this.context, { strokeStyle: themeColor(color), lineWidth: width });
+    context.beginPath();
+    for (const path of paths.filter((points) => points.length > 1)) {
+      context.moveTo(...path[0]);
+      for (const point of path) context.lineTo(...point);
+    }
+    context.setLineDash(dashes);
+    context.stroke();
+    context.setLineDash([]);
+  }
+
+  /** @param {number[][]} runs */
+  paths(runs) {
+    return runs.map((cells) => cells.map((cell) => this.at(cell)));
+  }
+
+  /**
+   * @param {Uint8ClampedArray} pixels
+   * @param {HTMLCanvasElement} bitmap The same, with one pixel for each cell.
+   */
+  rooms(pixels, bitmap) {
+    const { context, geometry, scale, view } = this;
+    const graph = view.board.graph;
+    if (graph) this.stroke(this.paths(graph.edges), "rule", Math.max(1, scale / 8));
+    if (!graph && (scale < 7 || (!geometry.isStaggered && scale < 12))) {
+      context.imageSmoothingEnabled = scale < 1;
+      context.drawImage(bitmap, ...this.origin, geometry.size[0] * scale, geometry.size[1] * scale);
+      return;
+    }
+    const corners = graph ? polygonCorners(12, 0.5, 0) : geometry.outline;
+    const size = graph ? Math.min(Math.max(scale * 0.7, 5), 30) : scale - Math.min(scale / 14, 3);
+    Object.assign(context, { strokeStyle: themeColor("quiet"), lineWidth: 0.5 });
+    for (const cell of this.visibleCells()) {
+      tracePolygon(context, this.at(cell), corners, size);
+      context.fillStyle = `rgb(${pixels.subarray(cell * 4, cell * 4 + 3).join(" ")} / ${pixels[cell * 4 + 3] / 255})`;
+      context.fill();
+      if (graph) context.stroke();
+    }
+  }
+
+  passages() {
+    const { links, fences, exits } = this.view.board;
+    /** @type {(pair: Point[], forward: number, sideways: number) => Point} */
+    const between = ([[x, y], to], forward, sideways) => {
+      const [dx, dy] = [to[0] - x, to[1] - y];
+      return [x + dx * forward - dy * sideways, y + dy * forward + dx * sideways];
+    };
+    const bars = this.paths(fences).map((pair) => [between(pair, 0.5, -0.5), between(pair, 0.5, 0.5)]);
+    const arrows = this.paths(exits).map((it) => [
+      between(it, 0.36, -0.1),
+      between(it, 0.46, 0),
+      between(it, 0.36, 0.1),
+    ]);
+    this.stroke(bars, "ink", Math.max(1.5, this.scale / 10));
+    this.stroke(arrows, "ink", 1.3);
+    this.stroke(this.paths(links), "quiet", 1.2, [2, 4]);
+  }
+
+  /** @param {Overlay} overlay */
+  routes({ line, loops, trail }) {
+    const width = Math.min(Math.max(this.scale / 11, 2), 5);
+    const [walked, jumped] = /** @type {number[][][]} */ ([[[]], []]);
+    line.forEach(([cell, isLink], nth) => {
+      if (isLink && nth > 0 && !this.view.board.graph) {
+        jumped.push([line[nth - 1][0], cell]);
+        walked.push([]);
+      }
+      walked[walked.length - 1].push(cell);
+    });
+    this.context.globalAlpha = 0.3;
+    this.stroke(this.paths(loops), "route", width * 4);
+    this.context.globalAlpha = 1;
+    this.stroke(this.paths(walked), "card", width + 2);
+    this.stroke(this.paths(walked), "route", width);
+    this.stroke(this.paths(jumped), "route", width, [1, width * 2]);
+    this.stroke(this.paths([trail]), "accent", Math.max(2, width * 0.7), [width * 1.5, width * 1.5]);
+  }
+
+  /** @param {Overlay} overlay */
+  numbers({ firstFilled }) {
+    const { context, scale, view } = this;
+    if (!this.hasNumbers) return;
+    const [ink, quiet, halo] = ["ink", "quiet", "card"].map(themeColor);
+    /** @type {(text: string, at: Point, size: number, weight: number, color: string) => void} */
+    const write = (text, [x, y], size, weight, color) => {
+      const fitted = Math.min(size, (scale * 1.45) / text.length);
+      if (fitted < 7) return;
+      Object.assign(context, { font: `${weight} ${fitted}px system-ui`, strokeStyle: halo, lineWidth: fitted / 4 });
+      context.globalAlpha = 0.75;
+      context.strokeText(text, x, y);
+      Object.assign(context, { globalAlpha: 1, fillStyle: color }).fillText(text, x, y);
+    };
+    const hasBoth = scale >= 54 && view.cells.needs.length > 0 && view.cells.heights.length === 0;
+    for (const cell of this.visibleCells()) {
+      const [[x, y], value, need] = [this.at(cell), view.cells.values[cell], view.cells.needs[cell]];
+      const first = view.cells.heights.length > 0 ? need : value;
+      if (first != null && (first !== 0 || view.isClassic)) {
+        write(amountText(view, first), [x, y - (hasBoth ? scale * 0.02 : 0)], Math.min(scale * 0.36, 26), 600, ink);
+      }
+      if (hasBoth && need != null && cell >= firstFilled) {
+        const text = `${view.isRange ? "has" : "need"} ${amountText(view, need)}`;
+        write(text, [x, y + scale * 0.3], Math.min(scale * 0.18, 15), 500, view.colorBy === "need" ? ink : quiet);
+      }
+    }
+  }
+
+  /** @param {Overlay} overlay */
+  marks({ frames, cursor, walker }) {
+    const { context, scale, hasNumbers } = this;
+    const radius = hasNumbers ? Math.min(Math.max(scale * 0.14, 5.5), 11) : Math.min(Math.max(scale * 0.36, 3), 10);
+    const counts = /** @type {Map<number, number>} */ (new Map());
+    for (const [cell, mark] of this.view.board.marks) {
+      const [[x, y], nth] = [this.at(cell), counts.get(cell) ?? 0];
+      counts.set(cell, nth + 1);
+      // Beside numbers, marks keep to the top edge.
+      const edge = hasNumbers ? scale * (this.geometry.isStaggered ? 0.36 : 0.48) - radius * 1.2 : 0;
+      const size = "SG".includes(mark.letter) ? Math.max(radius, 6) : radius;
+      paintMark(context, mark, [x - edge + (hasNumbers ? nth * radius * 2.2 : 0), y - edge], size);
+    }
+    /** @type {(cell: number, color: string, width: number) => void} */
+    const frame = (cell, color, width) => {
+      tracePolygon(context, this.at(cell), this.geometry.outline, Math.max(scale - width, 10));
+      Object.assign(context, { strokeStyle: themeColor(color), lineWidth: width }).stroke();
+    };
+    for (const cell of frames) frame(cell, "accent", 2);
+    if (cursor !== null) frame(cursor, "ink", 2);
+    if (!walker) return;
+    const [[x, y], size] = [this.at(walker.cell), Math.max(scale * 0.4, 7)];
+    tracePolygon(context, [x, y], polygonCorners(40, 1, 0), size);
+    Object.assign(context, { strokeStyle: themeColor(walker.isDead ? "bad" : "route"), lineWidth: 3 }).stroke();
+    /** @type {(slope: number) => Point[]} */
+    const slash = (slope) => [-0.7, 0.7].map((end) => [x + end * size, y + end * size * slope]);
+    if (walker.isDead) this.stroke([slash(1), slash(-1)], "bad", 2);
+  }
+
+  rulers() {
+    const { context, geometry, scale, origin, size } = this;
+    const { graph, maps, rows, cols, span } = this.view.board;
+    Object.assign(context, { font: "11px system-ui", fillStyle: themeColor("ink"), textAlign: "left" });
+    for (const { name, at } of maps.length > 1 ? maps : []) {
+      context.fillText(name, origin[0] + (at[1] / span[1]) * scale, origin[1] + (at[0] / span[0]) * scale - 7);
+    }
+    context.textAlign = "center";
+    for (const cell of graph && scale >= 30 ? this.visibleCells() : []) {
+      context.fillText(graph?.names[cell] ?? "", this.at(cell)[0], this.at(cell)[1] + 24);
+    }
+    if (graph || maps.length > 1) return;
+    const edge = [0, 1].map((axis) => Math.max(origin[axis], RULERS[axis]));
+    context.fillStyle = themeColor("card");
+    context.fillRect(0, 0, edge[0] - 1, size[1]);
+    context.fillRect(0, 0, size[0], edge[1] - 1);
+    context.fillStyle = themeColor("quiet");
+    for (const axis of [0, 1]) {
+      const pitch = scale * geometry.pitch[axis];
+      const stride = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * pitch >= [26, 16][axis]) ?? 5000;
+      for (let nth = 0; nth < [cols, rows][axis]; nth += stride) {
+        const [at, label] = [origin[axis] + nth * pitch + scale / 2, String(nth * span[1 - axis])];
+        if (at < RULERS[axis] || at > size[axis]) continue;
+        context.fillText(label, axis ? edge[0] - 16 : at, axis ? at : edge[1] - 10);
+      }
+    }
+  }
+}

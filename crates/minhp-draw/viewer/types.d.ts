@@ -1,0 +1,100 @@
+// The shape of what src/view.rs writes. A cell is `row * cols + col` of the board.
+
+/** In whole units of the resolution. Amounts too large for a number come as text. */
+type Amount = number | string;
+type Point = [x: number, y: number];
+type Rgb = [number, number, number];
+
+interface Mark {
+  letter: string;
+  look: [corners: number, turn: number, reach: number, fill: Rgb, ink: Rgb];
+}
+
+interface BoardData {
+  rows: number;
+  cols: number;
+  /** The rows and columns of rooms in a cell: more than one where a level is drawn reduced. */
+  span: [number, number];
+  shape: "square" | "hexagon" | "diamond";
+  byRow: boolean;
+  shiftsOdd: boolean;
+  maps: { name: string; at: [number, number]; size: [number, number] }[];
+  graph: { names: string[]; edges: [number, number][]; points: Point[] } | null;
+  /** The relief's light, in percent. */
+  shades: number[];
+  marks: [cell: number, Mark][];
+  legend: [name: string, Mark][];
+  contents: Record<number, [lastingValue: number, sentences: string[]]>;
+  links: [number, number][];
+  fences: [number, number][];
+  exits: [number, number][];
+}
+
+/** With the starting health H, a visit has `min(top, H + total)`. */
+type Visit = [
+  cell: number,
+  step: string,
+  total: Amount | null,
+  top: Amount | null,
+  refills: boolean,
+  by: string | null,
+];
+type Line = [cell: number, isLink: boolean][];
+
+interface RouteData {
+  text: string;
+  line: Line;
+  visits: Visit[] | null;
+  loops: number[][];
+}
+
+interface View {
+  headline: string;
+  remarks: string[];
+  rules: string[];
+  unit: [numerator: number, decimals: number];
+  board: BoardData;
+  colorBy: "need" | "value";
+  colorWords: [meaning: string, withoutColor: string];
+  colorRange: [number, number];
+  isRange: boolean;
+  isClassic: boolean;
+  start: number;
+  moves: string[];
+  floor: Amount;
+  cap: Amount | null;
+  need: Amount | null;
+  atLeast: Amount | null;
+  route: RouteData | null;
+  tradeoffs: { health: Amount; endHealth: Amount; route: RouteData }[];
+  tradeoffCount: number;
+  cells: {
+    /** `#` for a wall, a space outside the maps, `/` where there is no colour, else `.`. */
+    kinds: string;
+    values: (Amount | null)[];
+    needs: (Amount | null)[];
+    next: ([cell: number, move: string] | null)[];
+    heights: (number | null)[];
+  };
+}
+
+/** A route as it goes with one starting health. It ends where the walker dies. */
+interface Walk {
+  stops: { cell: number; step: string; health: bigint }[];
+  dies: boolean;
+}
+
+/** What lies on the board for the moment. */
+interface Overlay {
+  line: Line;
+  loops: number[][];
+  /** The best way on from the room that is pointed at. */
+  trail: number[];
+  frames: number[];
+  cursor: number | null;
+  walker: { cell: number; isDead: boolean } | null;
+  /** Rooms that need more than this are faded. */
+  health: bigint | null;
+  /** The needs of cells before this one are not worked out yet. */
+  firstFilled: number;
+}
