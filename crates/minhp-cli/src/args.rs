@@ -29,9 +29,18 @@ impl Args for SettingFlags {
                 |text: &str| setting.set(&mut Settings::default(), text).map(|()| text.to_owned());
             let flag = Arg::new(setting.name)
                 .long(setting.name)
-                .value_name(setting.form)
+                .help_heading(if setting.is_for_reading {
+                    "Several maps, heights and graphs"
+                } else {
+                    "Rules"
+                })
                 .help(setting.help);
-            flag.action(if setting.repeats { ArgAction::Append } else { ArgAction::Set })
+            if setting.form.is_empty() {
+                let switch = flag.action(ArgAction::Set).num_args(0);
+                return switch.default_missing_value("true").value_parser(checked);
+            }
+            flag.value_name(setting.form)
+                .action(if setting.repeats { ArgAction::Append } else { ArgAction::Set })
                 .allow_negative_numbers(true)
                 .value_parser(checked)
         }))
@@ -66,7 +75,7 @@ pub(crate) struct ReadArgs {
     /// A grid in place of a file, such as '[[-2,-3],[-5,1]]'
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub(crate) grid: Option<String>,
-    /// The kind of file: auto, literal, delimited, judge, npy, xlsx, map or tiled
+    /// The kind of file: auto, literal, delimited, judge, npy, xlsx, map, tiled, ldtk, raster, edges or graphml
     #[arg(long, value_name = "KIND", default_value = "auto")]
     format: Format,
     /// Whether the first row is a header
@@ -117,19 +126,15 @@ pub(crate) struct LevelArgs {
     pub(crate) read: ReadArgs,
 }
 
-/// The one file of a command that takes no more.
+/// The one level of a command that takes no more.
 #[derive(Args)]
 pub(crate) struct FileArgs {
-    /// A number grid or a map; `-` or none for standard input
-    pub(crate) file: Option<PathBuf>,
-    /// Which grid of a file that holds several, counted from 1
-    #[arg(long, value_name = "N")]
-    pub(crate) case: Option<NonZeroUsize>,
-}
-
-/// A health that the user gives.
-pub(crate) fn health() -> clap::builder::RangedI64ValueParser {
-    clap::value_parser!(i64).range(0..=minhp::MAX_HEALTH)
+    /// A level, or with --join several maps; `-` or none for standard input
+    #[arg(value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// Which grid or map of a file that holds several: its number from 1, or its name
+    #[arg(long, value_name = "N|NAME")]
+    pub(crate) case: Option<String>,
 }
 
 fn parse_switch(text: &str) -> Result<Switch, String> {

@@ -2,23 +2,71 @@
 
 use std::io::{self, Write};
 
-use minhp::{Answer, KeyEvent, KeyUse};
-use minhp_formats::printable;
+use minhp::{Answer, KeyEvent, KeyUse, Notation, Pos};
+use minhp_formats::{Amount, Position, json_amount, printable};
 
+use crate::inputs::Input;
 use crate::outcome::{Failure, say};
 
-/// One grid of one file.
-pub(crate) struct Case<'a> {
-    pub(crate) file: &'a str,
+/// One grid or map of one file, or several that are joined.
+#[derive(Clone, Default)]
+pub(crate) struct Case {
+    /// As it was given; the first of those that are joined.
+    pub(crate) file: String,
+    /// The last of those.
+    pub(crate) last_file: Option<String>,
+    /// The file that it lies in.
+    pub(crate) path: String,
     /// From 1.
-    pub(crate) number: usize,
-    pub(crate) has_siblings: bool,
+    pub(crate) ordinal: usize,
+    pub(crate) name: Option<String>,
+    has_siblings: bool,
+    pub(crate) notation: Notation,
+    pub(crate) position: Option<Position>,
 }
 
-impl Case<'_> {
+impl Case {
+    pub(crate) fn of_inputs(inputs: &[Input]) -> Self {
+        let (file, last_file) = (inputs[0].name(), inputs[1..].last().map(Input::name));
+        Self { path: file.clone(), file, last_file, ordinal: 1, ..Self::default() }
+    }
+
+    pub(crate) fn of_read(
+        &self,
+        read: &minhp_formats::Case,
+        ordinal: usize,
+        has_siblings: bool,
+    ) -> Self {
+        let (path, name, position) = (read.file.clone(), read.name.clone(), read.position.clone());
+        let notation = read.notation().cloned().unwrap_or_default();
+        Self { path, ordinal, name, has_siblings, notation, position, ..self.clone() }
+    }
+
     pub(crate) fn label(&self) -> String {
-        let file = printable(if self.file == "-" { "standard input" } else { self.file });
-        if self.has_siblings { format!("{file} (case {})", self.number) } else { file }
+        self.label_with(|file| if file == "-" { "standard input" } else { file })
+    }
+
+    /// `shorten` gives what to call a file.
+    pub(crate) fn label_with(&self, shorten: impl Fn(&str) -> &str) -> String {
+        let file = shorten(&self.file);
+        printable(&match (&self.last_file, &self.name) {
+            (Some(last), _) => format!("{file} to {}", shorten(last)),
+            (_, Some(name)) => format!("{file} ({name})"),
+            _ if self.has_siblings => format!("{file} (case {})", self.ordinal),
+            _ => file.to_owned(),
+        })
+    }
+
+    pub(crate) fn place(&self, pos: Pos) -> String {
+        printable(&self.notation.place(pos).to_string())
+    }
+
+    pub(crate) fn number(&self, units: i64) -> serde_json::Value {
+        json_amount(&self.notation, units)
+    }
+
+    pub(crate) fn health(&self, given: &Amount) -> Result<i64, Failure> {
+        Ok(given.as_health(&self.label(), self.notation.resolution)?)
     }
 
     pub(crate) fn refuse(&self, message: impl std::fmt::Display) -> Failure {
@@ -29,7 +77,7 @@ impl Case<'_> {
     pub(crate) fn check_is_alone(&self) -> Result<(), Failure> {
         let several = || {
             Failure::in_file(
-                self.file,
+                &self.file,
                 "it holds several grids and the output holds one; pick it with --case N",
             )
         };
@@ -38,10 +86,12 @@ impl Case<'_> {
 
     /// A line above the results of one of several grids.
     pub(crate) fn heading(&self, out: &mut dyn Write) -> io::Result<()> {
-        match (self.has_siblings, self.number) {
+        let name =
+            self.name.as_ref().map_or(String::new(), |name| format!(": {}", printable(name)));
+        match (self.has_siblings, self.ordinal) {
             (false, _) => Ok(()),
-            (true, 1) => writeln!(out, "case 1"),
-            (true, number) => writeln!(out, "\ncase {number}"),
+            (true, 1) => writeln!(out, "case 1{name}"),
+            (true, ordinal) => writeln!(out, "\ncase {ordinal}{name}"),
         }
     }
 

@@ -3,19 +3,22 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use minhp_formats::{Error, Reader, Source};
+use minhp_formats::{Error, Join, Reader, Source};
 
-use crate::outcome::Failure;
+use crate::outcome::{Failure, say};
 
 /// What lies beside levels in a folder. Any other file counts as a level, so
 /// that none is passed over for its name.
-const NOT_LEVELS: [&str; 22] = [
+const NOT_LEVELS: [&str; 25] = [
     "toml",
     "tsx",
     "tsj",
     "tx",
     "tj",
-    "world",
+    "prj",
+    "tfw",
+    "ase",
+    "psd",
     "tiled-project",
     "tiled-session",
     "md",
@@ -85,51 +88,90 @@ fn is_part_of_a_map(path: &Path) -> bool {
     typed.is_some_and(|typed| ["tileset", "template"].contains(&&*typed.r#type))
 }
 
-fn is_level(path: &Path) -> bool {
+fn is_level(path: &Path, join: Option<Join>) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     // A broken link counts, so that it is reported. A pipe or a device does not.
     let is_special = path.exists() && !path.is_file();
-    !(is_special
-        || NOT_LEVELS.contains(&&*extension)
-        || extension == "json" && is_part_of_a_map(path))
+    !is_special
+        && match &*extension {
+            "json" => !is_part_of_a_map(path),
+            // Its maps are met by themselves.
+            "world" => join == Some(Join::World),
+            // Its project reads it.
+            "ldtkl" => {
+                !path.parent().is_some_and(|folder| folder.with_added_extension("ldtk").exists())
+            }
+            other => !NOT_LEVELS.contains(&other),
+        }
 }
 
-fn add_levels(folder: &Path, levels: &mut Vec<PathBuf>) {
+fn add_levels(folder: &Path, join: Option<Join>, levels: &mut Vec<PathBuf>) {
     let Ok(mut entries) = folder.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>)
     else {
         // Reading it as a level reports why.
         return levels.push(folder.to_owned());
     };
     entries.sort_by_key(std::fs::DirEntry::file_name);
+    if join.is_some() {
+        // Floor 10 comes after floor 9.
+        entries.sort_by(|one, other| {
+            natord::compare(
+                &one.file_name().to_string_lossy(),
+                &other.file_name().to_string_lossy(),
+            )
+        });
+    }
     for entry in
         entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
     {
         let path = entry.path();
         // Links to folders are not followed: they can lead in a circle.
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            add_levels(&path, levels);
-        } else if is_level(&path) {
+            add_levels(&path, join, levels);
+        } else if is_level(&path, join) {
             levels.push(path);
         }
     }
 }
 
-/// The paths, with each folder replaced by the levels in and below it.
-pub(crate) fn expand_folders(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+/// The paths, with each folder replaced by the levels in and below it, less those that the
+/// rules exclude. A `report` of an earlier run is no level.
+pub(crate) fn expand_folders(
+    paths: &[PathBuf],
+    reader: &Reader,
+    report: Option<&Path>,
+) -> Result<Vec<PathBuf>, Failure> {
+    let is_the_report = |path: &Path| {
+        let is_xml = path.extension().is_some_and(|ending| ending == "xml");
+        is_xml && report.is_some_and(|report| check_output(report, [path]).is_err())
+    };
     let mut levels = Vec::new();
     for path in paths {
-        let before = levels.len();
-        if path.is_dir() {
-            add_levels(path, &mut levels)
+        if !path.is_dir() && reader.excludes(&path.to_string_lossy()) {
+            say(
+                "note",
+                minhp_formats::printable(&format!("{}: the rules exclude it", path.display())),
+            );
+        } else if !path.is_dir() {
+            levels.push(path.clone());
         } else {
-            levels.push(path.clone())
+            let mut found = Vec::new();
+            add_levels(path, reader.settings.join, &mut found);
+            if found.is_empty() {
+                return Err(Failure::in_file(
+                    &path.to_string_lossy(),
+                    "this folder holds no levels; check the path",
+                ));
+            }
+            levels.extend(
+                found.into_iter().filter(|path| {
+                    !reader.excludes(&path.to_string_lossy()) && !is_the_report(path)
+                }),
+            );
         }
-        if levels.len() == before {
-            return Err(Failure::in_file(
-                &path.to_string_lossy(),
-                "this folder holds no levels; check the path",
-            ));
-        }
+    }
+    if levels.is_empty() && !paths.is_empty() {
+        return Err(Failure::usage("every level is excluded; narrow `exclude` in the rules file"));
     }
     Ok(levels)
 }

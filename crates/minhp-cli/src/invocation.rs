@@ -7,11 +7,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use minhp::{Level, Options};
-use minhp_formats::{Error, Loaded, Reader, Source, in_order, printable};
+use minhp_formats::{Error, Reader, Want, in_order, printable};
 
 use crate::args::{FileArgs, LevelArgs};
 use crate::case::Case;
-use crate::inputs::{Input, check_output};
+use crate::inputs::{Input, check_output, expand_folders};
 use crate::outcome::{Failure, Status, say};
 use crate::output::results;
 use crate::progress::Progress;
@@ -19,75 +19,119 @@ use crate::progress::Progress;
 pub(crate) struct Invocation {
     pub(crate) reader: Reader,
     pub(crate) options: Options,
-    inputs: Vec<Input>,
+    /// What is read together: each input by itself, or all of them if they are joined.
+    groups: Vec<Vec<Input>>,
     progress: Progress,
-    /// Only this grid of each file is wanted.
-    case: Option<NonZeroUsize>,
+    /// The number or the name of the only grid of each file that is wanted.
+    case: Option<String>,
     /// What no output may replace.
     protected: Vec<PathBuf>,
     is_strict: bool,
+    /// Whether folders were given, so that every `[[level]]` should find its map.
+    is_whole_game: bool,
 }
 
-/// What a file gave.
-pub(crate) struct Found<T> {
-    pub(crate) cases: Vec<T>,
-    pub(crate) warnings: Vec<String>,
-}
-
-impl<T> From<Loaded<T>> for Found<T> {
-    fn from(Loaded { cases, warnings, .. }: Loaded<T>) -> Self {
-        Self { cases, warnings }
-    }
-}
-
-/// Why a file gave nothing.
+/// Why a file or one of its cases gave nothing.
 pub(crate) struct Refusal {
     pub(crate) message: String,
     /// The same in a few words, without the file.
     pub(crate) cause: String,
+    /// The file at fault, and a line of it.
+    pub(crate) place: Option<(String, Option<u64>)>,
 }
 
 impl Refusal {
     pub(crate) fn new(file: &str, cause: impl std::fmt::Display) -> Self {
         let cause = printable(&cause.to_string());
-        Self { message: format!("{}: {cause}", printable(file)), cause }
+        Self { message: format!("{}: {cause}", printable(file)), cause, place: None }
     }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        Self { message: error.to_string(), cause: error.cause() }
+        Self {
+            message: error.to_string(),
+            cause: error.cause(),
+            place: Some((error.file().to_owned(), error.line())),
+        }
     }
 }
 
+/// What a case gave, with the warnings and notes that go before it.
+struct Found<T> {
+    case: Case,
+    messages: Vec<(&'static str, String)>,
+    result: Result<T, Refusal>,
+}
+
 impl Invocation {
+    /// Folders count only where maps are joined.
     pub(crate) fn new(files: &[PathBuf], args: &LevelArgs) -> Result<Self, Failure> {
+        Self::of(files, args, false, None)
+    }
+
+    /// `report` is a file that the call writes.
+    pub(crate) fn of_folders(
+        files: &[PathBuf],
+        args: &LevelArgs,
+        report: Option<&Path>,
+    ) -> Result<Self, Failure> {
+        let invocation = Self::of(files, args, true, report)?;
+        report.map_or(Ok(()), |report| invocation.check_output(report)).map(|()| invocation)
+    }
+
+    pub(crate) fn of_one_level(file: &FileArgs, args: &LevelArgs) -> Result<Self, Failure> {
+        let mut invocation = Self::new(&file.files, args)?;
+        if invocation.groups.len() > 1 {
+            return Err(Failure::usage("this command takes one file; give several with --join"));
+        }
+        invocation.case.clone_from(&file.case);
+        Ok(invocation)
+    }
+
+    fn of(
+        files: &[PathBuf],
+        args: &LevelArgs,
+        takes_folders: bool,
+        report: Option<&Path>,
+    ) -> Result<Self, Failure> {
         let (mut reader, mut options) = (args.read.reader(), Options::default());
         reader.settings = args.rules.flags.0.clone();
         if let Some(path) = &args.rules.rules {
             reader.add_rules(&reader.open(path)?)?;
         }
-        reader.settings.rules().check().map_err(Failure::usage)?;
         options.threads = reader.threads;
         options.time_limit = reader.settings.time_limit.unwrap_or(options.time_limit);
-        let inputs = Input::list(files, args.read.grid.as_deref())?;
-        let protected =
-            files.iter().chain(&args.rules.rules).cloned().chain([PathBuf::from("-")]).collect();
+        let is_joined = reader.settings.join.is_some();
+        let is_whole_game = takes_folders && files.iter().any(|path| path.is_dir());
+        let files = if takes_folders || is_joined {
+            expand_folders(files, &reader, report)?
+        } else {
+            files.to_vec()
+        };
+        let inputs = Input::list(&files, args.read.grid.as_deref())?;
+        let groups = if is_joined {
+            vec![inputs]
+        } else {
+            inputs.into_iter().map(|input| vec![input]).collect()
+        };
+        let others = [args.rules.rules.clone(), reader.settings.nodes.clone(), Some("-".into())];
+        let protected = files.into_iter().chain(others.into_iter().flatten()).collect();
+        let (progress, is_strict) = (Progress::start(), args.read.strict);
         Ok(Self {
             reader,
             options,
-            inputs,
-            progress: Progress::start(),
+            groups,
+            progress,
             case: None,
             protected,
-            is_strict: args.read.strict,
+            is_strict,
+            is_whole_game,
         })
     }
 
-    pub(crate) fn of_one_file(file: &FileArgs, args: &LevelArgs) -> Result<Self, Failure> {
-        let mut invocation = Self::new(file.file.as_slice(), args)?;
-        invocation.case = file.case;
-        Ok(invocation)
+    pub(crate) fn has_several_files(&self) -> bool {
+        self.groups.len() > 1
     }
 
     pub(crate) fn check_output(&self, output: &Path) -> Result<(), Failure> {
@@ -106,11 +150,10 @@ impl Invocation {
         });
         let (progress, limit, began) =
             (self.progress.clone(), self.options.time_limit, std::time::Instant::now());
+        let notation = minhp::Notation::new(Default::default(), self.reader.settings.resolution);
         self.options.watch(move |bounds| {
-            progress.set(
-                || format!("searching, need {bounds}"),
-                Some(began.elapsed().div_duration_f64(limit).min(1.0)),
-            );
+            let share = began.elapsed().div_duration_f64(limit).min(1.0);
+            progress.set(|| format!("searching, need {}", notation.answer(bounds)), Some(share));
             ControlFlow::Continue(())
         });
     }
@@ -121,43 +164,99 @@ impl Invocation {
         if self.is_strict { Status::BadInput } else { Status::Answered }
     }
 
-    fn warn_of_unused_entries(&self) -> Status {
-        self.reader
-            .legend
-            .unused()
-            .iter()
-            .map(|warning| self.warn(warning))
-            .max()
-            .unwrap_or_default()
-    }
-
     /// Gives one input all the threads, or several inputs a share each. Returns how
     /// many are worked on at once.
     fn share_threads(&mut self) -> usize {
-        if self.inputs.len() == 1 {
+        if self.groups.len() == 1 {
             self.watch();
             return 1;
         }
-        let workers = self.options.thread_count().min(self.inputs.len());
+        let workers = self.options.thread_count().min(self.groups.len());
         self.options.threads = NonZeroUsize::new(self.options.thread_count() / workers);
         self.reader.threads = self.options.threads;
         workers
     }
 
-    /// Loads every input, several at a time, and has `print` show each grid in
-    /// order. An input that cannot be loaded is shown as an `Err`, after its error.
+    /// The cases of a group that are wanted. One that cannot be read at all is one case.
+    fn load(
+        &self,
+        group: &[Input],
+        want: Want,
+        warns_of_unused: bool,
+    ) -> Vec<Found<minhp_formats::Case>> {
+        let whole = Case::of_inputs(group);
+        let refused = |refusal| {
+            vec![Found { case: whole.clone(), messages: Vec::new(), result: Err(refusal) }]
+        };
+        let sources =
+            group.iter().map(|input| input.open(&self.reader)).collect::<Result<Vec<_>, _>>();
+        let mut loaded = match sources.and_then(|sources| self.reader.load(&sources, want)) {
+            Ok(loaded) => loaded,
+            Err(error) => return refused(error.into()),
+        };
+        let count = loaded.cases.len();
+        let is_wanted = |(case, number): &(minhp_formats::Case, usize)| {
+            self.case.as_ref().is_none_or(|wanted| {
+                wanted.parse() == Ok(*number) || case.name.as_ref() == Some(wanted)
+            })
+        };
+        let cases: Vec<_> =
+            std::mem::take(&mut loaded.cases).into_iter().zip(1..).filter(is_wanted).collect();
+        if let Some(wanted) = self.case.as_ref().filter(|_| cases.is_empty()) {
+            return refused(Refusal::new(
+                &whole.file,
+                format!("there is no case {wanted}; give --case from 1 to {count}"),
+            ));
+        } else if warns_of_unused && cases.iter().all(|case| case.0.notation().is_some()) {
+            loaded.warnings.extend(self.reader.legend.unused());
+        }
+        let (has_siblings, is_doubted) = (cases.len() > 1, !loaded.warnings.is_empty());
+        let found = |(mut read, number): (minhp_formats::Case, usize)| {
+            let case = whole.of_read(&read, number, has_siblings);
+            let mut warnings =
+                [std::mem::take(&mut loaded.warnings), std::mem::take(&mut read.warnings)].concat();
+            let cause = "it has a warning, which --strict makes an error";
+            let result = match warnings.pop_if(|_| self.is_strict) {
+                Some(message) => Err(Refusal { message, cause: cause.into(), place: None }),
+                None if self.is_strict && is_doubted => Err(Refusal::new(&case.label(), cause)),
+                None => Ok(read),
+            };
+            let kind = if self.is_strict { "error" } else { "warning" };
+            let notes = loaded.notes.drain(..).map(|note| ("note", note));
+            Found {
+                case,
+                messages: notes
+                    .chain(warnings.into_iter().map(|warning| (kind, warning)))
+                    .collect(),
+                result,
+            }
+        };
+        cases.into_iter().map(found).collect()
+    }
+
+    /// Has `work` compute on every case of every input, several inputs at a time, and `print`
+    /// show each in order. One that fails is shown as an `Err`, after its error.
     pub(crate) fn each_case<T: Send>(
         &mut self,
-        load: impl Fn(&Reader, &Source, &Options) -> Result<Found<T>, Refusal> + Sync,
-        mut print: impl FnMut(&mut dyn Write, &Case<'_>, Result<T, &Refusal>) -> Result<Status, Failure>
+        want: Want,
+        work: impl Fn(minhp_formats::Case, &Options) -> Result<T, Refusal> + Sync,
+        mut print: impl FnMut(&mut dyn Write, &Case, Result<T, &Refusal>) -> Result<Status, Failure>
         + Send,
     ) -> Result<Status, Failure> {
         let (workers, count, is_watched) =
-            (self.share_threads(), self.inputs.len(), io::stdout().is_terminal());
+            (self.share_threads(), self.groups.len(), io::stdout().is_terminal());
         let (mut out, mut status) = (results(), Status::default());
-        let work =
-            |nth: usize| load(&self.reader, &self.inputs[nth].open(&self.reader)?, &self.options);
-        in_order(count, workers, count, work, |nth, found| {
+        let worked = |Found { case, messages, result }: Found<minhp_formats::Case>| {
+            let result = result.and_then(|read| {
+                let options = read.options(&self.options);
+                work(read, &options)
+            });
+            Found { case, messages, result }
+        };
+        let produce = |nth: usize| {
+            Vec::from_iter(self.load(&self.groups[nth], want, false).into_iter().map(&worked))
+        };
+        in_order(count, workers, count, produce, |nth, cases| {
             if count > 1 {
                 self.progress.set(
                     || format!("{} of {count} files", nth + 1),
@@ -165,12 +264,20 @@ impl Invocation {
                 );
             }
             self.progress.aside(|| {
-                status = status.max(self.deliver(
-                    &mut out,
-                    &self.inputs[nth].name(),
-                    found,
-                    &mut print,
-                )?);
+                for Found { case, messages, result } in cases {
+                    if result.is_err() || !messages.is_empty() {
+                        // Keep messages in their place among the results.
+                        out.flush()?;
+                    }
+                    messages.into_iter().for_each(|(kind, message)| say(kind, message));
+                    status = status.max(match result {
+                        Ok(item) => print(&mut out, &case, Ok(item))?,
+                        Err(refusal) => {
+                            say("error", &refusal.message);
+                            print(&mut out, &case, Err(&refusal)).map(|_| Status::BadInput)?
+                        }
+                    });
+                }
                 if is_watched || nth + 1 == count {
                     out.flush().map_err(Failure::Output)
                 } else {
@@ -180,94 +287,45 @@ impl Invocation {
         })?;
         self.progress.finish();
         // An entry may have been meant for a level that could not be read.
-        Ok(if status == Status::BadInput {
-            status
-        } else {
-            status.max(self.warn_of_unused_entries())
-        })
-    }
-
-    /// Shows one file's results, or its error.
-    fn deliver<T>(
-        &self,
-        out: &mut dyn Write,
-        file: &str,
-        found: Result<Found<T>, Refusal>,
-        mut print: impl FnMut(&mut dyn Write, &Case<'_>, Result<T, &Refusal>) -> Result<Status, Failure>,
-    ) -> Result<Status, Failure> {
-        if !found.as_ref().is_ok_and(|found| found.warnings.is_empty()) {
-            // Keep messages in their place among the results.
-            out.flush()?;
-        }
-        match found.and_then(|found| self.accept(file, found)) {
-            Ok(cases) => {
-                self.number(file, cases).try_fold(Status::default(), |status, (case, item)| {
-                    Ok(status.max(print(out, &case, Ok(item))?))
-                })
-            }
-            Err(refusal) => {
-                say("error", &refusal.message);
-                print(out, &Case { file, number: 1, has_siblings: false }, Err(&refusal))
-                    .map(|_| Status::BadInput)
-            }
-        }
-    }
-
-    /// Says a file's warnings, and picks the grids that are wanted.
-    fn accept<T>(
-        &self,
-        file: &str,
-        Found { mut cases, mut warnings }: Found<T>,
-    ) -> Result<Vec<T>, Refusal> {
-        let refusal = warnings.pop_if(|_| self.is_strict);
-        for warning in &warnings {
-            self.warn(warning);
-        }
-        if let Some(message) = refusal {
-            return Err(Refusal {
-                message,
-                cause: "it has a warning, which --strict makes an error".into(),
-            });
-        }
-        match self.case.map(usize::from) {
-            Some(case) if case > cases.len() => Err(Refusal::new(
-                file,
-                format!("there is no case {case}; give --case from 1 to {}", cases.len()),
-            )),
-            Some(case) => Ok(vec![cases.swap_remove(case - 1)]),
-            None => Ok(cases),
-        }
+        let sections = self.reader.unused_sections().into_iter().filter(|_| self.is_whole_game);
+        let unused = self
+            .reader
+            .legend
+            .unused()
+            .into_iter()
+            .chain(sections)
+            .filter(|_| status != Status::BadInput);
+        Ok(unused.map(|warning| self.warn(warning)).fold(status, Status::max))
     }
 
     /// Reads the one input into memory, has `work` compute on each grid, and
     /// `print` show the result.
     pub(crate) fn each_level<T>(
         &mut self,
-        mut work: impl FnMut(&Case<'_>, Level, &Options) -> Result<T, Failure>,
-        mut print: impl FnMut(&Self, &mut dyn Write, &Case<'_>, T) -> Result<Status, Failure>,
+        mut work: impl FnMut(&Case, Level, &Options) -> Result<T, Failure>,
+        mut print: impl FnMut(&Self, &mut dyn Write, &Case, T) -> Result<Status, Failure>,
     ) -> Result<Status, Failure> {
         self.watch();
-        let (input, mut out, mut status) = (&self.inputs[0], results(), Status::default());
-        let file = &*input.name();
-        let mut found = Found::from(self.reader.read(&input.open(&self.reader)?)?);
-        found.warnings.extend(self.reader.legend.unused());
-        let levels = self
-            .progress
-            .aside(|| self.accept(file, found))
-            .map_err(|refusal| Failure::Refused(refusal.message))?;
-        for (case, level) in self.number(file, levels) {
-            let result = work(&case, level, &self.options)?;
+        let (mut out, mut status) = (results(), Status::default());
+        for Found { case, messages, result } in self.load(&self.groups[0], Want::Level, true) {
+            self.progress
+                .aside(|| messages.into_iter().for_each(|(kind, message)| say(kind, message)));
+            let (options, level) = match result
+                .and_then(|read| Ok((read.options(&self.options), read.into_level()?)))
+            {
+                Ok(found) => found,
+                Err(refusal) => {
+                    status = self.progress.aside(|| Failure::Refused(refusal.message).report());
+                    continue;
+                }
+            };
+            let result = work(&case, level, &options)?;
             status = status.max(self.progress.aside(|| {
                 let status = print(self, &mut out, &case, result)?;
                 out.flush().map(|()| status).map_err(Failure::Output)
             })?);
         }
         Ok(status)
-    }
-
-    fn number<'a, T>(&self, file: &'a str, items: Vec<T>) -> impl Iterator<Item = (Case<'a>, T)> {
-        let (has_siblings, first) = (items.len() > 1, self.case.map_or(1, usize::from));
-        (first..).map(move |number| Case { file, number, has_siblings }).zip(items)
     }
 }
 

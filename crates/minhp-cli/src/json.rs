@@ -2,15 +2,18 @@
 
 use std::io::{self, Write};
 
-use minhp::{Answer, KeyEvent, Reason, Trap, Visit};
+use minhp::{Answer, KeyEvent, Pos, Reason, Trap, Visit};
 use serde::Serialize;
 
 use crate::case::Case;
 
+/// Whole, or a decimal if the level has a resolution.
+pub(crate) type Number = serde_json::Value;
+
 #[derive(Serialize)]
 pub(crate) struct Solved {
-    need: Option<i64>,
-    at_least: Option<i64>,
+    need: Option<Number>,
+    at_least: Option<Number>,
     exact: bool,
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -20,12 +23,12 @@ pub(crate) struct Solved {
 
 impl Solved {
     /// `None` for a level that could not be read.
-    pub(crate) fn new(answer: Option<&Answer>) -> Self {
+    pub(crate) fn new(case: &Case, answer: Option<&Answer>) -> Self {
         let reason = answer.and_then(Answer::reason);
         let key = if let Some(Reason::Key(name)) = reason { Some(name.clone()) } else { None };
         Self {
-            need: answer.and_then(Answer::need),
-            at_least: answer.and_then(Answer::at_least),
+            need: answer.and_then(Answer::need).map(|need| case.number(need)),
+            at_least: answer.and_then(Answer::at_least).map(|least| case.number(least)),
             exact: answer.is_some_and(Answer::is_exact),
             reason: reason.map(Reason::name),
             key,
@@ -35,15 +38,39 @@ impl Solved {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Room {
-    row: usize,
-    col: usize,
-    health: i64,
+#[serde(untagged)]
+enum Place<'a> {
+    Node {
+        node: &'a str,
+    },
+    Room {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        map: Option<&'a str>,
+        row: usize,
+        col: usize,
+    },
 }
 
-impl From<Visit> for Room {
-    fn from(visit: Visit) -> Self {
-        Self { row: visit.pos.row, col: visit.pos.col, health: visit.health }
+impl<'a> Place<'a> {
+    fn new(case: &'a Case, pos: Pos) -> Self {
+        match case.notation.place(pos) {
+            minhp::Place::Node(node) => Self::Node { node },
+            minhp::Place::InMap(map, Pos { row, col }) => Self::Room { map: Some(map), row, col },
+            _ => Self::Room { map: None, row: pos.row, col: pos.col },
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Room<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    health: Number,
+}
+
+impl<'a> Room<'a> {
+    pub(crate) fn new(case: &'a Case, visit: Visit) -> Self {
+        Self { place: Place::new(case, visit.pos), health: case.number(visit.health) }
     }
 }
 
@@ -51,57 +78,49 @@ impl From<Visit> for Room {
 #[derive(Serialize)]
 pub(crate) struct Key<'a> {
     step: u64,
-    row: usize,
-    col: usize,
+    #[serde(flatten)]
+    place: Place<'a>,
     key: &'a str,
     event: &'static str,
     count: u32,
     held: u64,
 }
 
-impl<'a> From<&'a KeyEvent> for Key<'a> {
-    fn from(KeyEvent { step, pos, key, kind, count, held, .. }: &'a KeyEvent) -> Self {
-        Self {
-            step: *step,
-            row: pos.row,
-            col: pos.col,
-            key,
-            event: kind.name(),
-            count: *count,
-            held: *held,
-        }
+impl<'a> Key<'a> {
+    pub(crate) fn new(case: &'a Case, event: &'a KeyEvent) -> Self {
+        let KeyEvent { step, pos, ref key, kind, count, held, .. } = *event;
+        Self { step, place: Place::new(case, pos), key, event: kind.name(), count, held }
     }
 }
 
 /// A walk that gets stuck.
 #[derive(Serialize)]
-pub(crate) struct Stuck {
+pub(crate) struct Stuck<'a> {
     moves: String,
-    row: usize,
-    col: usize,
+    #[serde(flatten)]
+    place: Place<'a>,
     cause: String,
 }
 
-impl From<&Trap> for Stuck {
-    fn from(trap: &Trap) -> Self {
-        Self {
-            moves: trap.route.to_string(),
-            row: trap.pos.row,
-            col: trap.pos.col,
-            cause: trap.to_string(),
-        }
+impl<'a> Stuck<'a> {
+    pub(crate) fn new(case: &'a Case, trap: &Trap) -> Self {
+        let moves = case.notation.route(&trap.route).to_string();
+        Self { moves, place: Place::new(case, trap.pos), cause: trap.to_string() }
     }
 }
 
-/// Writes a line with `file`, `case` and then the `fields`.
-pub(crate) fn line(out: &mut dyn Write, case: &Case<'_>, fields: impl Serialize) -> io::Result<()> {
+/// Writes a line with `file`, `case`, its `name` if it has one, and then the `fields`.
+pub(crate) fn line(out: &mut dyn Write, case: &Case, fields: impl Serialize) -> io::Result<()> {
     #[derive(Serialize)]
     struct Line<'a, T> {
         file: &'a str,
         case: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<&'a str>,
         #[serde(flatten)]
         fields: T,
     }
-    serde_json::to_writer(&mut *out, &Line { file: case.file, case: case.number, fields })?;
+    let line = Line { file: &case.file, case: case.ordinal, name: case.name.as_deref(), fields };
+    serde_json::to_writer(&mut *out, &line)?;
     writeln!(out)
 }

@@ -10,6 +10,8 @@ mod json;
 mod outcome;
 mod output;
 mod progress;
+mod reports;
+mod table_output;
 mod verdict;
 
 use std::ffi::OsString;

@@ -1,7 +1,7 @@
 //! What `check` makes of a level.
 
 use minhp::{Stuck, Trap};
-use minhp_formats::{Solution, printable};
+use minhp_formats::{Amount, Case, Error, Solution, printable};
 use serde::Serialize;
 
 use crate::outcome::Status;
@@ -39,22 +39,43 @@ pub(crate) struct Checked {
     pub(crate) solution: Solution,
     /// `None` unless it was asked for.
     pub(crate) stuck: Option<Stuck>,
-}
-
-impl Checked {
-    pub(crate) fn trap(&self) -> Option<&Trap> {
-        if let Some(Stuck::Possible(trap)) = &self.stuck { Some(trap) } else { None }
-    }
+    pub(crate) limits: Limits,
 }
 
 /// What a level's need must lie between.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Limits {
     pub(crate) at_least: Option<i64>,
+    /// No player has more than the cap.
     pub(crate) health: Option<i64>,
+    /// Whether more was given.
+    pub(crate) is_capped: bool,
 }
 
 impl Limits {
+    /// Those of the flags, or else of the case's settings.
+    pub(crate) fn of(
+        case: &Case,
+        health: Option<&Amount>,
+        at_least: Option<&Amount>,
+    ) -> Result<Self, Error> {
+        let Some(notation) = case.notation() else { return Ok(Self::default()) };
+        let (file, resolution, cap) =
+            (&case.file, notation.resolution, case.cap().unwrap_or(i64::MAX));
+        let health = health
+            .or(case.settings.health.as_ref())
+            .map(|given| given.as_health(file, resolution))
+            .transpose()?;
+        let at_least = at_least
+            .or(case.settings.at_least.as_ref())
+            .map(|given| given.as_least_need(file, resolution));
+        Ok(Self {
+            at_least: at_least.transpose()?,
+            health: health.map(|health| health.min(cap)),
+            is_capped: health > Some(cap),
+        })
+    }
+
     /// The healths of which a verdict must know whether they are enough.
     pub(crate) fn healths_to_settle(self) -> Vec<i64> {
         [self.health.unwrap_or(i64::MAX)]
@@ -62,9 +83,16 @@ impl Limits {
             .chain(self.at_least.map(|least| least - 1))
             .collect()
     }
+}
 
-    pub(crate) fn verdict(self, Checked { solution, stuck }: &Checked) -> Verdict {
-        let (wanted, health) = (self.at_least.unwrap_or(0), self.health.unwrap_or(i64::MAX));
+impl Checked {
+    pub(crate) fn trap(&self) -> Option<&Trap> {
+        if let Some(Stuck::Possible(trap)) = &self.stuck { Some(trap) } else { None }
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        let Self { solution, stuck, limits } = self;
+        let (wanted, health) = (limits.at_least.unwrap_or(0), limits.health.unwrap_or(i64::MAX));
         let by_need = match (solution.answer.at_least(), solution.answer.need()) {
             (None, _) => Verdict::Impossible,
             (Some(low), _) if low > health => Verdict::TooHard,
@@ -80,20 +108,24 @@ impl Limits {
         }
     }
 
-    pub(crate) fn details(self, checked: &Checked) -> String {
-        let Solution { answer, journey, .. } = &checked.solution;
-        let margin = self.health.map_or(String::new(), |health| {
-            let [least, most] = [answer.need(), answer.at_least()]
-                .map(|need| need.map_or("?".to_owned(), |need| (health - need).to_string()));
+    /// A second line has the walk that gets stuck, if there is one.
+    pub(crate) fn details(&self) -> String {
+        let Solution { answer, journey, notation, .. } = &self.solution;
+        let margin = self.limits.health.map_or(String::new(), |health| {
+            let [least, most] = [answer.need(), answer.at_least()].map(|need| {
+                need.map_or("?".to_owned(), |need| notation.amount(health - need).to_string())
+            });
             if answer.is_exact() {
                 format!(", margin {least}")
             } else {
                 format!(", margin {least}..{most}")
             }
         });
-        let more = match (self.verdict(checked), journey) {
-            (Verdict::TooHard, Some(journey)) => format!(", tightest at {}", journey.lowest.pos),
-            (Verdict::Undecided, _) if checked.stuck == Some(Stuck::Undecided) => {
+        let more = match (self.verdict(), journey) {
+            (Verdict::TooHard, Some(journey)) => {
+                format!(", tightest at {}", notation.place(journey.lowest.pos))
+            }
+            (Verdict::Undecided, _) if self.stuck == Some(Stuck::Undecided) => {
                 "; the search for a walk that gets stuck ran out of time (--time-limit) or memory"
                     .to_owned()
             }
@@ -102,8 +134,10 @@ impl Limits {
             }
             _ => String::new(),
         };
-        answer
-            .reason()
-            .map_or(format!("need {answer}{margin}{more}"), |reason| printable(&reason.to_string()))
+        let need = format!("need {}{margin}{more}", notation.answer(answer));
+        let trap = self.trap().filter(|trap| !trap.route.is_empty());
+        let trap = trap.map(|trap| format!("stuck after {}: {trap}", notation.route(&trap.route)));
+        let lines = [answer.reason().map_or(need, ToString::to_string)].into_iter().chain(trap);
+        Vec::from_iter(lines.map(|line| printable(&line))).join("\n")
     }
 }

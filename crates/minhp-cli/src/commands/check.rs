@@ -5,44 +5,50 @@ use std::time::Instant;
 
 use clap::Args;
 use minhp::{Level, Options};
-use minhp_formats::{Reader, Solution, Source, printable};
+use minhp_formats::{Amount, Solution, Want, write_file};
 use serde::Serialize;
 
-use crate::args::{LevelArgs, health};
+use crate::args::LevelArgs;
 use crate::case::Case;
-use crate::inputs::expand_folders;
-use crate::invocation::{Found, Invocation, Refusal};
+use crate::invocation::{Invocation, Refusal};
 use crate::json;
 use crate::outcome::{Failure, Status};
 use crate::output::results;
+use crate::reports::{Finding, github_annotation, write_junit};
 use crate::verdict::{Checked, Limits, Verdict};
 
 /// Check that every level can be beaten, and how narrowly
 #[derive(Args)]
 #[command(after_help = "\
 The margin is the health minus the need. The search stops once a verdict is settled,
-so both may be ranges.
+so both may be ranges. The rules file may give `health` and `at-least`, also for single levels.
 
 Examples:
-  minhp check levels/ --rules rules.toml --health 100
+  minhp check levels/ --rules rules.toml
   minhp check levels/*.tmx --rules rules.toml --health 100 --at-least 40
-  minhp check levels/ --rules rules.toml --stuck")]
+  minhp check levels/ --rules rules.toml --join floors --stuck --junit report.xml")]
 pub(crate) struct Check {
     /// Levels, and folders of levels; `-` or none for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The health that the player starts with. A level that needs more is too hard
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = health(), required_unless_present = "stuck")]
-    health: Option<i64>,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present_any = ["stuck", "rules"])]
+    health: Option<Amount>,
     /// A level that needs less than this is too easy
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = health())]
-    at_least: Option<i64>,
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    at_least: Option<Amount>,
     /// Also fail a level in which some walk ends where no goal can be reached any more
     #[arg(long)]
     stuck: bool,
     /// Print one JSON object a level
     #[arg(long)]
     json: bool,
+    /// Also write the verdicts as a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Also print an annotation for GitHub Actions on each file that fails
+    #[arg(long)]
+    github: bool,
     #[command(flatten)]
     level: LevelArgs,
 }
@@ -52,130 +58,135 @@ struct Fields<'a> {
     #[serde(flatten)]
     solved: json::Solved,
     verdict: Verdict,
-    lowest: Option<json::Room>,
+    lowest: Option<json::Room<'a>>,
     /// Left out unless it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    stuck: Option<Option<json::Stuck>>,
+    stuck: Option<Option<json::Stuck<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
 
 /// The two searches share the time limit.
-fn check_with_traps(level: &Level, options: &Options) -> Result<Checked, minhp::Error> {
-    let (began, mut options) = (Instant::now(), options.clone());
-    let whole_limit = options.time_limit;
+fn check_with_traps(
+    level: &Level,
+    mut options: Options,
+    limits: Limits,
+) -> Result<Checked, minhp::Error> {
+    let (began, whole_limit) = (Instant::now(), options.time_limit);
     options.time_limit /= 2;
     let solution = Solution::of(level, &options, true)?;
     options.time_limit = whole_limit.saturating_sub(began.elapsed());
-    Ok(Checked { solution, stuck: Some(level.stuck(&options)?) })
+    Ok(Checked { solution, stuck: Some(level.stuck(&options)?), limits })
 }
 
 impl Check {
-    /// No player has more health than the file's cap.
-    fn limits(&self, reader: &Reader, file: &str) -> Limits {
-        let cap = reader.settings_for(file).cap.unwrap_or(i64::MAX);
-        Limits { health: self.health.map(|health| health.min(cap)), at_least: self.at_least }
-    }
-
-    fn load(
-        &self,
-        reader: &Reader,
-        source: &Source,
-        options: &Options,
-    ) -> Result<Found<Checked>, Refusal> {
-        let options = &mut options.clone();
-        options.settle = self.limits(reader, source.name()).healths_to_settle();
-        if !self.stuck {
-            let Found { cases, warnings } = reader.route(source, options)?.into();
-            return Ok(Found {
-                cases: cases
-                    .into_iter()
-                    .map(|solution| Checked { solution, stuck: None })
-                    .collect(),
-                warnings,
-            });
+    fn check(&self, case: minhp_formats::Case, options: &Options) -> Result<Checked, Refusal> {
+        let (file, mut options) = (case.file.clone(), options.clone());
+        let limits = Limits::of(&case, self.health.as_ref(), self.at_least.as_ref())?;
+        options.settle = limits.healths_to_settle();
+        if self.stuck {
+            return check_with_traps(&case.into_level()?, options, limits)
+                .map_err(|error| Refusal::new(&file, error));
+        } else if limits.health.is_none() && case.notation().is_some() {
+            return Err(Refusal::new(
+                &file,
+                "no health is given for it; give --health, or `health` in the rules file",
+            ));
         }
-        let Found { cases, warnings } = reader.read(source)?.into();
-        let cases: Result<_, _> =
-            cases.iter().map(|level| check_with_traps(level, options)).collect();
-        Ok(Found { cases: cases.map_err(|error| Refusal::new(source.name(), error))?, warnings })
+        Ok(Checked { solution: case.into_solution(&options, true)?, stuck: None, limits })
     }
 
     fn print(
         &self,
         out: &mut dyn Write,
-        case: &Case<'_>,
-        limits: Limits,
+        case: &Case,
         checked: Result<&Checked, &Refusal>,
-    ) -> Result<Verdict, Failure> {
-        let verdict = checked.map_or(Verdict::Error, |checked| limits.verdict(checked));
-        let (solution, trap) =
-            (checked.ok().map(|checked| &checked.solution), checked.ok().and_then(Checked::trap));
+    ) -> Result<Finding, Failure> {
+        let verdict = checked.map_or(Verdict::Error, Checked::verdict);
+        let details = checked.map_or_else(|refusal| refusal.cause.clone(), Checked::details);
+        let solution = checked.ok().map(|checked| &checked.solution);
         if self.json {
             let fields = Fields {
-                solved: json::Solved::new(solution.map(|solution| &solution.answer)),
+                solved: json::Solved::new(case, solution.map(|solution| &solution.answer)),
                 verdict,
-                lowest: solution
-                    .and_then(|solution| Some(solution.journey.as_ref()?.lowest.into())),
-                stuck: self.stuck.then(|| trap.map(Into::into)),
+                lowest: solution.and_then(|solution| {
+                    Some(json::Room::new(case, solution.journey.as_ref()?.lowest))
+                }),
+                stuck: self
+                    .stuck
+                    .then(|| checked.ok()?.trap().map(|trap| json::Stuck::new(case, trap))),
                 error: checked.err().map(|refusal| &*refusal.message),
             };
             json::line(out, case, fields)?;
         } else {
-            let details = checked
-                .map_or_else(|refusal| refusal.cause.clone(), |checked| limits.details(checked));
+            let details = details.replace('\n', &format!("\n{:12}", ""));
             writeln!(out, "{:10}  {}: {details}", verdict.words(), case.label())?;
-            if let Some(trap) = trap.filter(|trap| !trap.route.is_empty()) {
-                writeln!(
-                    out,
-                    "{:10}  stuck after {}: {}",
-                    "",
-                    trap.route,
-                    printable(&trap.to_string())
-                )?;
-            }
         }
         solution.inspect(|solution| case.remark_on(&solution.answer));
-        Ok(verdict)
+        let place = checked
+            .err()
+            .and_then(|refusal| refusal.place.clone())
+            .unwrap_or((case.path.clone(), None));
+        let details = checked.err().map_or(details, |refusal| refusal.message.clone());
+        let finding = Finding { label: case.label(), place, verdict, details };
+        match github_annotation(&finding).filter(|_| self.github) {
+            // GitHub reads both streams, and JSON stays alone in its own.
+            Some(annotation) if self.json => drop(writeln!(std::io::stderr(), "{annotation}")),
+            Some(annotation) => writeln!(out, "{annotation}")?,
+            None => {}
+        }
+        Ok(finding)
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
+        let limits = self.at_least.as_ref().zip(self.health.as_ref());
         if let Some((least, health)) =
-            self.at_least.zip(self.health).filter(|(least, health)| least > health)
+            limits.filter(|(least, health)| least.to_f64() > health.to_f64())
         {
             return Err(Failure::usage(format!(
                 "--at-least {least} is above --health {health}, so no level could pass"
             )));
         }
-        let mut invocation = Invocation::new(&expand_folders(&self.files)?, &self.level)?;
-        let (reader, mut status) = (invocation.reader.clone(), Status::default());
-        if let Some((health, cap)) =
-            self.health.zip(invocation.reader.settings.cap).filter(|(health, cap)| health > cap)
-        {
-            status = invocation
-                .warn(format!("--health {health} is above the cap, so margins count from {cap}"));
-        }
-        let mut counts = BTreeMap::new();
-        status = status.max(invocation.each_case(
-            |reader, source, options| self.load(reader, source, options),
+        let mut invocation =
+            Invocation::of_folders(&self.files, &self.level, self.junit.as_deref())?;
+        let (mut findings, mut above_the_cap) = (Vec::new(), None);
+        let mut status = invocation.each_case(
+            if self.stuck { Want::Level } else { Want::Route },
+            |case, options| self.check(case, options),
             |out, case, checked| {
-                let limits = self.limits(&reader, case.file);
-                let verdict =
-                    self.print(out, case, limits, checked.as_ref().map_err(|refusal| *refusal))?;
-                *counts.entry(verdict).or_insert(0) += 1;
-                Ok(verdict.status())
+                let capped = checked
+                    .as_ref()
+                    .ok()
+                    .and_then(|checked| checked.limits.health.filter(|_| checked.limits.is_capped));
+                above_the_cap = above_the_cap
+                    .take()
+                    .or(capped.map(|cap| (case.label(), case.notation.amount(cap))));
+                let finding =
+                    self.print(out, case, checked.as_ref().map_err(|refusal| *refusal))?;
+                let status = finding.verdict.status();
+                findings.push(finding);
+                Ok(status)
             },
-        )?);
+        )?;
+        if let Some((level, cap)) = above_the_cap {
+            status = status.max(invocation.warn(format!(
+                "{level}: the health is above the cap, so margins count from {cap}"
+            )));
+        }
+        if let Some(path) = &self.junit {
+            write_file(path, |out| write_junit(out, &findings))?;
+        }
         if !self.json {
-            let (total, mut out): (usize, _) = (counts.values().sum(), results());
-            let counts: Vec<String> = counts
-                .iter()
-                .map(|(verdict, count)| format!("{count} {}", verdict.words()))
-                .collect();
+            let (mut counts, mut out) = (BTreeMap::new(), results());
+            findings.iter().for_each(|finding| *counts.entry(finding.verdict).or_insert(0) += 1);
+            let counts = Vec::from_iter(
+                counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.words())),
+            );
             writeln!(
                 out,
-                "{total} level{}: {}",
-                if total == 1 { "" } else { "s" },
+                "{} level{}: {}",
+                findings.len(),
+                if findings.len() == 1 { "" } else { "s" },
                 counts.join(", ")
             )?;
             out.flush()?;

@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use minhp_formats::{Reader, Survey};
+use minhp_formats::{Format, Reader, Survey, printable};
 
 use crate::inputs::{Input, expand_folders};
-use crate::outcome::{Failure, Status};
+use crate::outcome::{Failure, Status, say};
 use crate::output::stdout;
 
 /// Print a first rules file that lists what some maps hold
@@ -15,9 +15,12 @@ Examples:
   minhp legend levels/ > rules.toml
   minhp legend cave.tmx keep.tmx")]
 pub(crate) struct Legend {
-    /// Text maps and Tiled maps, and folders of them; `-` or none for standard input
+    /// Maps and graphs, and folders of them; `-` or none for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The kind of file: `map` takes any text for one, and `delimited` a table of tile ids
+    #[arg(long, value_name = "KIND", default_value = "auto")]
+    format: Format,
     /// The most rooms of a map [default: 1000000000]
     #[arg(long, value_name = "N")]
     max_cells: Option<usize>,
@@ -28,9 +31,22 @@ impl Legend {
         let (mut reader, mut survey, mut status) =
             (Reader::default(), Survey::default(), Status::Answered);
         reader.max_cells = self.max_cells.unwrap_or(reader.max_cells);
+        reader.format = self.format;
         let mut has_read_one = false;
-        for input in Input::list(&expand_folders(&self.files)?, None)? {
-            match input.open(&reader).and_then(|source| reader.survey(&source, &mut survey)) {
+        for input in Input::list(&expand_folders(&self.files, &reader, None)?, None)? {
+            let is_found = matches!(&input, Input::File(path) if !self.files.contains(path));
+            let source = input.open(&reader);
+            if is_found
+                && self.format == Format::Auto
+                && source.as_ref().is_ok_and(|source| !reader.is_map(source))
+            {
+                say(
+                    "note",
+                    printable(&format!("{}: this is no map, and is left out", input.name())),
+                );
+                continue;
+            }
+            match source.and_then(|source| reader.survey(&source, &mut survey)) {
                 Ok(()) => has_read_one = true,
                 Err(error) => status = Failure::from(error).report(),
             }
@@ -39,6 +55,8 @@ impl Legend {
             let mut out = stdout();
             write!(out, "{survey}")?;
             out.flush()?;
+        } else if status == Status::Answered {
+            return Err(Failure::usage("no map was found; --format map takes any text for one"));
         }
         Ok(status)
     }

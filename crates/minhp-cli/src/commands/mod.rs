@@ -2,8 +2,10 @@
 
 mod check;
 mod generate;
+mod least_cap;
 mod legend;
 mod manual;
+mod reach;
 mod replay;
 mod route;
 mod show;
@@ -15,7 +17,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::outcome::{Failure, Status};
 
-/// The least health with which a grid can be crossed alive, and the route that proves it
+/// The least health with which a level can be crossed alive, and the route that proves it
 #[derive(Parser)]
 #[command(
     name = "minhp",
@@ -39,6 +41,8 @@ pub(crate) enum Cli {
     Solve(solve::Solve),
     Route(route::Route),
     Table(table::Table),
+    Reach(reach::Reach),
+    LeastCap(least_cap::LeastCap),
     Replay(replay::Replay),
     Tradeoff(tradeoff::Tradeoff),
     Check(check::Check),
@@ -55,6 +59,8 @@ impl Cli {
             Self::Solve(command) => command.run(),
             Self::Route(command) => command.run(),
             Self::Table(command) => command.run(),
+            Self::Reach(command) => command.run(),
+            Self::LeastCap(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Tradeoff(command) => command.run(),
             Self::Check(command) => command.run(),

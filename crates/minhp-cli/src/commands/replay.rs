@@ -2,12 +2,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use minhp::{Level, Obstacle, Outcome, Route, Visit, Walk};
-use minhp_formats::printable;
+use minhp::{Level, Obstacle, Outcome, Visit, Walk};
+use minhp_formats::{Amount, printable};
 use serde::Serialize;
 
-use crate::args::{FileArgs, LevelArgs, health};
-use crate::case::key_words;
+use crate::args::{FileArgs, LevelArgs};
+use crate::case::{Case, key_words};
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
@@ -25,8 +25,8 @@ pub(crate) struct Replay {
     #[command(flatten)]
     file: FileArgs,
     /// The starting health
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = health())]
-    health: i64,
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    health: Amount,
     /// The moves
     #[arg(long, value_name = "TEXT", required_unless_present = "route_file")]
     route: Option<String>,
@@ -41,19 +41,19 @@ pub(crate) struct Replay {
 }
 
 #[derive(Serialize)]
-struct Fields {
+struct Fields<'a> {
     outcome: &'static str,
     steps: u64,
     #[serde(flatten)]
-    room: json::Room,
+    room: json::Room<'a>,
 }
 
 /// How the walk ended, in words.
-fn ending(level: &Level, walk: &Walk) -> String {
-    let (last, floor) = (walk.last(), level.rules().floor);
+fn ending(case: &Case, level: &Level, walk: &Walk) -> String {
+    let (last, floor) = (walk.last(), case.notation.amount(level.rules().floor));
     let (pos, health, moves) = (
-        last.pos,
-        last.health,
+        case.place(last.pos),
+        case.notation.amount(last.health),
         format!("{} move{}", last.step, if last.step == 1 { "" } else { "s" }),
     );
     match walk.outcome() {
@@ -64,7 +64,9 @@ fn ending(level: &Level, walk: &Walk) -> String {
         Outcome::Blocked => {
             let why = walk.obstacle().map_or(String::new(), |found| match found {
                 (Some(step), Obstacle::NotAllowed) => format!("{step} {}; see --moves", found.1),
-                (Some(step), obstacle) => printable(&format!("{step} {obstacle}")),
+                (Some(step), obstacle) => {
+                    printable(&format!("{} {obstacle}", case.notation.step(step)))
+                }
                 (None, obstacle) => printable(&format!("the start {obstacle}")),
             });
             format!("blocked at {pos} with {health}, after {moves}: {why}")
@@ -73,8 +75,13 @@ fn ending(level: &Level, walk: &Walk) -> String {
     }
 }
 
-fn print_steps(out: &mut dyn Write, walk: &Walk) -> io::Result<()> {
-    writeln!(out, "step  move   row   col  health")?;
+fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> {
+    let has_names = case.notation.atlas.size().is_some();
+    writeln!(
+        out,
+        "step  move {}",
+        if has_names { " health  room" } else { "  row   col  health" }
+    )?;
     let last =
         Some(walk.last()).filter(|last| last.step > 0 && walk.outline().last() != Some(last));
     let (mut keys, mut next_step) = (walk.keys().iter().peekable(), 0);
@@ -83,7 +90,16 @@ fn print_steps(out: &mut dyn Write, walk: &Walk) -> io::Result<()> {
             writeln!(out, "   …")?;
         }
         let name = entered_by.map_or(String::new(), |step| step.to_string());
-        write!(out, "{step:4}  {name:4} {:5} {:5} {health:7}", pos.row, pos.col)?;
+        let health = case.notation.amount(health);
+        if has_names {
+            write!(
+                out,
+                "{step:4}  {name:4} {health:7}  {}",
+                printable(&format!("{:#}", case.notation.place(pos)))
+            )?;
+        } else {
+            write!(out, "{step:4}  {name:4} {:5} {:5} {health:7}", pos.row, pos.col)?;
+        }
         while let Some(event) = keys.next_if(|event| event.step <= step) {
             write!(out, "  {}", key_words(event))?;
         }
@@ -93,25 +109,32 @@ fn print_steps(out: &mut dyn Write, walk: &Walk) -> io::Result<()> {
 }
 
 impl Replay {
-    fn route(&self, invocation: &Invocation) -> Result<Route, Failure> {
-        let (name, text) = match &self.route_file {
-            Some(path) => {
-                (path.to_string_lossy(), invocation.reader.text(&invocation.reader.open(path)?)?)
-            }
+    /// Its name and its text.
+    fn route(&self, invocation: &Invocation) -> Result<(String, String), Failure> {
+        Ok(match &self.route_file {
+            Some(path) => (
+                path.to_string_lossy().into_owned(),
+                invocation.reader.text(&invocation.reader.open(path)?)?,
+            ),
             None => ("--route".into(), self.route.clone().unwrap_or_default()),
-        };
-        text.parse().map_err(|error| Failure::in_file(&name, error))
+        })
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut invocation = Invocation::of_one_file(&self.file, &self.level)?;
-        let route = self.route(&invocation)?;
+        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        let (name, text) = self.route(&invocation)?;
         invocation.each_level(
             |case, level, _| {
-                let walk = level.replay(self.health, &route).map_err(|error| case.refuse(error))?;
-                Ok((ending(&level, &walk), walk))
+                let route = case
+                    .notation
+                    .parse_route(&text)
+                    .map_err(|error| Failure::in_file(&name, error))?;
+                let walk = level
+                    .replay(case.health(&self.health)?, &route)
+                    .map_err(|error| case.refuse(error))?;
+                Ok((ending(case, &level, &walk), walk, route.len()))
             },
-            |invocation, out, case, (words, walk)| {
+            |invocation, out, case, (words, walk, length)| {
                 let (last, has_arrived) = (walk.last(), walk.outcome() == Outcome::Arrived);
                 if self.json {
                     json::line(
@@ -120,15 +143,15 @@ impl Replay {
                         Fields {
                             outcome: walk.outcome().name(),
                             steps: last.step,
-                            room: last.into(),
+                            room: json::Room::new(case, last),
                         },
                     )?;
                 } else {
                     case.heading(out)?;
-                    print_steps(out, &walk)?;
+                    print_steps(out, case, &walk)?;
                     writeln!(out, "{words}")?;
                 }
-                if has_arrived && last.step < route.len() {
+                if has_arrived && last.step < length {
                     out.flush()?;
                     return Ok(invocation.warn(format!(
                         "{}: the walk ends at the goal, so the moves after move {} were not made",

@@ -1,12 +1,12 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use minhp::Answer;
-use minhp_formats::Journey;
+use minhp::{Answer, Visit};
+use minhp_formats::{Journey, Want, printable};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
-use crate::case::key_words;
+use crate::case::{Case, key_words};
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
@@ -38,20 +38,27 @@ struct Fields<'a> {
     #[serde(flatten)]
     solved: json::Solved,
     moves: Option<String>,
-    end_health: Option<i64>,
-    lowest: Option<json::Room>,
-    path: Option<Vec<json::Room>>,
+    end_health: Option<json::Number>,
+    lowest: Option<json::Room<'a>>,
+    path: Option<Vec<json::Room<'a>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     keys: Vec<json::Key<'a>>,
 }
 
-fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io::Result<()> {
+fn print(
+    out: &mut dyn Write,
+    case: &Case,
+    answer: &Answer,
+    journey: Option<&Journey>,
+) -> io::Result<()> {
+    let (notation, shown) = (&case.notation, case.notation.answer(answer));
+    let health = |visit: &Visit| notation.amount(visit.health);
     match (answer.reason(), answer.is_exact()) {
-        (Some(reason), _) => writeln!(out, "impossible: {reason}")?,
-        (None, true) => writeln!(out, "need      {answer}")?,
+        (Some(reason), _) => writeln!(out, "impossible: {}", printable(&reason.to_string()))?,
+        (None, true) => writeln!(out, "need      {shown}")?,
         (None, false) => writeln!(
             out,
-            "need      {answer} (proven bounds; the search ran out of time or memory)"
+            "need      {shown} (proven bounds; the search ran out of time or memory)"
         )?,
     }
     let (Some(need), Some(route), Some(journey)) = (answer.need(), answer.route(), journey) else {
@@ -60,9 +67,9 @@ fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io:
     if route.is_empty() {
         writeln!(out, "moves     none: the start is a goal")?
     } else {
-        writeln!(out, "moves     {route}")?
+        writeln!(out, "moves     {}", notation.route(route))?
     }
-    write!(out, "health    {need}")?;
+    write!(out, "health    {}", notation.amount(need))?;
     let path = journey.path.as_deref().unwrap_or_default();
     let (head, tail) = match path.len() {
         0 => (path, std::slice::from_ref(&journey.last)),
@@ -71,43 +78,62 @@ fn print(out: &mut dyn Write, answer: &Answer, journey: Option<&Journey>) -> io:
         }
         _ => (path, &[][..]),
     };
-    head.iter().try_for_each(|visit| write!(out, " → {}", visit.health))?;
+    head.iter().try_for_each(|visit| write!(out, " → {}", health(visit)))?;
     write!(out, "{}", if tail.is_empty() { "" } else { " → …" })?;
-    tail.iter().try_for_each(|visit| write!(out, " → {}", visit.health))?;
-    writeln!(out, "\ntightest  {}, with {}", journey.lowest.pos, journey.lowest.health)?;
+    tail.iter().try_for_each(|visit| write!(out, " → {}", health(visit)))?;
+    writeln!(
+        out,
+        "\ntightest  {}, with {}",
+        case.place(journey.lowest.pos),
+        health(&journey.lowest)
+    )?;
     journey.keys.iter().zip(["keys"].into_iter().chain(std::iter::repeat(""))).try_for_each(
         |(event, heading)| {
-            writeln!(out, "{heading:10}move {}, {}: {}", event.step, event.pos, key_words(event))
+            writeln!(
+                out,
+                "{heading:10}move {}, {}: {}",
+                event.step,
+                case.place(event.pos),
+                key_words(event)
+            )
         },
     )
 }
 
 impl Route {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        Invocation::of_one_file(&self.file, &self.level)?.each_case(
-            |reader, source, options| Ok(reader.route(source, options)?.into()),
+        Invocation::of_one_level(&self.file, &self.level)?.each_case(
+            Want::Route,
+            |case, options| Ok(case.into_solution(options, true)?),
             |out, case, solution| {
                 let Ok(solution) = solution else { return Ok(Status::BadInput) };
                 let (answer, journey) = (&solution.answer, solution.journey.as_ref());
                 if self.json {
                     let fields = Fields {
-                        solved: json::Solved::new(Some(answer)),
-                        moves: answer.route().map(ToString::to_string),
-                        end_health: journey.map(|journey| journey.last.health),
-                        lowest: journey.map(|journey| journey.lowest.into()),
+                        solved: json::Solved::new(case, Some(answer)),
+                        moves: answer.route().map(|route| case.notation.route(route).to_string()),
+                        end_health: journey.map(|journey| case.number(journey.last.health)),
+                        lowest: journey.map(|journey| json::Room::new(case, journey.lowest)),
                         keys: journey
                             .iter()
                             .flat_map(|journey| &journey.keys)
-                            .map(Into::into)
+                            .map(|event| json::Key::new(case, event))
                             .collect(),
                         path: journey.and_then(|journey| {
-                            Some(journey.path.as_ref()?.iter().map(|&visit| visit.into()).collect())
+                            Some(
+                                journey
+                                    .path
+                                    .as_ref()?
+                                    .iter()
+                                    .map(|&visit| json::Room::new(case, visit))
+                                    .collect(),
+                            )
                         }),
                     };
                     json::line(out, case, fields)?;
                 } else {
                     case.heading(out)?;
-                    print(out, answer, journey)?;
+                    print(out, case, answer, journey)?;
                 }
                 out.flush()?;
                 case.remark_on(answer);

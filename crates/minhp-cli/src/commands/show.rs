@@ -4,10 +4,9 @@ use anstream::{AutoStream, ColorChoice};
 use clap::Args;
 use minhp::Stuck;
 use minhp_draw::{ColorBy, Medium, Scene};
-use minhp_formats::write_file;
+use minhp_formats::{Amount, write_file};
 
 use crate::args::{FileArgs, LevelArgs};
-use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::outcome::{Failure, Status};
 
@@ -32,6 +31,12 @@ pub(crate) struct Show {
     /// Draw a walk that gets stuck instead of the route, if there is one
     #[arg(long)]
     stuck: bool,
+    /// Draw the range from the start with this health instead, as `reach` gives it
+    #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with_all = ["stuck", "color_by"])]
+    health: Option<Amount>,
+    /// Keep only rooms from which the start can be regained
+    #[arg(long, requires = "health")]
+    and_back: bool,
     #[command(flatten)]
     level: LevelArgs,
 }
@@ -48,7 +53,8 @@ fn terminal_width() -> usize {
 
 impl Show {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut invocation = Invocation::of_one_file(&self.file, &self.level)?;
+        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        invocation.reader.needs_goal = self.health.is_none();
         let output = self.output.as_deref().map(|path| {
             invocation.check_output(path)?;
             let medium = Medium::of_path(path)
@@ -60,11 +66,16 @@ impl Show {
         invocation.each_level(
             |case, level, options| {
                 output.map_or(Ok(()), |_| case.check_is_alone())?;
-                let name = Path::new(case.file).file_name().unwrap_or_default().to_string_lossy();
-                let file = if ["-", "--grid"].contains(&case.file) { "The grid" } else { &name };
-                let title = Case { file, ..*case }.label();
-                let solve = if self.stuck { Scene::with_trap } else { Scene::new };
-                let scene = solve(&title, level, options, self.color_by).map_err(|error| case.refuse(error))?;
+                let title = case.label_with(|file| match file {
+                    "-" | "--grid" => "The grid",
+                    _ => Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file),
+                });
+                let scene = match &self.health {
+                    Some(health) => Scene::with_range(&title, level, options, case.health(health)?, self.and_back),
+                    None if self.stuck => Scene::with_trap(&title, level, options, self.color_by),
+                    None => Scene::new(&title, level, options, self.color_by),
+                };
+                let scene = scene.map_err(|error| case.refuse(error))?;
                 let text = match output {
                     Some((path, medium)) => write_file(path, |out| out.write_all(&medium.render(&scene))).map(|()| String::new())?,
                     None => scene.terminal(terminal_width(), colors),

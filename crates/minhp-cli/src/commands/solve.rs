@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use minhp::Reason;
-use minhp_formats::printable;
+use minhp_formats::{Want, printable};
 
 use crate::args::LevelArgs;
 use crate::invocation::Invocation;
@@ -18,9 +18,10 @@ Prints the need, `impossible`, or proven bounds such as `12..15`.
 Examples:
   minhp solve --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
   minhp solve grids/*.csv --json
-  minhp solve terrain.npy --moves 8 --floor 0 --scale 100")]
+  minhp solve floor1.tmx floor2.tmx --rules rules.toml --join floors
+  minhp solve roads.csv --start depot --goal summit --cap 500")]
 pub(crate) struct Solve {
-    /// Number grids or maps; `-` or none for standard input
+    /// Number grids, maps, heights or graphs; `-` or none for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object a grid
@@ -50,18 +51,20 @@ impl Solve {
             Method::TwoPass => minhp::Method::TwoPass,
             Method::Forward => minhp::Method::Forward,
         };
+        let has_several_files = invocation.has_several_files();
         invocation.each_case(
-            |reader, source, options| Ok(reader.solve(source, options)?.into()),
+            if matches!(self.method, Method::Fast) { Want::Need } else { Want::Level },
+            |case, options| Ok(case.into_solution(options, false)?),
             |out, case, solution| {
                 let Ok(answer) = solution.map(|solution| solution.answer) else {
                     return Ok(Status::BadInput);
                 };
                 if self.json {
-                    json::line(out, case, json::Solved::new(Some(&answer)))?;
-                } else if self.files.len() > 1 {
-                    writeln!(out, "{}: {answer}", printable(case.file))?;
+                    json::line(out, case, json::Solved::new(case, Some(&answer)))?;
+                } else if has_several_files {
+                    writeln!(out, "{}: {}", printable(&case.file), case.notation.answer(&answer))?;
                 } else {
-                    writeln!(out, "{answer}")?;
+                    writeln!(out, "{}", case.notation.answer(&answer))?;
                 }
                 // Being walled off is the plain case, on which a script needs no remark.
                 let is_worth_saying =

@@ -25,8 +25,8 @@ pub(crate) struct Tradeoff {
 
 #[derive(Serialize)]
 struct Point {
-    health: i64,
-    end_health: i64,
+    health: json::Number,
+    end_health: json::Number,
     moves: String,
 }
 
@@ -37,7 +37,7 @@ struct Fields<'a> {
 
 impl Tradeoff {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        Invocation::of_one_file(&self.file, &self.level)?.each_level(
+        Invocation::of_one_level(&self.file, &self.level)?.each_level(
             |case, level, options| {
                 let points = level.tradeoff().map_err(|error| case.refuse(error))?;
                 let answer = points
@@ -49,8 +49,8 @@ impl Tradeoff {
             },
             |_, out, case, (points, reason)| {
                 let point = |point: minhp::Tradeoff| Point {
-                    health: point.health,
-                    end_health: point.end_health,
+                    health: case.number(point.health),
+                    end_health: case.number(point.end_health),
                     moves: point.route.to_string(),
                 };
                 let points: Vec<Point> = points.into_iter().map(point).collect();
@@ -66,8 +66,10 @@ impl Tradeoff {
                     points.iter().try_for_each(|point| {
                         writeln!(
                             out,
-                            "{:6}  {:12}  {}",
-                            point.health, point.end_health, point.moves
+                            "{:>6}  {:>12}  {}",
+                            point.health.to_string(),
+                            point.end_health.to_string(),
+                            point.moves
                         )
                     })?;
                 }

@@ -125,7 +125,7 @@ fn margins_count_from_the_cap_and_needs_may_pass_the_limit_on_given_health() {
             .out("minhp route --grid -5 --floor 1152921504606846976")
             .contains("1152921504606846981 →")
     );
-    shell.refuses("minhp replay --grid 0 --route '' --health 1152921504606846977", "--health");
+    shell.refuses("minhp replay --grid 0 --route '' --health 1152921504606846977", "the health is");
 }
 
 #[test]

@@ -10,11 +10,11 @@ fn other_kinds_of_file_are_refused_by_name() {
     for (text, words) in [
         (r#"{"slime":{"hp":35,"drops":[1,2]}}"#, "an object of data"),
         (r#"{"name":"cave","spawns":[[1,2],[3,4]]}"#, "an object of data"),
-        ("From;To;Cost\n1;2;30\n2;3;-10", "a list of edges"),
+        ("From;To;Cost\n1;2;30\n2;3;-10", "the graph has no start"),
         ("a 0 2 3\na 2 1 -4", "DIMACS"),
         (r#"{"__header__":{},"layerInstances":[{"intGridCsv":[0,1,0]}]}"#, "LDtk"),
         ("[1] -4 -1 -3", "what R prints"),
-        ("NCOLS 2\nNROWS 1\ncellsize 1\nNODATA_value -9999\n5 -9999", "ESRI"),
+        ("NCOLS 2\nNROWS 1\ncellsize 1\nNODATA_value -9999\n5 -9999", "a raster of heights"),
         (r#"{"nodes":[1,2],"links":[[1,2,5]]}"#, "a graph"),
     ] {
         shell.refuses(&format!("echo '{text}' > file; minhp check file --health 99999"), words);
@@ -68,21 +68,22 @@ fn the_cause_that_decides_is_named() {
 fn the_collected_cases_give_their_results() {
     let (shell, data) = (Shell::new(), std::env::var("MINHP_TEST_DATA").unwrap());
     let cases = std::fs::read_to_string(format!("{data}/cases/expected.jsonl")).unwrap();
-    let cases: Vec<Value> = cases
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap())
-        .filter(|case| {
-            let args = case["args"].as_str().unwrap();
-            let is_one_floor = args.contains("magictower") && !args.contains("--join");
-            case["topic"] == "misread" || case["topic"] == "search" || is_one_floor
-        })
-        .collect();
-    assert!(cases.len() > 10);
+    let cases: Vec<Value> = cases.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(cases.len() > 30);
     for case in cases {
         let ran = shell.run(&format!("cd '{data}'; minhp {}", case["args"].as_str().unwrap()));
         assert!(
             case["status"] == ran.status
                 && case["stdout"].as_str().is_none_or(|out| out == ran.out.trim())
+                && case["about"].as_f64().is_none_or(|about| (ran
+                    .out
+                    .trim()
+                    .parse::<f64>()
+                    .unwrap()
+                    / about
+                    - 1.0)
+                    .abs()
+                    < 0.005)
                 && case["stderr"].as_str().is_none_or(|words| ran.err.contains(words)),
             "{case}: {ran:?}"
         );

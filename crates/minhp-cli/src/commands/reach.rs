@@ -1,0 +1,46 @@
+use clap::Args;
+use minhp::Level;
+use minhp_formats::Amount;
+
+use crate::args::{FileArgs, LevelArgs};
+use crate::invocation::Invocation;
+use crate::outcome::{Failure, Status};
+use crate::table_output::TableOutput;
+
+/// Print, for each room, the most health with which it can be entered from the start
+#[derive(Args)]
+#[command(after_help = "\
+Goals play no part. A room out of reach is `-` in text, null in JSON, -inf in an NPY of decimals,
+and -1 elsewhere. `show --health` draws the same.
+
+Examples:
+  minhp reach --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]' --health 7
+  minhp reach roads.csv --start depot --health 500 --and-back")]
+pub(crate) struct Reach {
+    #[command(flatten)]
+    file: FileArgs,
+    /// The starting health
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    health: Amount,
+    /// Keep only rooms from which the start can be regained
+    #[arg(long)]
+    and_back: bool,
+    #[command(flatten)]
+    output: TableOutput,
+    #[command(flatten)]
+    level: LevelArgs,
+}
+
+impl Reach {
+    pub(super) fn run(self) -> Result<Status, Failure> {
+        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        invocation.reader.needs_goal = false;
+        let range = if self.and_back { Level::range_and_back } else { Level::range };
+        self.output.run(invocation, true, |case, level, options| {
+            let table = range(level, case.health(&self.health)?, options)
+                .map_err(|error| case.refuse(error))?;
+            let is_answered = table.get(level.start()).is_some();
+            Ok((table, is_answered))
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Where `table` and `reach` put their results.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use minhp::{Level, Options, Table};
+use minhp_formats::{NamedTable, TableFormat, write_file};
+use serde::Serialize;
+
+use crate::case::Case;
+use crate::invocation::Invocation;
+use crate::json;
+use crate::outcome::{Failure, Status};
+
+#[derive(Args)]
+pub(crate) struct TableOutput {
+    /// Write a .csv, .json or .npy file instead, or a raster (.asc, .tif) that lies on the input
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object a grid
+    #[arg(long, conflicts_with = "output")]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Fields<'a> {
+    table: &'a NamedTable,
+}
+
+fn write(path: &Path, format: TableFormat, table: &NamedTable) -> Result<(), Failure> {
+    write_file(path, |out| table.write(out, format))?;
+    let prj = table
+        .position
+        .as_ref()
+        .and_then(|position| position.prj())
+        .filter(|_| format == TableFormat::Asc);
+    Ok(prj.map_or(Ok(()), |prj| {
+        write_file(&path.with_extension("prj"), |out| out.write_all(prj.as_bytes()))
+    })?)
+}
+
+impl TableOutput {
+    /// Has `work` give each level's table, and whether that counts as answered.
+    pub(crate) fn run(
+        &self,
+        mut invocation: Invocation,
+        is_range: bool,
+        work: impl Fn(&Case, &Level, &Options) -> Result<(Table, bool), Failure>,
+    ) -> Result<Status, Failure> {
+        let output = self.output.as_deref().map(|path| {
+            invocation.check_output(path)?;
+            let format = TableFormat::of_path(path)
+                .map_err(|help| Failure::in_file(&path.to_string_lossy(), help))?;
+            Ok::<_, Failure>((path, format))
+        });
+        let output = output.transpose()?;
+        invocation.each_level(
+            |case, level, options| {
+                output.map_or(Ok(()), |_| case.check_is_alone())?;
+                let (table, is_answered) = work(case, &level, options)?;
+                let mut table = NamedTable::new(table, case.notation.clone());
+                (table.is_range, table.position) = (is_range, case.position.clone());
+                drop(level);
+                output.map_or(Ok(()), |(path, format)| write(path, format, &table))?;
+                Ok((Status::failed_unless(is_answered), table))
+            },
+            |_, out, case, (status, table)| {
+                if self.json {
+                    json::line(out, case, Fields { table: &table })?;
+                } else if output.is_none() {
+                    case.heading(out)?;
+                    table.write(out, TableFormat::Text)?;
+                }
+                Ok(status)
+            },
+        )
+    }
+}
