@@ -1,24 +1,26 @@
-"""The least health with which a grid can be crossed alive, and the route that proves it.
+"""The least health with which a level can be crossed alive, and the route that proves it.
 
 >>> import minhp
 >>> minhp.solve([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]]).need
 7
 
 A grid is nested lists, anything that NumPy can view as two-dimensional, or a `Level`
-from `load`. Masked cells, NaN, None and "X" are walls. Every function takes the
-keyword arguments that `Rules` lists.
+from `load`, `terrain` or `graph`. Masked cells, NaN, None and "X" are walls. Every function
+takes the keyword arguments that `Rules` lists.
 """
 
-from ._functions import replay, route, solve, stuck, table, tradeoff
+from ._batteries import graph, terrain
+from ._functions import least_cap, reach, replay, route, solve, stuck, table, tradeoff
 from ._level import Level, load
 from ._native import VERSION as __version__
 from ._picture import Picture, show
-from ._results import Answer, KeyEvent, Replay, Route, Stuck, Tradeoff, Visit
+from ._results import Answer, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
 from ._rules import Rules
 
 __all__ = [
     "Answer",
     "KeyEvent",
+    "LeastCap",
     "Level",
     "Picture",
     "Replay",
@@ -28,12 +30,16 @@ __all__ = [
     "Tradeoff",
     "Visit",
     "__version__",
+    "graph",
+    "least_cap",
     "load",
+    "reach",
     "replay",
     "route",
     "show",
     "solve",
     "stuck",
     "table",
+    "terrain",
     "tradeoff",
 ]

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-from ._rules import check, layout_names, room, whole
+from ._masks import as_mask, axes_of
+from ._places import Places
+from ._rules import amount, layout_names, room
 
 
 def _cell(value: object, row: int, col: int) -> float:
@@ -50,7 +51,7 @@ def as_array(grid: object) -> NDArray[Any]:
     if isinstance(grid, Mapping) or hasattr(grid, "edges") or hasattr(grid, "tocsr"):
         raise TypeError(
             f"grid is a {type(grid).__name__}, which is a graph or a mapping, not a grid of rooms; "
-            "give nested lists or a dense array"
+            "give it to minhp.graph, or give nested lists or a dense array"
         )
     try:
         has_masks = isinstance(grid, (list, tuple)) and any(map(np.ma.is_masked, grid))
@@ -70,25 +71,14 @@ def as_array(grid: object) -> NDArray[Any]:
     return np.atleast_2d(array.astype(np.float64) if array.dtype.itemsize > 8 else array)
 
 
-def _mask(name: str, mask: Any, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-    array = np.atleast_2d(np.ma.filled(mask, False))
-    if array.dtype != np.bool_:
-        raise TypeError(f"{name} must be a boolean array, not {array.dtype}; try `{name} != 0`")
-    if array.shape != shape:
-        raise ValueError(f"{name} has the shape {array.shape}, and the grid has {shape}")
-    return array
-
-
 def _bytes(mask: NDArray[np.bool_] | None) -> NDArray[np.uint8] | None:
     return None if mask is None else np.ascontiguousarray(mask).reshape(-1).view(np.uint8)
 
 
-def _link(link: Any) -> tuple[tuple[int, int], tuple[int, int], int]:
+def _link(link: Any) -> tuple[tuple[int, int], tuple[int, int], str]:
     if isinstance(link, str) or not hasattr(link, "__len__") or len(link) not in (2, 3):
         raise TypeError(f"a link must be (from, to) or (from, to, cost), not {link!r:.60}")
-    cost = whole("a link's cost", link[2]) if len(link) == 3 else 0
-    if abs(cost) >= 2**31:
-        raise ValueError(f"a link's cost is {cost}; keep it within ±2147483647")
+    cost = amount("a link's cost", link[2]) if len(link) == 3 else "0"
     return room("a link's start", link[0]), room("a link's end", link[1]), cost
 
 
@@ -98,27 +88,28 @@ def _exits(exits: Any) -> list[tuple[tuple[int, int], str]]:
     return [(room("a room of exits", pos), text) for pos, text in exits.items()]
 
 
-def to_level(grid: object, rules: Mapping[str, Any], *, any_start: bool) -> _native.Level:
-    """With `any_start`, a wall at the top left is no error unless a start is given."""
+def parts_of(grid: object, rules: Mapping[str, Any]) -> tuple[dict[str, object], Places]:
+    """An array as the native module takes it, and what its rooms are called."""
     array, given = as_array(grid), layout_names(rules)
+    places = Places((array.shape[0], array.shape[1]), axes_of(grid))
     masks = {
-        name: _mask(name, rules[name], array.shape) if name in given else None
+        name: as_mask(name, rules[name], array.shape, places.axes) if name in given else None
         for name in ("walls", "once", "forced")
     }
     if np.ma.is_masked(array):
         more = masks["walls"]
         masks["walls"] = np.logical_or(np.ma.getmaskarray(array), False if more is None else more)
-    cells = np.asarray(array)
+    has_heights = rules.get("climb") is not None
+    cells = np.asarray(array, np.float64 if has_heights else None)
     if masks["walls"] is not None:
         # What lies under a wall may be anything.
-        cells = np.where(masks["walls"], np.zeros((), cells.dtype), cells)
-    layout = {
+        cells = np.where(masks["walls"], np.array(np.nan if has_heights else 0, cells.dtype), cells)
+    parts = {
         **{name: _bytes(mask) for name, mask in masks.items()},
+        "cells": np.ascontiguousarray(cells).reshape(-1).view(np.uint8),
+        "descr": cells.dtype.str,
+        "cols": cells.shape[1],
         "links": [_link(link) for link in rules["links"]] if "links" in given else [],
         "exits": _exits(rules["exits"]) if "exits" in given else [],
-        "any_start": any_start,
     }
-    cell_bytes = np.ascontiguousarray(cells).reshape(-1).view(np.uint8)
-    return _native.Level.from_array(
-        cell_bytes, cells.dtype.str, cells.shape[1], layout, check(rules)
-    )
+    return parts, places

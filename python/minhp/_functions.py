@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import as_array
-from ._level import Level, native
-from ._results import Answer, KeyEvent, Replay, Route, Stuck, Tradeoff, Visit
-from ._rules import Rules, check, layout_names, whole
+from ._level import Level, in_units, native
+from ._places import Places
+from ._results import Answer, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
+from ._rules import Number, Rules, amount, check, documented, layout_names, room
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -19,20 +20,35 @@ if TYPE_CHECKING:
 
 def _classic_need(grid: object, rules: Rules) -> int | None:
     """The need, if the rules are classic and the kernel can read the grid in place."""
-    if (rules and layout_names(rules)) or (type(grid) is not np.ndarray and np.ma.is_masked(grid)):
+    if rules and (layout_names(rules) or not rules.keys().isdisjoint(("start", "goal", "refill"))):
+        return None
+    if type(grid) is not np.ndarray and np.ma.is_masked(grid):
         return None
     return _native.min_health(grid, check(rules) if rules else None)
 
 
-def _split(triples: NDArray[np.int64] | None) -> tuple[NDArray[np.int64] | None, ...]:
-    """The path and the health along it."""
-    return (None, None) if triples is None else (triples.reshape(-1, 3)[:, :2], triples[2::3])
+def _answer(level: _native.Level, answer: _native._Answer) -> tuple[Any, ...]:
+    return in_units(level, answer[0]), in_units(level, answer[1]), *answer[2:]
 
 
-def _events(keys: list[_native._Key]) -> tuple[KeyEvent, ...]:
-    return tuple(KeyEvent(*event) for event in keys)
+def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> tuple[Any, ...]:
+    """The tightest room, the path, the health along it, and what happens to keys."""
+    _, _, _, (row, col, health), triples, keys, _ = walk
+    path = None if triples is None else places.path(triples.reshape(-1, 3)[:, :2])
+    healths = None if triples is None else in_units(level, triples[2::3])
+    events = tuple(KeyEvent(*event) for event in keys)
+    return Visit(row, col, in_units(level, health)), path, healths, events
 
 
+def _masked(level: _native.Level, places: Places, cells: NDArray[np.int64], is_range: bool) -> Any:
+    cells = cells if places.nodes is not None else cells.reshape(places.shape)
+    stranded, amounts = cells < 0, in_units(level, cells)
+    ends = (np.inf, -np.inf) if amounts.dtype.kind == "f" else (2**63 - 1, -(2**63))
+    np.putmask(amounts, stranded, ends[is_range])
+    return np.ma.MaskedArray(amounts, stranded, fill_value=ends[is_range])
+
+
+@documented
 def solve(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Answer:
     """The least starting health with which some walk ends at a goal.
 
@@ -45,9 +61,13 @@ def solve(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Answer:
     """
     source = grid if isinstance(grid, Level) else as_array(grid)
     need = _classic_need(source, rules)
-    return Answer(*native(source, rules).solve()) if need is None else Answer(need, need, True)
+    if need is not None:
+        return Answer(need, need, True)
+    level, _ = native(grid, rules)
+    return Answer(*_answer(level, level.solve()))
 
 
+@documented
 def route(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Route:
     """The need, and a route that proves it.
 
@@ -57,52 +77,93 @@ def route(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Route:
     >>> best.health.tolist(), best.path[-1].tolist()
     ([5, 2, 5, 6, 1], [2, 2])
     """
-    answer, found = native(grid, rules).route()
-    if found is None:
-        return Route(*answer)
-    moves, (_, _, last, lowest, triples, keys, _) = found
-    path, health = _split(triples)
-    return Route(*answer, moves, last[2], Visit(*lowest), path, health, _events(keys))
+    level, places = native(grid, rules)
+    answer, found = level.route()
+    fields: tuple[Any, ...] = _answer(level, answer)
+    if found is not None:
+        moves, walk = found
+        fields += (moves, in_units(level, walk[2][2]), *_walk(level, places, walk))
+    return Route(*fields)
 
 
-def table(
-    grid: ArrayLike | Level, **rules: Unpack[Rules]
-) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
+@documented
+def table(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> np.ma.MaskedArray[Any, np.dtype[Any]]:
     """For each room, the need if the walk started there.
 
     Walls are masked, and so are rooms from which no health is enough. Under the mask
-    lies the largest int64, so a comparison that ignores the mask errs on the safe side.
+    lies the largest int64 or infinity, so a comparison that ignores the mask errs on the safe
+    side. A graph's table is in the order of its `nodes`.
 
     >>> minhp.table([[-2, None, 3], [-5, -10, 1]]).tolist()
     [[18, None, 1], [16, 11, 1]]
     """
-    level = native(grid, rules, any_start=True)
-    needs = level.table().reshape(level.shape())
-    stranded, never = needs < 0, np.iinfo(np.int64).max
-    needs[stranded] = never
-    return np.ma.MaskedArray(needs, stranded, fill_value=never)
+    level, places = native(grid, rules, needs_start=False)
+    needs: np.ma.MaskedArray[Any, np.dtype[Any]] = _masked(level, places, level.table(), False)
+    return needs
 
 
+@documented
+def reach(
+    grid: ArrayLike | Level, health: Number, *, and_back: bool = False, **rules: Unpack[Rules]
+) -> np.ma.MaskedArray[Any, np.dtype[Any]]:
+    """For each room, the most health with which it can be entered, starting with `health`.
+
+    Goals play no part. `and_back` keeps only rooms from which the start can be regained. The
+    others are masked, and under the mask lies the smallest int64 or minus infinity.
+
+    >>> minhp.reach([[-2, -3, 3], [-5, -10, 1]], health=7).tolist()
+    [[5, 2, 5], [None, None, 6]]
+    """
+    level, places = native(grid, rules, needs_goal=False)
+    cells = level.reach(amount("health", health), and_back)
+    healths: np.ma.MaskedArray[Any, np.dtype[Any]] = _masked(level, places, cells, True)
+    return healths
+
+
+@documented
+def least_cap(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> LeastCap:
+    """The least cap with which a walker who starts full arrives. A given cap plays no part.
+
+    >>> minhp.least_cap([[0, 9, -6, -6]])
+    LeastCap(cap=13, at_least=13, exact=True, reason=None)
+    """
+    level, _ = native(grid, rules, needs_cap=False)
+    answer, moves = level.least_cap()
+    cap, at_least, exact, reason, *_ = _answer(level, answer)
+    return LeastCap(cap, at_least, exact, reason, moves)
+
+
+@documented
 def replay(
-    grid: ArrayLike | Level, health: int, route: str | Route, **rules: Unpack[Rules]
+    grid: ArrayLike | Level,
+    health: Number,
+    route: str | Route | ArrayLike | list[Any],
+    **rules: Unpack[Rules],
 ) -> Replay:
     """Walks a route from the start with this much health.
+
+    The route is moves as text, a `Route`, or a path: the rooms or nodes from the start on.
 
     >>> minhp.replay([[-2, -3, 3], [-5, -10, 1]], health=5, route="RRD")
     Replay(outcome='died', steps=1, row=0, col=1, end_health=0)
     """
-    if whole("health", health) > _native.MAX_HEALTH:
-        raise ValueError(f"health is {health}; give at most 2**60")
-    moves = route.moves if isinstance(route, Route) else route
+    level, places = native(grid, rules)
+    moves: Any = route.moves if isinstance(route, Route) else route
     if not isinstance(moves, str):
-        raise TypeError(f'route must be moves such as "R R D", not {route!r:.60}')
-    outcome, steps, last, lowest, triples, keys, obstacle = native(grid, rules).replay(
-        whole("health", health), moves
-    )
-    path, healths = _split(triples)
-    return Replay(outcome, steps, *last, Visit(*lowest), path, healths, _events(keys), obstacle)
+        if not np.iterable(moves):
+            raise TypeError(f'route must be moves such as "R R D", or a path, not {route!r:.60}')
+        if places.nodes is None:
+            moves = level.moves_along([room("a room of the path", one) for one in moves])
+        else:
+            moves = level.moves_along([level.find(places.text("the node", one)) for one in moves])
+    walk = level.replay(amount("health", health), moves)
+    outcome, steps, (row, col, end), *_, obstacle = walk
+    lowest, path, healths, keys = _walk(level, places, walk)
+    end = in_units(level, end)
+    return Replay(outcome, steps, row, col, end, lowest, path, healths, keys, obstacle)
 
 
+@documented
 def tradeoff(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> list[Tradeoff]:
     """Every route worth taking when health on arrival counts too, by rising health.
 
@@ -113,9 +174,13 @@ def tradeoff(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> list[Tradeoff]:
     Tradeoff(health=7, end_health=1, moves='R R D D')
     Tradeoff(health=8, end_health=36, moves='D D R R')
     """
-    return [Tradeoff(*point) for point in native(grid, rules).tradeoff()]
+    level, _ = native(grid, rules)
+    return [
+        Tradeoff(in_units(level, a), in_units(level, b), moves) for a, b, moves in level.tradeoff()
+    ]
 
 
+@documented
 def stuck(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Stuck:
     """Whether some walk ends where no goal can be reached any more, leaving health aside.
 
@@ -123,4 +188,4 @@ def stuck(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Stuck:
     >>> trap.can_get_stuck, trap.moves, trap.cause
     (True, 'R', 'the move from 0,0 to 0,1 cannot be taken back')
     """
-    return Stuck(*native(grid, rules).stuck())
+    return Stuck(*native(grid, rules)[0].stuck())

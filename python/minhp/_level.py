@@ -1,80 +1,150 @@
-"""Levels from files."""
+"""Levels, which are built once and asked many questions."""
 
 from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
 
 from . import _native
-from ._arrays import to_level
-from ._rules import Rules, check, layout_names, whole
+from ._arrays import parts_of
+from ._masks import is_mask
+from ._places import Places
+from ._rules import FOR_READING, Rules, check, documented, refuse_masks, room, whole
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_Recipe = tuple[str, Mapping[str, object], Mapping[str, object]]
+"""The name of a native constructor, and its two arguments."""
+
 
 class Level:
-    """A level that `load` has read, with its rules. Every function takes it as a grid."""
+    """A level from `load`, `terrain` or `graph`, with its rules. Every function takes it as a grid.
 
-    def __init__(self, _inner: _native.Level, _name: str) -> None:
-        self._inner = _inner
+    It can be pickled, and holds all that it was made of.
+    """
+
+    def __init__(self, _name: str, _recipe: _Recipe, _places: Places | None = None) -> None:
         self._name = _name
+        self._inner: _native.Level = getattr(_native.Level, _recipe[0])(*_recipe[1:])
+        if _places is None:
+            nodes = self._inner.nodes()
+            _places = Places(self._inner.shape(), None, nodes, nodes or (), self._inner.maps())
+        self._places = _places
+
+    def __reduce__(self) -> tuple[object, ...]:
+        recipe = ("from_bytes", {"bytes": self._inner.to_bytes()}, {"settings": []})
+        return Level, (self._name, recipe, self._places)
 
     @property
     def shape(self) -> tuple[int, int]:
-        """The number of rows and of columns."""
+        """The number of rows and of columns. Joined maps lie one below the other."""
         return self._inner.shape()
 
     @property
-    def start(self) -> tuple[int, int]:
-        """The first room, as (row, col)."""
-        return self._inner.ends()[0]
+    def start(self) -> Any:
+        """The first room, as (row, col), (map, row, col) or a node; None if it has none yet."""
+        start = self._inner.ends()[0]
+        return None if start is None else self._places.name(*start)
 
     @property
-    def goals(self) -> list[tuple[int, int]]:
+    def goals(self) -> list[Any]:
         """The rooms that end the walk."""
-        return self._inner.ends()[1:]
+        return [self._places.name(*goal) for goal in self._inner.ends()[1]]
 
     @property
-    def values(self) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
+    def nodes(self) -> list[Hashable]:
+        """The nodes of a graph, in the order of its tables."""
+        return list(self._places.nodes or ())
+
+    @property
+    def maps(self) -> dict[str, tuple[slice, slice]]:
+        """For joined maps, each one's part of a table, by its name."""
+        return {
+            name: (slice(top, top + rows), slice(cols))
+            for name, top, rows, cols in self._places.maps
+        }
+
+    def place(self, row: SupportsIndex, col: SupportsIndex) -> Any:
+        """What a row and a column of a result stand for: (row, col), (map, row, col) or a node."""
+        return self._places.name(*room("the room", (row, col)))
+
+    @property
+    def resolution(self) -> float | None:
+        """What amounts are whole multiples of; None if they are integers."""
+        unit = self._inner.unit()
+        return None if unit is None else unit[0] / unit[1]
+
+    @property
+    def notes(self) -> list[str]:
+        """What was worked out while reading, such as the metres that degrees stand for."""
+        return self._inner.notes()
+
+    @property
+    def values(self) -> np.ma.MaskedArray[Any, np.dtype[Any]]:
         """What each room does on first entry. Walls are masked."""
         values = self._inner.values().reshape(self.shape)
         walls = values == np.iinfo(np.int64).min
-        return np.ma.MaskedArray(np.where(walls, 0, values), walls)
+        return np.ma.MaskedArray(in_units(self._inner, np.where(walls, 0, values)), walls)
 
     def __repr__(self) -> str:
         goals = self.goals if len(self.goals) <= 4 else f"<{len(self.goals)} rooms>"
-        return f"Level({self._name!r}, shape={self.shape}, start={self.start}, goals={goals})"
+        size = f"shape={self.shape}" if self._places.nodes is None else f"nodes=<{self.shape[0]}>"
+        return f"Level({self._name!r}, {size}, start={self.start!r}, goals={goals})"
 
 
-def _refuse_masks(rules: Mapping[str, object]) -> None:
-    if layout_names(rules):
-        raise TypeError(
-            "a file takes no masks, links or exits; put them in its legend, "
-            "or give them with its array, `level.values`"
-        )
+def in_units(level: _native.Level, units: Any) -> Any:
+    """An amount or an array of them as users count: as it is, or as floats."""
+    unit = level.unit()
+    if unit is None or units is None:
+        return units
+    return (units if unit[0] == 1 else units * unit[0]) / unit[1]
 
 
-def native(grid: object, rules: Mapping[str, object], *, any_start: bool = False) -> _native.Level:
+def build(grid: object, rules: Mapping[str, Any], name: str, **needs: bool) -> Level:
+    """The level of an array. `needs` says what a question can do without."""
+    parts, places = parts_of(grid, rules)
+    if rules.get("resolution") is None and rules.get("climb") is None:
+        for rule in ("floor", "cap", "step_cost", "diagonal_cost"):
+            if isinstance(amount := rules.get(rule), float) and amount % 1 > 0:
+                raise TypeError(f"{rule} must be a whole number, unless you give resolution=0.001")
+    return Level(name, ("from_array", parts, {**check(places.resolved(rules)), **needs}), places)
+
+
+def native(grid: object, rules: Mapping[str, Any], **needs: bool) -> tuple[_native.Level, Places]:
     if not isinstance(grid, Level):
-        return to_level(grid, rules, any_start=any_start)
-    _refuse_masks(rules)
-    if rules.get("scale") is not None:
-        raise TypeError("this level's values were read already; give scale= to minhp.load")
-    return grid._inner.with_rules(check(rules))
+        level = build(grid, rules, "The grid", **needs)
+        return level._inner, level._places
+    refuse_masks(rules)
+    for name in FOR_READING:
+        if rules.get(name) is not None:
+            raise TypeError(f"this level is built already; give {name}= to load, terrain or graph")
+    return grid._inner.with_rules({**check(grid._places.resolved(rules)), **needs}), grid._places
 
 
+@documented
 def load(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     rules: str | os.PathLike[str] | None = None,
     *,
-    case: int | None = None,
+    case: int | str | None = None,
     format: Literal[
-        "auto", "literal", "delimited", "judge", "npy", "xlsx", "map", "tiled"
+        "auto",
+        "literal",
+        "delimited",
+        "judge",
+        "npy",
+        "xlsx",
+        "map",
+        "tiled",
+        "ldtk",
+        "raster",
+        "edges",
+        "graphml",
     ] = "auto",
     header: bool | None = None,
     row_labels: bool | None = None,
@@ -82,23 +152,28 @@ def load(
     max_cells: int | None = None,
     **options: Unpack[Rules],
 ) -> Level:
-    """Reads any file that the command reads: number grids, text maps and Tiled maps.
+    """Reads any file that the command reads: number grids, maps, heights and graphs.
 
-    `rules` is a rules file; keyword arguments win over it. `case` picks one grid of
-    several, counted from 1. The other arguments are the command's reading options.
-    Doubts about the file come as warnings.
+    `rules` is a rules file; keyword arguments win over it. `case` picks one grid or map of
+    several, by its name or counted from 1. With `join`, `path` may be a list. The other
+    arguments are the command's reading options. Doubts about the file come as warnings.
 
     >>> level = minhp.load("examples/levels/crypt.txt", rules="examples/crypt.toml")
     >>> level.shape, minhp.solve(level).need
     ((9, 27), 26)
     """
-    _refuse_masks(options)
+    refuse_masks(options)
     for name, switch in [("header", header), ("row_labels", row_labels)]:
         if switch is not None and not isinstance(switch, bool):
             raise TypeError(f"{name} must be True, False or None, not {switch!r}")
     if isinstance(rules, Mapping):
         raise TypeError("rules is the path of a rules file; give a dict as keywords, with **")
+    paths = (
+        [os.fspath(path)] if isinstance(path, (str, os.PathLike)) else list(map(os.fspath, path))
+    )
     reading = {
+        "paths": paths,
+        "case": case if case is None or isinstance(case, str) else str(whole("case", case, 1)),
         "rules": None if rules is None else os.fspath(rules),
         "format": str(format),
         "header": header,
@@ -106,10 +181,30 @@ def load(
         "sheet": None if sheet is None else str(sheet),
         "max_cells": None if max_cells is None else whole("max_cells", max_cells, 0),
     }
-    levels, doubts = _native.Level.load(path, reading, check(options))
-    for doubt in doubts:
+    given: dict[str, Any] = dict(options)
+    for name in ("start", "goal", "refill"):
+        if given.get(name) is not None:
+            given[name] = _before_reading(name, given[name])
+    level = Level(paths[0] if paths else "", ("load", reading, check(given)))
+    for doubt in level._inner.warnings():
         warnings.warn(doubt, stacklevel=2)
-    number = 1 if case is None else whole("case", case, 1)
-    if number > len(levels) or (case is None and len(levels) > 1):
-        raise ValueError(f"{os.fspath(path)}: pick a grid with case=, from 1 to {len(levels)}")
-    return Level(levels[number - 1], os.fspath(path))
+    return level
+
+
+def _before_reading(name: str, value: Any) -> list[str]:
+    """Rooms as the command takes them, while it is not known what kind of level has them."""
+    if is_mask(value):
+        return Places((np.shape(value)[0], np.shape(value)[-1])).texts(name, value)
+    if isinstance(value, str) or not np.iterable(value):
+        return [str(value)]
+    parts = list(value)
+    if (
+        len(parts) == 3
+        and isinstance(value, tuple)
+        and isinstance(parts[0], str)
+        and not isinstance(parts[1], str)
+    ):
+        return ["{}:{},{}".format(parts[0], *room(name, parts[1:]))]
+    if len(parts) == 2 and not np.iterable(parts[0]):
+        return ["{},{}".format(*room(name, parts))]
+    return [text for part in parts for text in _before_reading(name, part)]

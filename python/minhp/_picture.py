@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._level import Level, native
-from ._rules import Rules
+from ._rules import Number, Rules, amount, documented
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -44,6 +44,7 @@ class Picture:
         return self._inner.text(80).rstrip()
 
 
+@documented
 def show(
     grid: ArrayLike | Level,
     path: str | os.PathLike[str] | None = None,
@@ -51,18 +52,23 @@ def show(
     title: str | None = None,
     color_by: Literal["need", "value"] | None = None,
     stuck: bool = False,
+    health: Number | None = None,
+    and_back: bool = False,
     **rules: Unpack[Rules],
 ) -> Picture:
     """Draws the level, its route and where it is tight, and saves that to `path` if given.
 
-    With `stuck`, it draws a walk that gets stuck instead of the route, if there is one.
+    With `stuck`, it draws a walk that gets stuck instead of the route, if there is one. With
+    `health`, it draws what `reach` gives.
 
     >>> "The grid needs 6" in minhp.show([[-2, -3, 3], [-5, -10, 1]]).svg()
     True
     """
     name = os.path.basename(grid._name) if isinstance(grid, Level) else "The grid"
     title = name if title is None else title
-    picture = Picture(native(grid, rules).picture(title, color_by, stuck))
+    level, _ = native(grid, rules, needs_goal=health is None)
+    reach = None if health is None else (amount("health", health), and_back)
+    picture = Picture(level.picture(title, color_by, stuck, reach))
     if path is not None:
         picture.save(path)
     return picture

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
+
+Health: TypeAlias = int | Any
+"""An int, or a float if the level has a resolution."""
+Reason: TypeAlias = Literal["walls", "key", "cap", "moves", "one_way", "grade"]
 
 
 class Visit(NamedTuple):
-    """A room, and the health just after entering it."""
+    """A room, and the health just after entering it. `Level.place` names a map's room or a node."""
 
     row: int
     col: int
-    health: int
+    health: Health
 
 
 class KeyEvent(NamedTuple):
@@ -36,13 +39,13 @@ class KeyEvent(NamedTuple):
 class Answer:
     """A level's need: exact, impossible, or between proven bounds."""
 
-    need: int | None
+    need: Health | None
     """Health that is proven to be enough. None if the level is impossible or no route is known."""
-    at_least: int | None
+    at_least: Health | None
     """Less is proven not to be enough. None if the level is impossible."""
     exact: bool
     """Whether the bounds meet. An impossible level is exact."""
-    reason: Literal["walls", "key", "cap", "moves", "one_way"] | None = None
+    reason: Reason | None = None
     """Why the level is impossible."""
     key: str | None = None
     """The key that is out of reach, if that is the reason."""
@@ -66,13 +69,14 @@ class Route(Answer):
 
     moves: str | None = None
     """As text, such as "R R (L R)*500 D"."""
-    end_health: int | None = None
+    end_health: Health | None = None
     """The health on arrival."""
     lowest: Visit | None = None
     """The first room where health is least."""
-    path: NDArray[np.int64] | None = field(default=None, compare=False)
-    """The (row, col) of every room entered, as an n × 2 array. None above a million rooms."""
-    health: NDArray[np.int64] | None = field(default=None, compare=False)
+    path: Any = field(default=None, compare=False)
+    """The (row, col) of every room entered as an n × 2 array, or a list of a graph's nodes.
+    None above a million rooms."""
+    health: NDArray[Any] | None = field(default=None, compare=False)
     """The health after each room of the path."""
     keys: tuple[KeyEvent, ...] = field(default=(), compare=False)
     """Where keys are taken and doors opened."""
@@ -85,6 +89,21 @@ class Route(Answer):
 
 
 @dataclass(frozen=True)
+class LeastCap:
+    """The least cap: exact, impossible, or between proven bounds."""
+
+    cap: Health | None
+    """A cap that is proven to be enough. None if none is, or no route is known."""
+    at_least: Health | None
+    """Less is proven not to be enough. None if no cap is."""
+    exact: bool
+    reason: Reason | None
+    """Why no cap is enough."""
+    moves: str | None = field(repr=False)
+    """A route that arrives with that cap, starting full."""
+
+
+@dataclass(frozen=True)
 class Replay:
     """How a walk ended."""
 
@@ -93,12 +112,13 @@ class Replay:
     """The moves made."""
     row: int
     col: int
-    end_health: int
+    end_health: Health
     lowest: Visit = field(repr=False)
     """The first room where health is least."""
-    path: NDArray[np.int64] | None = field(repr=False, compare=False)
-    """The (row, col) of every room entered, as an n × 2 array. None above a million rooms."""
-    health: NDArray[np.int64] | None = field(repr=False, compare=False)
+    path: Any = field(repr=False, compare=False)
+    """The (row, col) of every room entered as an n × 2 array, or a list of a graph's nodes.
+    None above a million rooms."""
+    health: NDArray[Any] | None = field(repr=False, compare=False)
     """The health after each room of the path."""
     keys: tuple[KeyEvent, ...] = field(default=(), repr=False, compare=False)
     """Where keys were taken and doors opened."""
@@ -127,8 +147,8 @@ class Stuck:
 class Tradeoff:
     """A route worth taking when health on arrival counts too."""
 
-    health: int
+    health: Health
     """The least health with which it can be walked."""
-    end_health: int
+    end_health: Health
     """The health on arrival, having started with that."""
     moves: str

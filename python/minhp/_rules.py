@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import difflib
+import math
 import numbers
 import operator
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, TypedDict
+import os
+import textwrap
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from decimal import Decimal
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+
+Number: TypeAlias = SupportsFloat
+"""An int, a float, a Decimal or a NumPy scalar."""
 
 
 class Rules(TypedDict, total=False):
@@ -19,25 +26,25 @@ class Rules(TypedDict, total=False):
 
     moves: Literal["right-down", "4", "8", 4, 8] | None
     """Where the walker may go. By default right-down for grids, and 4 for maps."""
-    start: ArrayLike | None
-    """(row, col). By default the top left."""
-    goal: ArrayLike | None
-    """(row, col), or a list of those. By default the bottom right."""
-    floor: int | None
+    start: ArrayLike | Hashable | None
+    """(row, col), (map, row, col) or a node. By default the top left."""
+    goal: ArrayLike | Hashable | Iterable[Any] | None
+    """One room, a list of them, or a boolean array. By default the bottom right."""
+    floor: Number | None
     """The walker dies below this. By default 1; 0 suits a battery."""
-    cap: int | None
-    """Healing above this is lost."""
-    step_cost: int | None
+    cap: Number | None
+    """Healing above this is lost. Infinity is no cap."""
+    step_cost: Number | None
     """What each move takes. By default 0."""
-    diagonal_cost: int | None
+    diagonal_cost: Number | None
     """What a diagonal move takes. By default the step cost."""
     once: Literal["none", "gains", "all"] | ArrayLike | None
     """Which values act only on first entry; or a boolean array that marks them."""
-    refill: ArrayLike | None
-    """(row, col), or a list of those: rooms that set health to the cap."""
-    keys: Mapping[str, int] | None
+    refill: ArrayLike | Hashable | Iterable[Any] | None
+    """The rooms that set health to the cap, given as goals are."""
+    keys: Mapping[str, SupportsIndex] | None
     """How many keys of each name the walker starts with."""
-    links: Iterable[tuple[ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, int]] | None
+    links: Iterable[tuple[ArrayLike, ArrayLike] | tuple[ArrayLike, ArrayLike, Number]] | None
     """One-way moves between any rooms, each as (from, to) or (from, to, cost)."""
     exits: Mapping[tuple[int, int], str] | None
     """For some rooms, the only ordinary moves that leave them, such as "D R"."""
@@ -45,12 +52,34 @@ class Rules(TypedDict, total=False):
     """A boolean array of rooms that only a link leaves, once an ordinary move enters them."""
     walls: ArrayLike | None
     """A boolean array that marks more walls."""
-    scale: float | None
+    scale: Number | None
     """Multiplies every value and rounds down, so that values may be fractions."""
-    time_limit: float | None
+    time_limit: Number | None
     """How many seconds to search a level with one-time rooms. By default 10."""
-    threads: int | None
+    threads: SupportsIndex | None
     """The most threads. By default the cores that the process may use."""
+    hex: Literal["odd-r", "even-r", "odd-q", "even-q"] | None
+    """Makes rooms hexagons: odd or even rows are shifted right, or columns down."""
+    join: Literal["world", "sequence", "floors"] | None
+    """Has `load` make one level of several maps."""
+    resolution: Number | None
+    """Amounts are then floats, worked in whole multiples of this."""
+    climb: Number | None
+    """Makes a grid heights: the cost for each unit of height."""
+    flat: Number | None
+    """The cost for each unit of level distance. By default 0."""
+    recover: Number | None
+    """The share of a surplus that is won back downhill. By default 0."""
+    max_grade: Number | None
+    """Steeper moves are not allowed."""
+    spacing: Number | ArrayLike | None
+    """The distance between rows of heights and between columns, or one for both."""
+    cost: str | None
+    """The column or attribute that holds an edge's cost."""
+    nodes: str | os.PathLike[str] | None
+    """For `load`, a file with the properties of a graph's nodes."""
+    undirected: bool | None
+    """Adds the reverse of each edge."""
 
 
 def whole(name: str, value: Any, least: int = -(2**63)) -> int:
@@ -70,25 +99,22 @@ def room(name: str, value: Any) -> tuple[int, int]:
     return whole(f"the row of {name}", row, 0), whole(f"the column of {name}", col, 0)
 
 
-def _rooms(name: str, value: Any) -> list[tuple[int, int]]:
-    if isinstance(value, tuple) and any(
-        np.ndim(part) == 1 and isinstance(part, np.ndarray) for part in value
-    ):
-        raise TypeError(f"{name} is a tuple of arrays, as from np.where; use np.argwhere or a list")
-    rooms = list(value) if np.iterable(value) and not isinstance(value, str) else [None]
-    if not rooms and name == "refill":
-        return []
-    if not rooms:
-        raise ValueError(f"{name} is empty; give at least one (row, col)")
-    return [room(name, one) for one in rooms] if np.iterable(rooms[0]) else [room(name, value)]
-
-
-def _amount(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+def amount(name: str, value: Any) -> str:
+    """A number as the command takes it. A float means the shortest decimal that gives it."""
+    value = value[()] if isinstance(value, np.ndarray) and value.ndim == 0 else value
+    if isinstance(value, bool) or not isinstance(value, (numbers.Real, Decimal)):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if not float(value) >= 0:
-        raise ValueError(f"{name} is {value}; give a number that is not negative")
-    return float(value)
+    is_plain = isinstance(value, (numbers.Integral, Decimal, np.floating))
+    return (str(value) if is_plain else repr(float(value))).removesuffix(".0")
+
+
+def _limit(name: str, value: Any) -> list[str]:
+    text = amount(name, value)
+    return [] if name in ("cap", "max_grade") and float(text) == math.inf else [text]
+
+
+def _spacing(name: str, value: Any) -> list[str]:
+    return [",".join(amount(name, one) for one in (value if np.ndim(value) else [value]))]
 
 
 def _counts(name: str, value: Any) -> list[str]:
@@ -97,19 +123,55 @@ def _counts(name: str, value: Any) -> list[str]:
     return [f"{key}={whole(f'{name}[{key!r}]', count, 0)}" for key, count in value.items()]
 
 
-# By the form of a setting's value, and whether it repeats: the value as the command takes it.
-_TEXTS: dict[tuple[str, bool], Callable[[str, Any], list[str]]] = {
-    ("N", False): lambda name, value: [str(whole(name, value))],
-    ("SECONDS", False): lambda name, value: [repr(_amount(name, value))],
-    ("ROW,COL", False): lambda name, value: ["{},{}".format(*room(name, value))],
-    ("ROW,COL", True): lambda name, value: [f"{row},{col}" for row, col in _rooms(name, value)],
-    ("NAME[=N]", True): _counts,
+# By the form of a setting's value: the value as the command takes it.
+_TEXTS: dict[str, Callable[[str, Any], list[str]]] = {
+    "N": _limit,
+    "X": _limit,
+    "SECONDS": _limit,
+    "DY[,DX]": _spacing,
+    # `Places` has made those texts.
+    "ROW,COL": lambda _, value: list(value),
+    "NAME[=N]": _counts,
+    "FILE": lambda _, value: [os.fspath(value)],
 }
 _SETTINGS: dict[str, Callable[[str, Any], list[str]]] = {
-    name: _TEXTS.get((form, repeats), lambda _, value: [str(value)])
-    for name, form, repeats in _native.settings()
+    name: _TEXTS.get(form, lambda _, value: [str(value)]) for name, form, *_ in _native.settings()
 }
 _NAMES = list(Rules.__annotations__)
+FOR_READING = [
+    *(name for name, *_, is_for_reading in _native.settings() if is_for_reading),
+    "scale",
+]
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def documented(function: _Function) -> _Function:
+    """Lists the rules in a function's help."""
+    names = textwrap.wrap(f"The rules, which help(minhp.Rules) explains: {', '.join(_NAMES)}.", 90)
+    function.__doc__ = "\n    ".join([(function.__doc__ or "").rstrip() + "\n", *names])
+    return function
+
+
+_HELP = {
+    **{name: words for name, _, words, _ in _native.settings()},
+    "links": "One-way moves, each as (from, to) or (from, to, cost)",
+    "exits": 'The only ordinary moves that leave some rooms, as in {(3, 4): "D R"}',
+    "forced": "A mask of the rooms that only a link leaves",
+    "walls": "A mask of more walls",
+    "scale": "Multiply every value by this and round down",
+    "threads": "The most threads",
+}
+Rules.__doc__ = "\n    ".join(
+    [f"{Rules.__doc__}\n", *(f"{name}: {_HELP[name]}" for name in _NAMES)]
+)
+
+
+def refuse_masks(rules: Mapping[str, object]) -> None:
+    if layout_names(rules):
+        raise TypeError(
+            "only an array takes walls, once and forced as masks, or links and exits; "
+            "give them with it, or put them in a legend"
+        )
 
 
 def layout_names(rules: Mapping[str, object]) -> list[str]:
@@ -134,6 +196,7 @@ def check(rules: Mapping[str, object]) -> dict[str, object]:
             if value is not None and name in _SETTINGS and name not in layout
             for text in _SETTINGS[name](name, value)
         ],
-        "scale": None if scale is None else repr(_amount("scale", scale)).removesuffix(".0"),
+        "scale": None if scale is None else amount("scale", scale),
+        "lifts_cap": rules.get("cap") is not None and not _limit("cap", rules["cap"]),
         "threads": None if threads is None else whole("threads", threads, 1),
     }

@@ -63,7 +63,7 @@ def test_keys_are_spent_and_players_get_stuck():
 
 
 def test_every_setting_of_the_command_is_a_typed_keyword():
-    names = {name for name, _, _ in minhp._native.settings()}
+    names = {name for name, *_ in minhp._native.settings()}
     assert len(names) > 9
     assert names <= set(minhp.Rules.__annotations__)
 

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use minhp::{Answer, Options, Reason, Rules, Stuck, Walk};
-use minhp_formats::{Remedy, Scale, Settings};
+use minhp::{Answer, Level, Options, Reason, Stuck, Walk};
+use minhp_formats::{Reader, Remedy, Settings};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
@@ -19,6 +19,8 @@ pub(crate) fn keyword(Remedy { option, value, .. }: Remedy) -> String {
         "yes" => "True".to_owned(),
         "no" => "False".to_owned(),
         "ROW,COL" => "(row, col)".to_owned(),
+        "MAP:ROW,COL" => "(map, row, col)".to_owned(),
+        "DY,DX" => "(dy, dx)".to_owned(),
         word if word.starts_with(char::is_alphabetic) => format!("{word:?}"),
         number => number.to_owned(),
     };
@@ -52,40 +54,59 @@ pub(crate) fn choice<T>(
     .transpose()
 }
 
-/// The keyword arguments.
+/// The keyword arguments, and what the question needs of a level.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Given {
     /// Each setting by its keyword, with a value as the command takes it.
     settings: Vec<(String, String)>,
+    #[pyo3(default)]
     scale: Option<String>,
+    #[pyo3(default)]
     pub(crate) threads: Option<NonZeroUsize>,
+    /// Whether the cap is given as infinite.
+    #[pyo3(default)]
+    pub(crate) lifts_cap: bool,
+    #[pyo3(default = true)]
+    needs_start: bool,
+    #[pyo3(default = true)]
+    needs_goal: bool,
+    #[pyo3(default = true)]
+    needs_cap: bool,
+    #[pyo3(default = true)]
+    is_complete: bool,
 }
 
-/// The keyword of each setting, with the form of its value and whether it repeats.
-pub(crate) fn keywords() -> impl Iterator<Item = (String, &'static str, bool)> {
-    Settings::ALL
-        .iter()
-        .map(|setting| (setting.toml_name.replace('-', "_"), setting.form, setting.repeats))
+/// The keyword of each setting, with the form of its value, its help, and whether it is for reading.
+pub(crate) fn keywords() -> impl Iterator<Item = (String, &'static str, &'static str, bool)> {
+    Settings::ALL.iter().map(|setting| {
+        (setting.toml_name.replace('-', "_"), setting.form, setting.help, setting.is_for_reading)
+    })
 }
 
 impl Given {
-    pub(crate) fn settings(&self) -> PyResult<Settings> {
-        let mut settings = Settings::default();
-        for (setting, (keyword, ..)) in Settings::ALL.iter().zip(keywords()) {
-            for (name, text) in self.settings.iter().filter(|given| given.0 == keyword) {
-                choice(name, Some(text), |text| setting.set(&mut settings, text))?;
+    pub(crate) fn reader(&self) -> PyResult<Reader> {
+        let mut reader = Reader::default();
+        for (name, text) in &self.settings {
+            let name_in_toml = name.replace('_', "-");
+            for setting in Settings::ALL.iter().filter(|setting| setting.toml_name == name_in_toml)
+            {
+                choice(name, Some(text), |text| setting.set(&mut reader.settings, text))?;
             }
         }
-        Ok(settings)
+        (reader.scale, reader.threads, reader.wording) =
+            (choice("scale", self.scale.as_deref(), str::parse)?, self.threads, keyword);
+        (reader.needs_start, reader.needs_goal, reader.needs_cap) =
+            (self.needs_start, self.needs_goal, self.needs_cap);
+        reader.makes_drafts = !self.is_complete;
+        Ok(reader)
     }
 
-    pub(crate) fn rules_over(&self, rules: Rules) -> PyResult<Rules> {
-        Ok(self.settings()?.rules_over(rules))
-    }
-
-    pub(crate) fn scale(&self) -> PyResult<Option<Scale>> {
-        choice("scale", self.scale.as_deref(), str::parse)
+    /// For a level that may get its ends and its cap with each question.
+    pub(crate) fn draft_reader(&self) -> PyResult<Reader> {
+        let mut reader = self.reader()?;
+        reader.makes_drafts = true;
+        Ok(reader)
     }
 }
 
@@ -116,11 +137,11 @@ pub(crate) fn interruptible<T: Send>(
 pub(crate) type StuckFields =
     (Option<bool>, Option<String>, Option<usize>, Option<usize>, Option<String>);
 
-pub(crate) fn stuck_fields(stuck: Stuck) -> StuckFields {
+pub(crate) fn stuck_fields(level: &Level, stuck: Stuck) -> StuckFields {
     match stuck {
         Stuck::Possible(trap) => (
             Some(true),
-            Some(trap.route.to_string()),
+            Some(level.notation().route(&trap.route).to_string()),
             Some(trap.pos.row),
             Some(trap.pos.col),
             Some(trap.to_string()),
@@ -163,7 +184,7 @@ pub(crate) type WalkFields<'py> = (
 /// The fields of `minhp.KeyEvent`.
 type KeyFields = (u64, usize, usize, String, &'static str, u32, u64);
 
-pub(crate) fn walk_fields<'py>(py: Python<'py>, walk: &Walk) -> WalkFields<'py> {
+pub(crate) fn walk_fields<'py>(py: Python<'py>, level: &Level, walk: &Walk) -> WalkFields<'py> {
     let room = |visit: minhp::Visit| (visit.pos.row, visit.pos.col, visit.health);
     let path = walk.path().map(|path| {
         let triples = path
@@ -183,7 +204,10 @@ pub(crate) fn walk_fields<'py>(py: Python<'py>, walk: &Walk) -> WalkFields<'py> 
         )
     });
     let obstacle = walk.obstacle().map(|(step, obstacle)| {
-        format!("{} {obstacle}", step.map_or("the start".to_owned(), |step| step.to_string()))
+        format!(
+            "{} {obstacle}",
+            step.map_or("the start".to_owned(), |step| level.notation().step(step))
+        )
     });
     (
         walk.outcome().name(),

@@ -1,182 +1,186 @@
 //! A level, and what can be asked of it.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use minhp::{Options, Pos, Rules};
+use minhp::{Options, Pos, Route, Step};
 use minhp_draw::Scene;
-use minhp_formats::{Reader, grid_from_array};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use minhp_formats::{Amount, Settings};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::build::{Array, Built, Files, Network, Room};
 use crate::convert::{
     AnswerFields, Given, StuckFields, WalkFields, answer_fields, choice, file_error, game_error,
-    interruptible, keyword, stuck_fields, walk_fields,
+    interruptible, stuck_fields, walk_fields,
 };
 use crate::picture::Picture;
+use crate::stored::Stored;
 
 #[pyclass(frozen, module = "minhp._native")]
 pub(crate) struct Level {
     level: Arc<minhp::Level>,
     options: Options,
+    warnings: Vec<String>,
+    notes: Vec<String>,
 }
 
-/// How `minhp.load` reads a file.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Reading {
-    rules: Option<PathBuf>,
-    format: String,
-    header: Option<bool>,
-    row_labels: Option<bool>,
-    sheet: Option<String>,
-    max_cells: Option<usize>,
+struct Pickled {
+    bytes: Vec<u8>,
 }
+
+type Healths<'py> = Bound<'py, PyArray1<i64>>;
 
 impl Level {
-    fn new(
-        level: Arc<minhp::Level>,
-        given: &Given,
-        time_limit: Option<Duration>,
-    ) -> PyResult<Self> {
+    fn new(Built { level, settings, warnings, notes }: Built, given: &Given) -> Self {
         let mut options = Options::default();
-        options.threads = given.threads;
-        options.time_limit =
-            given.settings()?.time_limit.or(time_limit).unwrap_or(options.time_limit);
-        Ok(Self { level, options })
+        (options.threads, options.time_limit) =
+            (given.threads, settings.time_limit.unwrap_or(options.time_limit));
+        Self { level: level.into(), options, warnings, notes }
     }
-}
 
-type Room = (usize, usize);
+    fn health(&self, text: &str) -> PyResult<i64> {
+        let amount: Amount = text
+            .parse()
+            .map_err(|help| PyValueError::new_err(format!("health is {text}; {help}")))?;
+        amount.as_health("health", self.level.notation().resolution).map_err(file_error)
+    }
 
-/// A mask as bytes, of which any but 0 is true. A `bool` may hold only 0 and 1, and
-/// NumPy does not see to that.
-type Mask<'py> = Option<PyReadonlyArray1<'py, u8>>;
+    fn text(&self, route: &Route) -> String {
+        self.level.notation().route(route).to_string()
+    }
 
-fn marked(mask: &[u8], cols: usize) -> impl Iterator<Item = Pos> {
-    (0..mask.len())
-        .filter(|&room| mask[room] != 0)
-        .map(move |room| Pos::new(room / cols, room % cols))
-}
-
-/// What an array's level has besides its values.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Layout<'py> {
-    walls: Mask<'py>,
-    once: Mask<'py>,
-    forced: Mask<'py>,
-    links: Vec<(Room, Room, i32)>,
-    exits: Vec<(Room, String)>,
-    any_start: bool,
-}
-
-fn add_passages(
-    level: &mut minhp::Level,
-    links: &[(Room, Room, i32)],
-    exits: &[(Room, String)],
-) -> Result<(), minhp::Error> {
-    let pos = |&(row, col): &Room| Pos::new(row, col);
-    links.iter().try_for_each(|(from, to, cost)| level.add_link(pos(from), pos(to), *cost))?;
-    exits
-        .iter()
-        .try_for_each(|(room, text)| level.limit_exits(pos(room), &minhp::Move::parse_exits(text)?))
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&minhp::Level, &Options) -> Result<T, minhp::Error> + Send,
+    ) -> PyResult<T> {
+        interruptible(py, self.options.clone(), |options| work(&self.level, options))
+    }
 }
 
 #[pymethods]
 impl Level {
-    /// `cells` are the bytes of an array in C order, and the masks are as long as it is.
     #[staticmethod]
-    fn from_array(
-        cells: PyReadonlyArray1<'_, u8>,
-        descr: &str,
-        cols: usize,
-        layout: Layout<'_>,
-        given: Given,
-    ) -> PyResult<Self> {
-        let (bytes, scale, rules) =
-            (cells.as_slice()?, given.scale()?, given.rules_over(Rules::default())?);
-        let [walls, once, forced] = [&layout.walls, &layout.once, &layout.forced]
-            .map(|mask| mask.as_ref().map_or(Ok(&[][..]), |mask| mask.as_slice()));
-        let (walls, once, forced, links, exits) =
-            (walls?, once?, forced?, &layout.links, &layout.exits);
-        let any_start = layout.any_start;
-        let level = cells.py().detach(|| {
-            let mut grid =
-                grid_from_array("grid", descr, bytes, cols, scale).map_err(file_error)?;
-            marked(walls, cols).for_each(|pos| grid.set(pos, None));
-            let pickups: Vec<_> =
-                marked(once, cols).filter_map(|pos| Some((pos, grid.get(pos)?))).collect();
-            pickups.iter().for_each(|&(pos, _)| grid.set(pos, Some(0)));
-            let rules = if any_start { rules.with_any_start(&grid) } else { rules };
-            let built = minhp::Level::new(grid, rules).and_then(|mut level| {
-                pickups.iter().try_for_each(|&(pos, value)| level.add_pickup(&[pos], value))?;
-                marked(forced, cols).try_for_each(|pos| level.force(pos))?;
-                add_passages(&mut level, links, exits).map(|()| level)
-            });
-            built.map_err(game_error)
-        })?;
-        Self::new(level.into(), &given, None)
+    fn from_array(array: Array<'_>, given: Given) -> PyResult<Self> {
+        Ok(Self::new(array.build(given.reader()?)?, &given))
     }
 
-    /// The levels of a file, and the warnings about it.
     #[staticmethod]
-    fn load(
-        py: Python<'_>,
-        path: PathBuf,
-        reading: Reading,
-        given: Given,
-    ) -> PyResult<(Vec<Self>, Vec<String>)> {
-        let mut reader = Reader::default();
-        (reader.settings, reader.scale, reader.threads) =
-            (given.settings()?, given.scale()?, given.threads);
-        reader.format = choice("format", Some(&reading.format), str::parse)?.unwrap_or_default();
-        (reader.header, reader.row_labels, reader.sheet) =
-            (reading.header, reading.row_labels, reading.sheet);
-        reader.wording = keyword;
-        reader.max_cells = reading.max_cells.unwrap_or(reader.max_cells);
-        let loaded = py.detach(|| {
-            reading.rules.map_or(Ok(()), |rules| reader.add_rules(&reader.open(rules)?))?;
-            reader.read(&reader.open(path)?)
-        });
-        let loaded = loaded.map_err(file_error)?;
-        let warnings = loaded.warnings.into_iter().chain(reader.legend.unused()).collect();
-        let levels = loaded
-            .cases
-            .into_iter()
-            .map(|level| Self::new(level.into(), &given, reader.settings.time_limit));
-        Ok((levels.collect::<PyResult<_>>()?, warnings))
+    fn from_graph(network: Network<'_>, given: Given) -> PyResult<Self> {
+        Ok(Self::new(network.build(given.draft_reader()?)?, &given))
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, files: Files, given: Given) -> PyResult<Self> {
+        let reader = given.draft_reader()?;
+        Ok(Self::new(py.detach(|| files.build(reader))?, &given))
+    }
+
+    #[staticmethod]
+    fn from_bytes(pickled: Pickled, given: Given) -> PyResult<Self> {
+        let damaged = |error| {
+            PyValueError::new_err(format!("this pickle holds no level that minhp knows: {error}"))
+        };
+        let (stored, mut settings): (Stored, _) =
+            (serde_json::from_slice(&pickled.bytes).map_err(damaged)?, Settings::default());
+        settings.time_limit = Some(stored.time_limit);
+        Ok(Self::new(Built::plain(stored.into_level().map_err(game_error)?, settings), &given))
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        serde_json::to_vec(&Stored::of(&self.level, self.options.time_limit))
+            .map_err(|error| PyValueError::new_err(error.to_string()))
     }
 
     fn with_rules(&self, py: Python<'_>, given: Given) -> PyResult<Self> {
-        let rules = given.rules_over(self.level.rules().clone())?;
-        let level = match rules == *self.level.rules() {
+        let (reader, mut options) = (given.reader()?, self.options.clone());
+        let mut rules = reader.rules_for("level", &self.level).map_err(file_error)?;
+        rules.cap = rules.cap.filter(|_| !given.lifts_cap || !reader.needs_cap);
+        let level = match rules == *self.level.rules() && !self.level.is_a_draft() {
             true => Arc::clone(&self.level),
             false => {
                 py.detach(|| self.level.try_clone()?.with_rules(rules)).map_err(game_error)?.into()
             }
         };
-        let mut level = Self::new(level, &given, Some(self.options.time_limit))?;
-        level.options.threads = level.options.threads.or(self.options.threads);
-        Ok(level)
+        options.threads = given.threads.or(options.threads);
+        options.time_limit = reader.settings.time_limit.unwrap_or(options.time_limit);
+        Ok(Self { level, options, warnings: Vec::new(), notes: Vec::new() })
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warnings.clone()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.notes.clone()
     }
 
     fn shape(&self) -> (usize, usize) {
         (self.level.grid().rows(), self.level.grid().cols())
     }
 
-    /// The start, then the goals.
-    fn ends(&self) -> Vec<(usize, usize)> {
-        [self.level.start()]
-            .iter()
-            .chain(self.level.goals())
-            .map(|pos| (pos.row, pos.col))
+    fn nodes(&self) -> Option<Vec<String>> {
+        let atlas = &self.level.notation().atlas;
+        atlas.is_graph().then(|| atlas.nodes().to_vec())
+    }
+
+    /// Each with its name, its first row, and its size.
+    fn maps(&self) -> Vec<(String, usize, usize, usize)> {
+        let maps = self.level.notation().atlas.maps().iter();
+        maps.map(|map| (map.name.clone(), map.in_level(Pos::default()).row, map.rows, map.cols))
             .collect()
     }
 
+    /// The resolution, as a fraction.
+    fn unit(&self) -> Option<(f64, f64)> {
+        let (numerator, decimals) = self.level.notation().resolution?.as_fraction();
+        Some((numerator as f64, 10_u64.pow(decimals) as f64))
+    }
+
+    /// The start and the goals. A graph has none unless they are given.
+    fn ends(&self) -> (Option<Room>, Vec<Room>) {
+        let (level, is_graph) = (&self.level, self.level.notation().atlas.is_graph());
+        let (start, goals) = if is_graph {
+            (level.rules().start, &level.rules().goals[..])
+        } else {
+            (Some(level.start()), level.goals())
+        };
+        (start.map(|pos| (pos.row, pos.col)), goals.iter().map(|pos| (pos.row, pos.col)).collect())
+    }
+
+    fn find(&self, text: &str) -> PyResult<Room> {
+        self.level
+            .notation()
+            .atlas
+            .find(text)
+            .map(|pos| (pos.row, pos.col))
+            .map_err(PyValueError::new_err)
+    }
+
+    /// The moves of a path. Where no ordinary move leads to the next room, a link is meant.
+    fn moves_along(&self, path: Vec<Room>) -> PyResult<String> {
+        let (level, path) =
+            (&self.level, Vec::from_iter(path.into_iter().map(|(row, col)| Pos::new(row, col))));
+        if path.first() != Some(&level.start()) {
+            let start = level.notation().place(level.start());
+            return Err(PyValueError::new_err(format!(
+                "the path does not begin at the start, {start}; give start= too"
+            )));
+        }
+        let step = |pair: &[Pos]| {
+            let mut moves = level.moves().iter().map(|&step| Step::Move(step));
+            moves
+                .find(|&step| level.destination(pair[0], step) == Some(pair[1]))
+                .unwrap_or(Step::Link(pair[1]))
+        };
+        Ok(self.text(&path.windows(2).map(step).collect()))
+    }
+
     /// What each room does on first entry, with the least `int64` for a wall.
-    fn values<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
+    fn values<'py>(&self, py: Python<'py>) -> Healths<'py> {
         let (rows, cols) = self.shape();
         let room = |room| self.level.room(Pos::new(room / cols, room % cols));
         let value = |index| room(index).map_or(i64::MIN, |room| i64::from(room.value) + room.once);
@@ -184,49 +188,61 @@ impl Level {
     }
 
     fn solve(&self, py: Python<'_>) -> PyResult<AnswerFields> {
-        interruptible(py, self.options.clone(), |options| self.level.solve(options))
-            .map(|answer| answer_fields(&answer))
+        self.ask(py, minhp::Level::solve).map(|answer| answer_fields(&answer))
     }
 
     fn route<'py>(
         &self,
         py: Python<'py>,
     ) -> PyResult<(AnswerFields, Option<(String, WalkFields<'py>)>)> {
-        let (answer, walk) = interruptible(py, self.options.clone(), |options| {
-            let answer = self.level.route(options)?;
+        let (answer, walk) = self.ask(py, |level, options| {
+            let answer = level.route(options)?;
             let walk = answer
                 .need()
                 .zip(answer.route())
-                .map(|(need, route)| Ok((route.to_string(), self.level.replay(need, route)?)));
+                .map(|(need, route)| Ok((self.text(route), level.replay(need, route)?)));
             Ok((answer, walk.transpose()?))
         })?;
-        Ok((answer_fields(&answer), walk.map(|(moves, walk)| (moves, walk_fields(py, &walk)))))
+        Ok((
+            answer_fields(&answer),
+            walk.map(|(moves, walk)| (moves, walk_fields(py, &self.level, &walk))),
+        ))
     }
 
-    fn table<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        Ok(interruptible(py, self.options.clone(), |options| self.level.table_with(options))?
+    fn table<'py>(&self, py: Python<'py>) -> PyResult<Healths<'py>> {
+        Ok(self.ask(py, minhp::Level::table_with)?.into_needs().into_pyarray(py))
+    }
+
+    fn reach<'py>(&self, py: Python<'py>, health: &str, and_back: bool) -> PyResult<Healths<'py>> {
+        let (health, range) = (
+            self.health(health)?,
+            if and_back { minhp::Level::range_and_back } else { minhp::Level::range },
+        );
+        Ok(self
+            .ask(py, |level, options| range(level, health, options))?
             .into_needs()
             .into_pyarray(py))
     }
 
-    fn replay<'py>(&self, py: Python<'py>, health: i64, route: &str) -> PyResult<WalkFields<'py>> {
-        Ok(walk_fields(
-            py,
-            &py.detach(|| self.level.replay(health, &route.parse()?)).map_err(game_error)?,
-        ))
+    fn least_cap(&self, py: Python<'_>) -> PyResult<(AnswerFields, Option<String>)> {
+        let answer = self.ask(py, minhp::Level::least_cap)?;
+        Ok((answer_fields(&answer), answer.route().map(|route| self.text(route))))
+    }
+
+    fn replay<'py>(&self, py: Python<'py>, health: &str, route: &str) -> PyResult<WalkFields<'py>> {
+        let health = self.health(health)?;
+        let walk =
+            self.ask(py, |level, _| level.replay(health, &level.notation().parse_route(route)?))?;
+        Ok(walk_fields(py, &self.level, &walk))
     }
 
     fn tradeoff(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64, String)>> {
-        let points = py.detach(|| self.level.tradeoff()).map_err(game_error)?;
-        Ok(points
-            .into_iter()
-            .map(|point| (point.health, point.end_health, point.route.to_string()))
-            .collect())
+        let points = self.ask(py, |level, _| level.tradeoff())?.into_iter();
+        Ok(points.map(|point| (point.health, point.end_health, point.route.to_string())).collect())
     }
 
     fn stuck(&self, py: Python<'_>) -> PyResult<StuckFields> {
-        interruptible(py, self.options.clone(), |options| self.level.stuck(options))
-            .map(stuck_fields)
+        self.ask(py, minhp::Level::stuck).map(|stuck| stuck_fields(&self.level, stuck))
     }
 
     fn picture(
@@ -235,16 +251,19 @@ impl Level {
         title: &str,
         color_by: Option<&str>,
         stuck: bool,
+        reach: Option<(String, bool)>,
     ) -> PyResult<Picture> {
         let color_by = choice("color_by", color_by, str::parse)?;
-        let scene = |options: &Options| {
-            (if stuck { Scene::with_trap } else { Scene::new })(
-                title,
-                self.level.try_clone()?,
-                options,
-                color_by,
-            )
-        };
-        interruptible(py, self.options.clone(), scene).map(Picture)
+        let reach = reach
+            .map(|(health, and_back)| self.health(&health).map(|health| (health, and_back)))
+            .transpose()?;
+        let scene = self.ask(py, |level, options| match reach {
+            Some((health, and_back)) => {
+                Scene::with_range(title, level.try_clone()?, options, health, and_back)
+            }
+            None if stuck => Scene::with_trap(title, level.try_clone()?, options, color_by),
+            None => Scene::new(title, level.try_clone()?, options, color_by),
+        });
+        scene.map(Picture)
     }
 }

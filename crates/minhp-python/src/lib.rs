@@ -1,9 +1,11 @@
 //! `minhp._native`. The typed layer in `python/minhp` checks arguments and shapes
 //! results; this one computes, without the GIL.
 
+mod build;
 mod convert;
 mod level;
 mod picture;
+mod stored;
 
 use pyo3::prelude::*;
 
@@ -23,12 +25,9 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    #[pymodule_export]
-    const MAX_HEALTH: i64 = minhp::MAX_HEALTH;
-
-    /// The keyword of each setting, with the form of its value and whether it repeats.
+    /// The keyword of each setting, with the form of its value, its help, and whether it is for reading.
     #[pyfunction]
-    fn settings() -> Vec<(String, &'static str, bool)> {
+    fn settings() -> Vec<(String, &'static str, &'static str, bool)> {
         crate::convert::keywords().collect()
     }
 
@@ -49,14 +48,15 @@ mod _native {
     fn min_health(array: &Bound<'_, PyAny>, given: Option<Given>) -> Option<i64> {
         let mut options = minhp::Options::default();
         if let Some(given) = given {
-            let (rules, (rows, cols)) = (
-                given.rules_over(Default::default()).ok()?,
-                array.getattr("shape").ok()?.extract().ok()?,
-            );
-            (rules.is_classic(rows, cols)
-                && rules.check().is_ok()
-                && given.scale().ok()?.is_none())
-            .then_some(())?;
+            let (reader, (rows, cols)) =
+                (given.reader().ok()?, array.getattr("shape").ok()?.extract().ok()?);
+            let (rules, mut plain) = (reader.settings.rules(), minhp_formats::Settings::default());
+            // Any other setting may change the game.
+            (plain.moves, plain.floor, plain.step_cost) =
+                (reader.settings.moves, reader.settings.floor, reader.settings.step_cost);
+            (plain.once, plain.time_limit) = (reader.settings.once, reader.settings.time_limit);
+            (rules.is_classic(rows, cols) && plain == reader.settings && reader.scale.is_none())
+                .then_some(())?;
             options.threads = given.threads;
         }
         [in_place::<i64>, in_place::<i32>, in_place::<i16>, in_place::<i8>]

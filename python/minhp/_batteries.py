@@ -1,0 +1,169 @@
+"""Levels from heights and from graphs."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._level import Level, build
+from ._places import Places
+from ._rules import Number, Rules, amount, check, documented, refuse_masks
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_Edges = tuple[Sequence[Hashable], NDArray[Any], NDArray[Any], Any]
+"""The nodes, and each edge's source, target and cost."""
+
+
+@documented
+def terrain(heights: ArrayLike, **rules: Unpack[Rules]) -> Level:
+    """The level of a grid of heights. Masked cells and NaN have no data, and are walls.
+
+    A move over the level distance d that rises by z costs `w = flat * d + climb * z`, or
+    `recover * w` if that is below 0. Moves default to 8, and the floor to 0.
+
+    >>> hill = minhp.terrain([[0, 10, 0]], spacing=100, flat=0.01, climb=0.3, recover=0.5)
+    >>> minhp.route(hill).health.tolist()
+    [4.0, 0.0, 1.0]
+    """
+    if rules.get("climb") is None:
+        raise TypeError("terrain needs climb=, the cost for each unit of height")
+    return build(heights, rules, "The terrain", is_complete=False)
+
+
+def _of_networkx(graph: Any, attribute: str | None) -> _Edges:
+    nodes = list(graph.nodes)
+    numbers, edges = {node: nth for nth, node in enumerate(nodes)}, list(graph.edges(data=True))
+    if attribute is None:
+        attribute = "cost" if any("cost" in edge[2] for edge in edges) else "weight"
+    for source, target, data in edges:
+        if attribute not in data:
+            known = ", ".join(map(repr, data)) or "none"
+            raise ValueError(
+                f"the edge from {source!r} to {target!r} has no attribute {attribute!r}; "
+                f"it has {known}, and cost= says which holds the cost"
+            )
+    sources, targets = (
+        np.array([numbers[edge[end]] for edge in edges], np.int64) for end in (0, 1)
+    )
+    return nodes, sources, targets, [edge[2][attribute] for edge in edges]
+
+
+def _of_sparse(matrix: Any) -> _Edges:
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"the matrix has the shape {matrix.shape}; give a square one")
+    edges = matrix.tocsr().tocoo()
+    return range(matrix.shape[0]), edges.row, edges.col, edges.data
+
+
+def _of_arrays(arrays: Any) -> _Edges:
+    if not isinstance(arrays, (tuple, list)) or len(arrays) != 3:
+        raise TypeError("give a networkx graph, a SciPy sparse matrix, or (source, target, cost)")
+    sources, targets, costs = arrays
+    if not len(sources) == len(targets) == len(costs):
+        raise ValueError("source, target and cost have different lengths; give one of each an edge")
+    if all(isinstance(ends, np.ndarray) and ends.dtype.kind in "iu" for ends in arrays[:2]):
+        unique, ends = np.unique(
+            np.concatenate([sources, targets], dtype=np.int64), return_inverse=True
+        )
+        return unique.tolist(), ends[: len(costs)], ends[len(costs) :], costs
+    names = [end.item() if isinstance(end, np.generic) else end for end in [*sources, *targets]]
+    numbers = {node: nth for nth, node in enumerate(dict.fromkeys(names))}
+    ends = np.array([numbers[name] for name in names], np.int64)
+    return list(numbers), ends[: len(costs)], ends[len(costs) :], costs
+
+
+def _floats(edges: _Edges) -> NDArray[np.float64]:
+    nodes, sources, targets, costs = edges
+    if isinstance(costs, np.ndarray) and costs.dtype in (np.float16, np.float32):
+        # A float means the shortest decimal that gives it.
+        return np.ma.filled(costs, np.nan).astype(str).astype(np.float64)
+    if isinstance(costs, np.ndarray) and costs.dtype.kind in "iuf":
+        return np.ascontiguousarray(np.ma.filled(costs.astype(np.float64), np.nan))
+    floats = np.empty(len(costs))
+    for nth, cost in enumerate(costs):
+        try:
+            floats[nth] = float(str(cost))
+        except ValueError:
+            edge = f"the edge from {nodes[sources[nth]]!r} to {nodes[targets[nth]]!r}"
+            raise ValueError(f"{edge}: {cost!r:.40} is not a number; give one") from None
+    return floats
+
+
+def _names(nodes: Sequence[Hashable]) -> list[str]:
+    """Texts that tell nodes apart, even 1 and "1"."""
+    for word in (str, repr):
+        names = [word(node) for node in nodes]
+        if len(set(names)) == len(names) and all(name == name.strip() != "" for name in names):
+            return names
+    return [f"{node!r}#{nth}".strip() for nth, node in enumerate(nodes)]
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
+
+
+@documented
+def graph(
+    edges: object,
+    rules: str | os.PathLike[str] | None = None,
+    *,
+    potions: Mapping[Any, Number] | None = None,
+    keys_at: Mapping[Any, str] | None = None,
+    doors: Mapping[Any, str] | None = None,
+    spends: bool = False,
+    **options: Unpack[Rules],
+) -> Level:
+    """The level of a networkx graph, a SciPy sparse matrix, or arrays `(source, target, cost)`.
+
+    `cost` names the attribute that holds an edge's cost: by default "cost" or "weight". With
+    `climb`, it comes from the edge's "length" and the nodes' "elevation" instead. The floor
+    defaults to 0, and `start`, `goal` and `refill` take nodes.
+
+    `potions` heal or hurt once, `keys_at` puts keys on nodes, and `doors` need those, or use them
+    up if `spends`. `rules` is a rules file, whose legend sees the nodes' names and attributes.
+
+    >>> roads = minhp.graph((["depot", "hill"], ["hill", "lake"], [30.5, -10]))
+    >>> minhp.route(roads, start="depot", goal="lake")
+    Route(need=30.5, moves='@hill @lake', end_health=10.0)
+    """
+    refuse_masks(options)
+    source: Any = edges
+    given: dict[str, Any] = dict(options)
+    properties: list[list[tuple[str, str]]] = []
+    if hasattr(source, "is_directed") and hasattr(source, "edges"):
+        found = _of_networkx(source, given.get("cost") if given.get("climb") is None else "length")
+        given["undirected"] = given.get("undirected") or not source.is_directed()
+        properties = [
+            [(str(name), _text(value)) for name, value in data.items() if value is not None]
+            for _, data in source.nodes(data=True)
+        ]
+    else:
+        found = _of_sparse(source) if hasattr(source, "tocsr") else _of_arrays(source)
+    places = Places((len(found[0]), 1), nodes=found[0], names=_names(found[0]))
+    text = places.text
+    parts = {
+        "nodes": places.names,
+        "properties": properties,
+        "sources": np.ascontiguousarray(found[1], np.uint32),
+        "targets": np.ascontiguousarray(found[2], np.uint32),
+        "costs": _floats(found),
+        "rules": None if rules is None else os.fspath(rules),
+        "potions": [
+            (text("a potion's node", node), amount("a potion", value))
+            for node, value in (potions or {}).items()
+        ],
+        "keys": [(text("a key's node", node), name) for node, name in (keys_at or {}).items()],
+        "doors": [(text("a door's node", node), name) for node, name in (doors or {}).items()],
+        "spends": spends,
+    }
+    level = Level("The graph", ("from_graph", parts, check(places.resolved(given))), places)
+    for doubt in level._inner.warnings():
+        warnings.warn(doubt, stacklevel=2)
+    return level
