@@ -11,7 +11,7 @@ export const EXAMPLES = [
     title: "Greedy fails",
     lesson:
       "Always taking the better next room goes right, into the ambush, and needs 19. Going down hurts first and needs 4.",
-    text: "[[0, 2, -20],\n [-3, -20, -20],\n [1, 1, 0]]\n",
+    text: "[[0, 2, -30],\n [-3, -20, -30],\n [1, 1, 0]]\n",
   },
   {
     title: "The best total fails",

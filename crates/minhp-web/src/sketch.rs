@@ -105,6 +105,7 @@ impl Sketch {
                     lock.count,
                     lock.spends
                 ),
+                _ => return Err("this level holds an object that cannot be edited".into()),
             };
             place(&rooms, effects);
         }
@@ -195,7 +196,9 @@ impl Sketch {
             Tool::Wall => value = self.grid.get(pos).xor(Some(0)),
             Tool::Start => self.rules.start = Some(pos),
             Tool::Goal if self.rules.goals == [pos] => {
-                return Err("a level needs a goal; add another before you take this one away".into());
+                return Err(
+                    "a level needs a goal; add another before you take this one away".into()
+                );
             }
             Tool::Goal if is_a_goal => self.rules.goals.retain(|&goal| goal != pos),
             Tool::Goal => self.rules.goals.push(pos),
