@@ -37,7 +37,7 @@ class Level:
         self._places = _places
 
     def __reduce__(self) -> tuple[object, ...]:
-        recipe = ("from_bytes", {"bytes": self._inner.to_bytes()}, {"settings": []})
+        recipe: _Recipe = ("from_bytes", {"bytes": self._inner.to_bytes()}, {"settings": []})
         return Level, (self._name, recipe, self._places)
 
     @property
@@ -169,7 +169,7 @@ def load(
     if isinstance(rules, Mapping):
         raise TypeError("rules is the path of a rules file; give a dict as keywords, with **")
     paths = (
-        [os.fspath(path)] if isinstance(path, (str, os.PathLike)) else list(map(os.fspath, path))
+        [os.fspath(path)] if isinstance(path, (str, os.PathLike)) else [os.fspath(each) for each in path]
     )
     reading = {
         "paths": paths,

@@ -57,7 +57,7 @@ class Places:
         if axes is not None and axes[0][1] is not None:
             return [self.text(name, node) for node in axes[0][1][np.asarray(mask)]]
         marks = as_mask(name, mask, (1, self.shape[0]), None)
-        return [self.names[node] for node in np.flatnonzero(marks)]
+        return [self.names[node] for node in np.flatnonzero(marks).tolist()]
 
     def texts(self, name: str, value: Any) -> list[str]:
         """One room, a list of them, or a mask."""

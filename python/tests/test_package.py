@@ -110,7 +110,7 @@ def test_rules_are_keywords():
         (PRINCESS, {"goal": (3, 0)}, ValueError, "off the grid"),
         (PRINCESS, {"walls": np.zeros((3, 2), bool)}, ValueError, "shape"),
         (PRINCESS, {"once": np.zeros((3, 3))}, TypeError, "boolean"),
-        (PRINCESS, {"goal": np.where(np.array(PRINCESS) > 5)}, TypeError, "np.argwhere"),
+        (PRINCESS, {"goal": np.where(np.array(PRINCESS) > 5)}, TypeError, "give the mask"),
         (PRINCESS, {"threads": 0}, ValueError, "1 or more"),
     ],
 )
@@ -126,7 +126,7 @@ def test_load_reads_what_the_command_reads():
     Path("two.json").write_text("[[-1]] [[-2, null], [0, 0]]")
     with pytest.warns(UserWarning, match="read as a wall"):
         assert minhp.solve(minhp.load("two.json", case=2)).need == 3
-    with pytest.raises(ValueError, match="case="), pytest.warns(UserWarning, match="wall"):
+    with pytest.raises(ValueError, match="case="):
         minhp.load("two.json")
     with pytest.raises(FileNotFoundError, match=r"none\.csv"):
         minhp.load("none.csv")
@@ -161,7 +161,7 @@ def test_ctrl_c_stops_a_long_search():
 
 def test_the_rover_example_draws_its_picture():
     ran = subprocess.run([sys.executable, "examples/rover.py"], capture_output=True, text=True)
-    assert ran.stdout.startswith("From the landing site: 106.8 Wh")
+    assert ran.stdout.startswith("Up: 140.501 Wh\nDown: 71.89 Wh")
     assert Path("rover.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from browser import launch
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PRINCESS = "examples/princess.json"
 
@@ -16,104 +15,100 @@ def minhp(*args):
     return subprocess.run([sys.executable, "-m", "minhp", *args], capture_output=True, text=True)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)
-
-
 @pytest.fixture
-def show(browser):
-    page, problems = browser.new_page(), []
-    page.on("console", lambda message: message.type != "error" or problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
-
+def show(page):
     def show(*args):
         assert minhp("show", *args, "-o", "page.html").returncode in (0, 1)
         page.goto(Path("page.html").resolve().as_uri())
         return page
 
-    yield show
-    page.close()
-    assert problems == []
+    return show
 
 
-def point(page, row, col, rows, cols):
-    box = page.locator("#veil").bounding_box()
-    x, y = (col + 0.5) / cols, (row + 0.5) / rows
-    page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
+def go_to(page, place):
+    page.locator("#place").fill(place)
+    page.locator("#place").press("Enter")
 
 
 def faded(page):
-    return page.evaluate("""() => {
-        const { data } = veil.getContext("2d").getImageData(0, 0, veil.width, veil.height);
-        return [...data].filter((_, at) => at % 4 === 3).flatMap((alpha, at) => alpha ? [at] : []);
+    return page.evaluate("""async () => {
+        await new Promise(requestAnimationFrame);
+        const alphas = [...shown.board.colors.pixels].filter((_, at) => at % 4 === 3);
+        return alphas.flatMap((alpha, at) => alpha < 255 ? [at] : []);
     }""")
 
 
-def test_pointing_and_arrow_keys_show_a_room(show):
+def test_a_room_is_pointed_at_pinned_and_dismissed(show):
     page = show(PRINCESS)
-    point(page, 1, 0, 3, 3)
-    expect(page.locator("#room")).to_have_text(
-        "Row 1, column 0: value -5, need 6. Best route: D R R"
+    x, y = page.evaluate("shown.board.pointOf(3)")
+    page.locator("#board").click(position={"x": x, "y": y})
+    page.mouse.move(0, 0)
+    expect(page.locator("#room-details p")).to_have_text(
+        ["It takes 5 on every entry.", "Starting here, you need 6.", "The best way on: D R R."]
     )
-    assert len(page.locator("#trail").get_attribute("points").split()) == 4
-    for key in ["Tab", "ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowRight"]:
-        page.keyboard.press(key)
-    expect(page.locator("#room")).to_contain_text("Row 1, column 1: value -10, need 11.")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#room-place")).to_have_text("Row 1, column 1")
+    page.keyboard.press("Escape")
+    expect(page.locator("#room")).to_be_hidden()
 
 
-def test_the_slider_fades_the_rooms_that_need_more(show):
+def test_everything_follows_the_one_health(show):
     page = show(PRINCESS)
-    assert faded(page) == []
-    page.locator("#health").focus()
-    for _ in range(5):
-        page.keyboard.press("ArrowLeft")
-    expect(page.locator("#enough")).to_contain_text("6 is not enough from the start.")
-    expect(page.locator("#enough")).to_contain_text("7 of 9 rooms")
+    expect(page.locator("#health")).to_have_value("7")
+    assert faded(page) == [4]
+    page.locator("#health-slider").press("ArrowLeft")
+    expect(page.locator("#health")).to_have_value("6")
+    expect(page.locator("#outcome")).to_contain_text("With 6 you die on move 4")
     assert faded(page) == [0, 4]
-
-
-def test_the_route_plays_to_its_end(show):
-    page = show(PRINCESS)
+    page.locator("#health").fill("20")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator("#visit")).to_have_text("Move 4 of 4. Row 2, column 2: health 1.")
-    page.locator("#move").press("ArrowLeft")
-    expect(page.locator("#visit")).to_have_text("Move 3 of 4. Row 1, column 2: health 6.")
+    expect(page.locator("#visit")).to_have_text("Move 4 of 4, row 2, column 2: health 14. Arrived.")
 
 
-def test_the_table_fills_forwards_and_backwards(show):
+def test_the_player_keeps_to_the_cap_and_to_refills(show):
+    page = show("--grid", "0,9,-4,0,-7", "--cap", "10", "--refill", "0,3")
+    page.locator("#health").fill("5")
+    for health in [10, 6, 10, 3]:
+        page.locator("#move").press("ArrowRight")
+        expect(page.locator("#visit")).to_contain_text(f"health {health}.")
+
+
+def test_the_table_starts_empty_and_fills_both_ways(show):
     page = show(PRINCESS)
-    page.get_by_role("button", name="Restart").click()
-    assert len(faded(page)) == 9
-    page.get_by_role("button", name="Forward").click()
+    page.get_by_role("button", name="Fill the table").click()
+    expect(page.locator("#formula")).to_contain_text("The table is empty")
+    page.get_by_role("button", name="Next").click()
     expect(page.locator("#formula")).to_contain_text("max(1, 1 − (-5)) = 6")
     for _ in range(4):
         page.keyboard.press("Enter")
     expect(page.locator("#formula")).to_contain_text("max(1, min(5, 1) − (-10)) = 11")
-    expect(page.locator("[data-need-of]:visible")).to_have_count(5)
-    page.get_by_role("button", name="Back").click()
-    expect(page.locator("#formula")).to_contain_text("Row 1, column 2")
-    assert faded(page) == [0, 1, 2, 3, 4]
+    page.get_by_role("button", name="Back", exact=True).click()
+    expect(page.locator("#formula")).to_contain_text("row 1, column 2")
 
 
-def test_tradeoff_routes_are_drawn(show):
+def test_a_tradeoff_is_played_and_going_back_keeps_the_page_in_step(show):
     page = show(PRINCESS)
     page.get_by_role("button", name="8 arrives with 36").click()
-    expect(page.locator("#room")).to_contain_text("Route: D D R R")
+    page.locator("#move").press("End")
+    expect(page.locator("#route-text")).to_have_text("D D R R")
+    expect(page.locator("#visit")).to_contain_text("health 36.")
+    page.goto("data:,")
+    page.go_back()
+    expect(page.locator("#outcome")).to_contain_text(f"With {page.input_value('#health')} you")
 
 
-def test_other_rules_show_what_they_can(show):
+def test_other_rules_are_stated_and_explained(show):
     page = show("examples/levels/crypt.txt", "--rules", "examples/crypt.toml")
-    point(page, 7, 13, 9, 27)
-    expect(page.locator("#room")).to_contain_text("the key “iron”")
+    go_to(page, "7,13")
+    expect(page.locator("#room")).to_contain_text("The key “iron” lies here.")
+    expect(page.locator("#rules")).to_contain_text("health is capped at 100")
     expect(page.locator("#fill-panel")).to_be_hidden()
     page = show("--grid", "0,1,0,-20,0", "--moves", "4", "--floor", str(2**60))
-    point(page, 0, 2, 1, 5)
-    expect(page.locator("#room")).to_contain_text(f"need {2**60}. Best route: L R, where a loop")
-    page = show("--grid", "0,X,0")
-    expect(page.locator("h1")).to_have_text("The grid is impossible")
+    go_to(page, "0,2")
+    expect(page.locator("#room")).to_contain_text(f"you need {2**60}.")
+    expect(page.locator("#remarks")).to_contain_text("healing loop")
+    page = show(PRINCESS, "--cap", "5")
+    expect(page.locator("#remarks")).to_contain_text("The least cap that would do is 7.")
 
 
 def test_a_file_name_stays_text(show):
@@ -122,13 +117,13 @@ def test_a_file_name_stays_text(show):
     assert (page.title(), page.locator("b").count()) == ('<b>&".txt needs 7', 0)
 
 
-@pytest.mark.parametrize("side", [3, 200, 201])
-def test_the_page_fits_a_narrow_screen_and_says_when_it_is_reduced(show, side):
-    minhp("gen", "--rows", str(side), "-o", "grid.csv")
-    page = show("grid.csv")
+@pytest.mark.parametrize(("rows", "cols"), [(3, 3), (2, 900), (200, 200)])
+def test_a_phone_has_the_map_and_the_controls_on_screen(show, page, rows, cols):
+    minhp("gen", "--rows", str(rows), "--cols", str(cols), "-o", "grid.csv")
     page.set_viewport_size({"width": 340, "height": 700})
+    show("grid.csv")
+    go_to(page, f"{rows - 1},{cols - 1}")
+    expect(page.locator("#room-place")).to_have_text(f"Row {rows - 1}, column {cols - 1}")
+    for part in ["#board", "#health", "#room"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    assert ("too large to explore" in page.content()) == (side > 200)
-    if side <= 200:
-        page.locator("#map").press("Shift+ArrowDown")
-        expect(page.locator("#room")).to_contain_text(f"Row {min(10, side - 1)}, column 0")

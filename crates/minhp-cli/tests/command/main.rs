@@ -3,6 +3,7 @@
 
 mod behaviour;
 mod faults;
+mod game;
 mod generated;
 mod misread;
 mod passages;
