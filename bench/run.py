@@ -4,11 +4,14 @@ import os
 import sys
 import tempfile
 
+from batteries import hills, manhattan, roads, wide
 from items import dungeons, stuck
 from levels import capped, check, memory, pictures
+from page import playground
 from peers import files, free, python
 
-for benchmark in [files, memory, free, capped, dungeons, stuck, check, pictures, python]:
+of_levels = [files, memory, free, capped, dungeons, stuck, check, pictures, python]
+for benchmark in [*of_levels, hills, manhattan, roads, wide, playground]:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
         print(f"\n## {benchmark.__name__}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder:
