@@ -1,4 +1,4 @@
-"""The charge that a rover needs to reach a charger, from every cell of made-up terrain.
+"""The charge that a rover needs to get home, from every cell of made-up terrain.
 
 Usage: python examples/rover.py [rover.png]
 """
@@ -9,32 +9,20 @@ import numpy as np
 
 import minhp
 
-# Rolling hills with two craters. All amounts are in watt-hours.
+# Hills on a slope that rises to the east, in metres, with a cell every 30 m.
 y, x = np.mgrid[0:120, 0:160]
-height = 6 * np.sin(x / 13) * np.cos(y / 17) + 3 * np.sin((x + 2 * y) / 11)
-craters = (np.hypot(x - 55, y - 45) < 16) | (np.hypot(x - 105, y - 85) < 20)
+heights = 1.2 * x + 45 * np.sin(x / 13) * np.cos(y / 17) + 18 * np.sin((x + 2 * y) / 11)
+home, summit = (105, 12), (18, 148)
 
-# Slopes drain the battery. In the sunny patches the panels give more than driving takes.
-sun = (np.hypot(x - 20, y - 95) < 7) | (np.hypot(x - 92, y - 22) < 6)
-energy = np.where(sun, 1.5, -0.2 - 2.5 * np.hypot(*np.gradient(height)))
+# In watt-hours: 0.02 for a metre of driving, and 0.5 for a metre of climbing.
+rover = minhp.terrain(heights, spacing=30, flat=0.02, climb=0.5, recover=0.4, max_grade=0.2)
+print(f"Up: {minhp.solve(rover, start=home, goal=summit).need} Wh")
+print(f"Down: {minhp.solve(rover, start=summit, goal=home).need} Wh")
 
-rules: minhp.Rules = {
-    "scale": 10,  # count in tenths of a watt-hour
-    "walls": craters,
-    "moves": 8,
-    "step_cost": 5,
-    "diagonal_cost": 7,
-    "floor": 0,  # an empty battery at the charger is fine
-    "cap": 1600,  # the battery holds 160 Wh
-    "start": (10, 8),
-    "goal": [(110, 150), (30, 150)],
-}
+chargers = [(85, 55), (60, 85), (40, 120)]
+smallest = minhp.least_cap(rover, start=home, goal=summit, refill=chargers).cap
+print(f"The smallest battery that gets up, with three chargers: {smallest} Wh")
 
-reserve = minhp.table(energy, **rules) / 10
-stranded = np.count_nonzero(np.ma.getmaskarray(reserve) & ~craters)
-print(f"From the landing site: {reserve[10, 8]} Wh")
-print(f"From the median cell: {np.median(reserve.compressed())} Wh")
-print(f"Cells that a full battery cannot leave: {stranded}")
-
-path = sys.argv[1] if len(sys.argv) > 1 else "rover.png"
-minhp.show(energy, path, title="The rover, in tenths of a Wh,", **rules)
+trip: minhp.Rules = {"start": home, "goal": summit, "refill": chargers, "cap": 90}
+print(f"Cells from which 90 Wh get there: {minhp.table(rover, **trip).count()} of {heights.size}")
+minhp.show(rover, sys.argv[1] if len(sys.argv) > 1 else "rover.png", title="The rover", **trip)
