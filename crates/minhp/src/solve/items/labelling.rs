@@ -189,9 +189,10 @@ impl<'s, 'a> Labelling<'s, 'a> {
                 continue;
             }
             let legs = self.model.stops.legs(label.stop, &mut self.work)?;
-            for (leg, nth) in
-                legs.iter().zip(0..).take_while(|(leg, _)| leg.loss <= from[0].cast_signed())
-            {
+            let gift = self.find_gift(label, &from, &legs)?;
+            let open =
+                legs.iter().zip(0..).take_while(|(leg, _)| leg.loss <= from[0].cast_signed());
+            for (leg, nth) in open.filter(|&(_, nth)| gift.is_none_or(|gift| gift == nth)) {
                 row.copy_from_slice(&from);
                 let next = Label {
                     origin: Origin::Leg { nth, change: 0 },
@@ -205,6 +206,43 @@ impl<'s, 'a> Labelling<'s, 'a> {
         let stages = self.arrived.map(|last| self.stages(last)).transpose()?;
         bounds.work += std::mem::take(&mut self.work);
         Ok(stages.map_or(Finding::Nothing, Finding::Walk))
+    }
+
+    /// A leg to a key or a potion that can be fetched for nothing. Without a cap it is never
+    /// wrong to do that first, so no other leg need be tried.
+    fn find_gift(&mut self, label: Label, row: &[u64], legs: &[Leg]) -> Result<Option<u32>, Error> {
+        let (board, here) = (self.model.board, self.model.stops.node(label.stop));
+        let is_free = |leg: &Leg| leg.loss == 0 && leg.last.cost == 0;
+        if self.prices.is_none() || board.site(here).value != 0 {
+            return Ok(None);
+        }
+        let near = legs.iter().zip(0..).take_while(|(leg, _)| leg.loss == 0);
+        for (leg, nth) in near.filter(|(leg, _)| is_free(leg)) {
+            let there = self.model.stops.node(leg.to);
+            let site = board.site(there);
+            if site.value != 0 || site.is_goal || board.things(there).any(|thing| thing.1 < 0) {
+                continue;
+            }
+            let mut enter = |purse, node| match board.site(node).has_lock {
+                true => self.purses.enter(purse, board.space.room(node as usize)),
+                false => Some(purse),
+            };
+            let is_left = |bit: usize| row[1 + self.key_words + bit / 64] >> (bit % 64) & 1 == 1;
+            let heals = board.things(there).any(|(thing, value)| {
+                value > 0 && self.model.tracking.bit(thing).is_some_and(is_left)
+            });
+            let after = enter(label.purse, there).filter(|&purse| heals || purse != label.purse);
+            let Some(purse) = after.filter(|&purse| enter(purse, here) == Some(purse)) else {
+                continue;
+            };
+            if self.purses.doors(purse) == self.purses.doors(label.purse) {
+                let back = self.model.stops.legs(leg.to, &mut self.work)?;
+                if back.iter().any(|leg| leg.to == label.stop && is_free(leg)) {
+                    return Ok(Some(nth));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn bytes(&self) -> usize {

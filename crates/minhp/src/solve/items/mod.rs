@@ -26,6 +26,7 @@ use std::convert::Infallible;
 
 use super::flood;
 use super::locks::{self, Passage};
+use crate::items::Item;
 use crate::space::Space;
 use crate::{Answer, Error, Level, Options, Reason, memory};
 use board::Board;
@@ -82,6 +83,8 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
     lower_the_need(&mut greedy, taste, bounds)?;
     let (mut turn, mut proof, mut second) =
         (FIRST_TURN.max(bounds.work), Proof::new(&board, bounds)?, None);
+    let spends_keys =
+        level.items.all.iter().any(|item| matches!(item, Item::Door(_, lock) if lock.spends));
     loop {
         settle_from_above(&mut proof, bounds.work.saturating_add(turn), &mut greedy, bounds)?;
         let second = match &mut second {
@@ -92,6 +95,14 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
             *second = proof.fork(false)?;
         }
         settle_from_below(second, bounds.work.saturating_add(turn / 8), &mut greedy, bounds)?;
+        if spends_keys && level.rules.cap.is_none() {
+            bisect_afresh(
+                &board,
+                bounds.work.saturating_add(turn.saturating_mul(3)),
+                &mut greedy,
+                bounds,
+            )?;
+        }
         let until = bounds.work.saturating_add(turn / 8);
         while bounds.work < until {
             taste = Taste {
@@ -149,6 +160,25 @@ fn settle_from_above(
             return Ok(());
         } else if bounds.open().end <= margin {
             lower_the_need(greedy, Taste { seed: 0, width: 1, slots: 1 }, bounds)?;
+        }
+    }
+}
+
+/// Each monster that is tracked multiplies the ways to spend keys. So a proof that has come to
+/// track the wrong ones can take far longer than a new one.
+fn bisect_afresh(
+    board: &Board<'_>,
+    until: usize,
+    greedy: &mut Greedy<'_, '_>,
+    bounds: &mut Bounds<'_>,
+) -> Result<(), Stopped> {
+    let mut proof = Proof::new(board, bounds)?;
+    loop {
+        let open = bounds.open();
+        let margin = open.start.midpoint(open.end - 1);
+        proof.settle(margin, until, greedy, bounds)?;
+        if bounds.open().contains(&margin) {
+            return Ok(());
         }
     }
 }
