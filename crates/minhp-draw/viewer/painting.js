@@ -99,7 +99,7 @@ export class Painting {
   rooms(pixels, bitmap) {
     const { context, geometry, scale, view } = this;
     const graph = view.board.graph;
-    if (graph) this.stroke(this.paths(graph.edges), "rule", Math.max(1, scale / 8));
+    if (graph) this.stroke(this.paths(graph.edges), "rule", Math.min(Math.max(1, scale / 8), 3));
     if (!graph && (scale < 7 || (!geometry.isStaggered && scale < 12))) {
       context.imageSmoothingEnabled = scale < 1;
       context.drawImage(bitmap, ...this.origin, geometry.size[0] * scale, geometry.size[1] * scale);
@@ -161,7 +161,7 @@ export class Painting {
     const [ink, quiet, halo] = ["ink", "quiet", "card"].map(themeColor);
     /** @type {(text: string, at: Point, size: number, weight: number, color: string) => void} */
     const write = (text, [x, y], size, weight, color) => {
-      const fitted = Math.min(size, (scale * 1.45) / text.length);
+      const fitted = Math.min(size, (scale * 1.45) / text.length) * (this.geometry.isStaggered ? 0.78 : 1);
       if (fitted < 7) return;
       Object.assign(context, { font: `${weight} ${fitted}px system-ui`, strokeStyle: halo, lineWidth: fitted / 4 });
       context.globalAlpha = 0.75;
@@ -191,7 +191,7 @@ export class Painting {
       const [[x, y], nth] = [this.at(cell), counts.get(cell) ?? 0];
       counts.set(cell, nth + 1);
       // Beside numbers, marks keep to the top edge.
-      const edge = hasNumbers ? scale * (this.geometry.isStaggered ? 0.36 : 0.48) - radius * 1.2 : 0;
+      const edge = hasNumbers ? scale * (this.geometry.isStaggered ? 0.42 : 0.48) - radius * 1.2 : 0;
       const size = "SG".includes(mark.letter) ? Math.max(radius, 6) : radius;
       paintMark(context, mark, [x - edge + (hasNumbers ? nth * radius * 2.2 : 0), y - edge], size);
     }
