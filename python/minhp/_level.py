@@ -169,7 +169,9 @@ def load(
     if isinstance(rules, Mapping):
         raise TypeError("rules is the path of a rules file; give a dict as keywords, with **")
     paths = (
-        [os.fspath(path)] if isinstance(path, (str, os.PathLike)) else [os.fspath(each) for each in path]
+        [os.fspath(path)]
+        if isinstance(path, (str, os.PathLike))
+        else [os.fspath(each) for each in path]
     )
     reading = {
         "paths": paths,

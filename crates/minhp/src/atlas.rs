@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::{Error, Pos};
 
+/// A row and a column of the plane that maps lie in.
+type InPlane = (i64, i64);
+
 /// One of several maps that make a level.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -222,10 +225,7 @@ impl Atlas {
     }
 
     /// Where a room is in its plane, and what finds the room at other rows and columns near it.
-    pub(crate) fn around(
-        &self,
-        pos: Pos,
-    ) -> Option<((i64, i64), impl Fn((i64, i64)) -> Option<Pos>)> {
+    pub(crate) fn around(&self, pos: Pos) -> Option<(InPlane, impl Fn(InPlane) -> Option<Pos>)> {
         let (contents, (nth, pos)) = (self.0.as_deref()?, self.locate(pos)?);
         let map = &contents.maps[nth];
         let find = move |at| {
