@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{Position, Raster};
+use super::position::Position;
+use super::raster::Raster;
 use crate::error::{Error, fault, quoted};
 use crate::job::Job;
 use crate::source::reserve;

@@ -7,8 +7,9 @@ use tiff::encoder::{Compression, TiffEncoder, colortype::Gray64Float};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
+use super::position::Position;
 use super::position::{MODEL, RASTER_TYPE, unplaced};
-use super::{Position, Raster};
+use super::raster::Raster;
 use crate::error::{Error, Fault, fault};
 use crate::job::Job;
 use crate::source::reserve;

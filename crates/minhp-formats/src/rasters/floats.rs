@@ -5,10 +5,10 @@
 
 use minhp::{Grid, Pos};
 
-use super::read;
 use crate::choices::Format;
 use crate::error::Error;
 use crate::job::{Job, Reading};
+use crate::numbers::read;
 use crate::scale::Scale;
 use crate::source::reserve;
 
@@ -18,7 +18,7 @@ fn cells(grid: &Grid) -> impl Iterator<Item = Option<i32>> {
 }
 
 /// Each grid's numbers, with NaN for a wall, and its columns.
-pub(crate) fn read_floats(
+pub(super) fn read_floats(
     job: &mut Job<'_>,
     format: Format,
 ) -> Result<Vec<(Vec<f64>, usize)>, Error> {
