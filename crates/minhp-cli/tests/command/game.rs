@@ -103,3 +103,11 @@ fn a_raster_gives_its_spacing_and_keeps_its_position() {
     shell
         .refuses("head -7 hill.asc > cut.asc; minhp table cut.asc --climb 1 --goal 0,0", "cut.asc");
 }
+
+#[test]
+fn a_descent_that_wins_back_exactly_the_climb_loses_no_route() {
+    // In floats 0.3 / 0.1 is just under 3. The best way tops out 2 above the start.
+    let heights = "--grid '[[4,3,6],[7,X,2],[2,0,5],[X,6,7],[2,8,6]]' --climb 0.3 --recover 1";
+    let rules = "--resolution 0.1 --moves 4 --start 0,0 --goal 3,1";
+    assert_eq!(shell().out(&format!("minhp solve {heights} {rules}")), "0.6\n");
+}

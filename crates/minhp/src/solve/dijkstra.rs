@@ -22,7 +22,7 @@ struct Search<'a, S> {
     margins: Margins,
     queue: Queue,
     level: &'a Level,
-    /// The refills that have a label, and are not queued yet.
+    /// The nodes that have a key below the queue's, and are not queued yet: mostly refills.
     opened: Vec<usize>,
 }
 
@@ -50,7 +50,7 @@ impl<S: Space> Search<'_, S> {
     }
 
     #[inline(always)]
-    fn accept(&mut self, offers: &[(i64, u32, Move)]) -> Result<(), Error> {
+    fn accept(&mut self, offers: &[(i64, u32, Move)], least_key: u64) -> Result<(), Error> {
         for &(after, node, step) in offers {
             let node = node as usize;
             for near in self.space.nearby(node) {
@@ -65,6 +65,9 @@ impl<S: Space> Search<'_, S> {
                 }
                 if self.level.refills(self.space.room(node)) {
                     self.margins.after[node] = 0;
+                    memory::push(&mut self.opened, node)?;
+                } else if self.key(node) < least_key {
+                    // A potential that is rounded may be one off, and the queue cannot go back.
                     memory::push(&mut self.opened, node)?;
                 } else {
                     self.queue.push(self.key(node), node)?;
@@ -124,7 +127,7 @@ pub(super) fn search<S: Space>(
         let is_final = if has_refills {
             search.margins.after[start] == 0
         } else {
-            search.key(start) <= batch[0].0
+            search.key(start) <= batch[0].0 && search.opened.is_empty()
         };
         if wanted == Wanted::Start && is_final {
             break;
@@ -164,8 +167,8 @@ pub(super) fn search<S: Space>(
                 },
             );
         }
-        search.accept(&offers[..count])?;
-        search.accept(&overflow)?;
+        search.accept(&offers[..count], batch[0].0)?;
+        search.accept(&overflow, batch[0].0)?;
     }
     Ok(search.margins)
 }

@@ -101,6 +101,9 @@ impl<const MOVES: usize> Space for Slopes<'_, MOVES> {
     #[inline(always)]
     fn potential(&self, room: usize) -> u64 {
         let potential = self.recover * self.climb * (self.heights[room] - self.lowest);
+        // Round heights give whole or half potentials, give or take the error of floats. This
+        // offset keeps those far from where rounding down could go either way.
+        let potential = potential + 0.381_966;
         if self.has_potential { (potential as i64).cast_unsigned() } else { 0 }
     }
 

@@ -100,7 +100,7 @@ fn any_level(rng: &mut Rng) -> (Level, Game) {
 #[test]
 fn needs_routes_and_tables_on_terrain_and_graphs_agree() {
     let (mut rng, mut too_steep) = (Rng::with_seed(30), 0);
-    for round in 0..rounds(1500) {
+    for round in 0..rounds(6000) {
         let (level, mut game) = if round % 2 == 0 { hills(&mut rng) } else { roads(&mut rng) };
         let (answer, table) = (level.route(&Options::default()).unwrap(), level.table().unwrap());
         game.check_need(answer.need());
@@ -181,7 +181,7 @@ fn the_range_is_the_most_health_in_each_room() {
 #[test]
 fn the_least_cap_arrives_and_one_less_does_not() {
     let mut rng = Rng::with_seed(32);
-    for _ in 0..rounds(2000) {
+    for _ in 0..rounds(8000) {
         let (level, mut game) = any_level(&mut rng);
         let answer = level.least_cap(&Options::default()).unwrap();
         let mut arrives = |cap: i64| {
