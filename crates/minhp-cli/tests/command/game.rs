@@ -111,3 +111,40 @@ fn a_descent_that_wins_back_exactly_the_climb_loses_no_route() {
     let rules = "--resolution 0.1 --moves 4 --start 0,0 --goal 3,1";
     assert_eq!(shell().out(&format!("minhp solve {heights} {rules}")), "0.6\n");
 }
+
+#[test]
+fn ldtk_levels_may_lie_apart_or_in_worlds() {
+    let shell = shell();
+    let text = shell.out("cat caves.ldtk");
+    let mut project: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let save = |name: &str, json: &serde_json::Value| shell.out(&format!("echo '{json}' > {name}"));
+    save("East.ldtkl", &project["levels"][1]);
+    project["levels"][1]["layerInstances"] = ().into();
+    project["levels"][1]["externalRelPath"] = "East.ldtkl".into();
+    let levels = std::mem::replace(&mut project["levels"], serde_json::json!([]));
+    project["worlds"] =
+        serde_json::json!([{ "identifier": "Deep", "worldLayout": "Free", "levels": levels }]);
+    save("apart.ldtk", &project);
+    let solve = "minhp solve apart.ldtk --rules ldtk.toml";
+    assert_eq!(shell.out(solve), "27\n");
+    shell.refuses(&format!("cp apart.ldtk East.ldtkl; {solve}"), "East.ldtkl");
+    shell.refuses(&format!("rm East.ldtkl; {solve}"), "East.ldtkl");
+}
+
+#[test]
+fn a_tile_with_a_collision_shape_is_a_wall_until_a_bridge_opens_it() {
+    let shell = shell();
+    let solve = "minhp solve river.tmx --rules r.toml --start 0,0 --goal 0,2";
+    shell.out(r"printf '[[tile]]\ncollides = true\nwall = true\n' > r.toml");
+    assert_eq!(shell.run(solve).out, "impossible\n");
+    shell.out(r#"printf '[[tile]]\nclass = "bridge"\nopen = true\n' >> r.toml"#);
+    assert_eq!(shell.run(solve).out, "1\n");
+}
+
+#[test]
+fn one_rules_file_excludes_levels_and_gives_others_their_own_health() {
+    let shell = shell();
+    shell.out("mkdir all; echo -3 > all/a.csv; echo -30 > all/boss.csv; echo '?' > all/wip.csv");
+    shell.out(r#"printf 'health = 5\nexclude = ["wip*"]\n[[level]]\nfile = "boss*"\nhealth = 31\n' > r.toml"#);
+    assert!(shell.out("minhp check all --rules r.toml").ends_with("2 levels: 2 ok\n"));
+}
