@@ -13,52 +13,33 @@
 //! # Ok::<(), minhp_formats::Error>(())
 //! ```
 
-mod amount;
-mod batteries;
-mod case;
-mod choices;
-mod detect;
+mod build;
 mod error;
-mod graphs;
-mod job;
-mod loading;
-mod maps;
-mod numbers;
-mod prepare;
-mod rasters;
-mod reader;
-mod references;
+mod read;
 mod remedy;
-mod rules_file;
-mod scale;
-mod sections;
-mod settings;
-mod solution;
+mod rules;
 mod source;
-mod tables;
 #[cfg(test)]
 mod tests;
-mod text;
-mod threads;
 mod write;
-mod xml;
 
-pub use amount::Amount;
-pub use case::{Case, Want};
-pub use choices::{Format, Join, parse_moves, parse_once};
+pub use build::case::{Case, Want};
+pub use build::reader::{Loaded, Reader};
+pub use build::solution::{Journey, Solution};
 pub use error::{Error, printable};
-pub use graphs::Graph;
-pub use maps::{Legend, Survey};
-pub use numbers::grid_from_array;
-pub use rasters::Position;
-pub use reader::{Loaded, Reader};
+pub use read::graphs::Graph;
+pub use read::maps::Survey;
+pub use read::numbers::grid_from_array;
+pub use read::rasters::Position;
 pub use remedy::{Remedy, Wording};
-pub use scale::Scale;
-pub use settings::{Setting, Settings};
-pub use solution::{Journey, Solution};
+pub use rules::amount::Amount;
+pub use rules::choices::{Format, Join, parse_moves, parse_once};
+pub use rules::legend::Legend;
+pub use rules::scale::Scale;
+pub use rules::settings::{Setting, Settings};
 pub use source::Source;
-pub use tables::{NamedTable, TableFormat, json_amount};
-pub use threads::in_order;
+pub use source::threads::in_order;
+pub use write::tables::{NamedTable, TableFormat, json_amount};
 #[cfg(not(target_family = "wasm"))]
 pub use write::write_file;
 pub use write::{GridFormat, write_grid, write_table};

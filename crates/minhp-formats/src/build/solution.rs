@@ -1,0 +1,140 @@
+//! Answers for what was read: a level in memory, or rows that stream past the solver.
+
+use minhp::{Answer, Grid, Level, Move, Notation, Options, Outcome, Pos, Rules, Sweep, Visit};
+
+use crate::error::Fault;
+use crate::read::job::Job;
+use crate::read::numbers::{Doubts, Failure, Order, Rows, count_rows, each_grid, refuse};
+use crate::source::reserve;
+
+/// The answer for one grid.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The need, and the route if one was asked for.
+    pub answer: Answer,
+    /// Health along that route, starting with the need.
+    pub journey: Option<Journey>,
+    /// How its rooms and amounts are written.
+    pub notation: Notation,
+}
+
+/// Health along a route.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Journey {
+    /// The arrival.
+    pub last: Visit,
+    /// The first room where health is least.
+    pub lowest: Visit,
+    /// Every visit; `None` above a million.
+    pub path: Option<Vec<Visit>>,
+    /// Where keys are taken and doors opened.
+    pub keys: Vec<minhp::KeyEvent>,
+}
+
+impl Journey {
+    /// Replays an answer's route, if it has one.
+    pub(crate) fn of(level: &Level, answer: &Answer) -> Result<Option<Self>, minhp::Error> {
+        let Some((need, route)) = answer.need().zip(answer.route()) else { return Ok(None) };
+        let walk = level.replay(need, route)?;
+        Ok(Some(Self {
+            last: walk.last(),
+            lowest: walk.lowest(),
+            keys: walk.keys().to_vec(),
+            path: walk.path().map(<[_]>::to_vec),
+        }))
+    }
+}
+
+impl Solution {
+    /// Solves a level, with or without a route.
+    ///
+    /// # Errors
+    /// As for [`Level::solve`].
+    pub fn of(level: &Level, options: &Options, with_route: bool) -> Result<Self, minhp::Error> {
+        let answer = if with_route { level.route(options) } else { level.solve(options) }?;
+        Ok(Self {
+            journey: Journey::of(level, &answer)?,
+            answer,
+            notation: level.notation().clone(),
+        })
+    }
+}
+
+/// Solves a right-down level without holding it. Returns also how many rooms it has,
+/// and what is doubtful about them.
+pub(crate) fn stream(
+    job: &Job<'_>,
+    rows: &dyn Rows,
+    rules: &Rules,
+    notation: Notation,
+    with_route: bool,
+) -> Result<(Solution, usize, Doubts), Failure> {
+    let sweep_all = || {
+        let has_own_ends = rules.start.is_some() || !rules.goals.is_empty();
+        let height = has_own_ends.then(|| count_rows(job, rows)).transpose()?;
+        let sweep = Sweep::new(rules, height, rows.cols()).map_err(|error| refuse(job, error))?;
+        let mut sweep = if with_route { sweep.with_route() } else { sweep };
+        let (rooms, doubts) = each_grid(job, rows, Order::BottomUp, |grid| Ok(sweep.push(grid)?))?;
+        Ok((sweep.finish().map_err(|error| refuse(job, error))?, rooms, doubts))
+    };
+    // Going backwards meets the last fault. The user wants the first.
+    let (answer, rooms, doubts) = sweep_all()
+        .or_else(|failure| each_grid(job, rows, Order::TopDown, |_| Ok(())).and(Err(failure)))?;
+    let journey = answer.route().zip(answer.need()).map(|(route, need)| {
+        journey(
+            job,
+            rows,
+            rules,
+            route.stretches().next().map_or(&[][..], |stretch| stretch.0),
+            need,
+        )
+    });
+    Ok((Solution { journey: journey.transpose()?, answer, notation }, rooms, doubts))
+}
+
+/// Reads the file again for the rooms on a route, and replays those as one row.
+fn journey(
+    job: &Job<'_>,
+    rows: &dyn Rows,
+    rules: &Rules,
+    moves: &[Move],
+    need: i64,
+) -> Result<Journey, Failure> {
+    let start = rules.start.unwrap_or_default();
+    let positions = || {
+        let onward =
+            moves.iter().scan(start, |pos, step| step.apply(*pos).inspect(|&to| *pos = to));
+        std::iter::once(start).chain(onward)
+    };
+    let (mut ahead, mut line, mut top) = (positions().peekable(), Vec::new(), 0);
+    reserve(&mut line, moves.len() + 1).map_err(|fault| refuse(job, fault))?;
+    each_grid(job, rows, Order::TopDown, |grid| {
+        while let Some(pos) = ahead.next_if(|pos| pos.row < top + grid.rows()) {
+            line.extend(grid.get(Pos::new(pos.row - top, pos.col)));
+        }
+        top += grid.rows();
+        Ok::<_, Fault>(())
+    })?;
+    let changed = || Failure::Level(job.source.changed());
+    let mut straight = rules.clone();
+    (straight.start, straight.goals) = (None, Vec::new());
+    let level = Grid::new(line, moves.len() + 1)
+        .and_then(|grid| Level::new(grid, straight))
+        .map_err(|_| changed())?;
+    let walk = level
+        .replay(need, &moves.iter().map(|_| Move::Right).collect())
+        .map_err(|error| refuse(job, error))?;
+    if walk.outcome() != Outcome::Arrived {
+        return Err(changed());
+    }
+    let place = |(mut visit, pos): (Visit, Pos)| {
+        (visit.pos, visit.entered_by) =
+            (pos, visit.entered_by.map(|_| moves[visit.step as usize - 1]));
+        visit
+    };
+    let find = |visit: Visit| place((visit, positions().nth(visit.step as usize).unwrap_or(start)));
+    let path = walk.path().map(|path| path.iter().copied().zip(positions()).map(place).collect());
+    Ok(Journey { last: find(walk.last()), lowest: find(walk.lowest()), path, keys: Vec::new() })
+}

@@ -1,0 +1,132 @@
+//! GraphML, as networkx and OSMnx write it.
+
+use std::collections::HashMap;
+
+use roxmltree::Node;
+
+use super::graph::{Graph, amount_among};
+use crate::error::{Error, fault, quoted};
+use crate::read::job::Job;
+use crate::read::numbers::parse_float;
+use crate::rules::settings::Settings;
+use crate::source::text::{Spotted, offset_of};
+use crate::source::xml;
+
+const RESAVE: &str = "write the graph again";
+
+/// The declaration of an attribute.
+struct Key<'a> {
+    id: &'a str,
+    name: &'a str,
+    default: Option<&'a str>,
+}
+
+fn children<'a>(node: Node<'a, 'a>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
+    node.children().filter(move |child| child.tag_name().name() == tag)
+}
+
+fn keys<'a>(root: Node<'a, 'a>, of: &str) -> Vec<Key<'a>> {
+    let key = |key: Node<'a, 'a>| {
+        let (id, default) = (
+            key.attribute("id")?,
+            children(key, "default").next().and_then(|default| default.text()),
+        );
+        [of, "all"].contains(&key.attribute("for").unwrap_or("all")).then(|| Key {
+            id,
+            name: key.attribute("attr.name").unwrap_or(id),
+            default,
+        })
+    };
+    children(root, "key").filter_map(key).collect()
+}
+
+impl<'a> Key<'a> {
+    fn own(&self, of: Node<'a, 'a>) -> Option<&'a str> {
+        children(of, "data")
+            .find(|data| data.attribute("key") == Some(self.id))
+            .map(|data| data.text().unwrap_or(""))
+    }
+}
+
+fn at(node: Node<'_, '_>, cause: impl Into<String>, help: &str) -> Spotted {
+    Spotted(node.range(), fault(cause, help))
+}
+
+fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Graph, Spotted> {
+    let mut graphs =
+        root.descendants().filter(|node| ["graph", "hyperedge"].contains(&node.tag_name().name()));
+    let whole = graphs.next().ok_or_else(|| at(root, "this holds no graph", "give GraphML"))?;
+    if let Some(other) = graphs.next() {
+        return Err(at(
+            other,
+            "this is a second graph or a hyperedge",
+            "save one plain graph in a file",
+        ));
+    }
+    let (mut graph, mut numbers, node_keys) =
+        (Graph::default(), HashMap::new(), keys(root, "node"));
+    for node in children(whole, "node") {
+        let name = node.attribute("id").ok_or_else(|| at(node, "this node has no id", RESAVE))?;
+        if numbers.insert(name, graph.nodes.len() as u32).is_some() {
+            return Err(at(
+                node,
+                format!("there is a second node {}", quoted(name)),
+                "give each an id of its own",
+            ));
+        }
+        let value = |key: &Key<'a>| {
+            Some((key.name.to_owned(), key.own(node).or(key.default)?.trim().to_owned()))
+        };
+        graph.nodes.push(name.to_owned());
+        graph.properties.push(node_keys.iter().filter_map(value).collect());
+    }
+    let edge_keys = keys(root, "edge");
+    let names = Vec::from_iter(edge_keys.iter().map(|key| key.name));
+    let (mut line, mut counted_to) = (1, 0);
+    for edge in children(whole, "edge") {
+        let name = names[amount_among(&names, "attribute", settings)
+            .map_err(|fault| Spotted(edge.range(), fault))?];
+        // networkx declares a name once for each type that its values have.
+        let alike = || edge_keys.iter().filter(|key| key.name == name);
+        let amount =
+            alike().find_map(|key| key.own(edge)).or_else(|| alike().find_map(|key| key.default));
+        let amount = amount.ok_or_else(|| {
+            at(edge, format!("this edge has no {}", quoted(name)), "give every edge one")
+        })?;
+        let amount =
+            parse_float(amount.trim(), b',').map_err(|fault| Spotted(edge.range(), fault))?;
+        let end = |end| {
+            let name = edge.attribute(end).unwrap_or("");
+            numbers.get(name).copied().ok_or_else(|| {
+                at(edge, format!("its {end} {} is no node", quoted(name)), "add that node")
+            })
+        };
+        let (from, to) = (end("source")?, end("target")?);
+        let is_directed = edge
+            .attribute("directed")
+            .map_or(whole.attribute("edgedefault") != Some("undirected"), |is| {
+                is != "false" && is != "0"
+            });
+        line += text[std::mem::replace(&mut counted_to, edge.range().start)..counted_to]
+            .matches('\n')
+            .count() as u32;
+        graph.edges.extend(
+            [(from, to, amount)].into_iter().chain((!is_directed).then_some((to, from, amount))),
+        );
+        graph.lines.resize(graph.edges.len(), line);
+    }
+    Ok(graph)
+}
+
+pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
+    let (source, text) = (&job.source, job.source.text()?);
+    let document = xml::parse(&text).map_err(|(line, column, cause)| {
+        let at = offset_of(&text, line, column);
+        source
+            .error_at(at..at, fault(format!("this is no whole GraphML file: {cause:.200}"), RESAVE))
+    })?;
+    let blank = text.len() - text.trim_start().len();
+    convert(document.root_element(), &text[blank..], settings).map_err(|Spotted(span, fault)| {
+        Spotted(span.start + blank..span.end + blank, fault).locate_unfolded(source)
+    })
+}

@@ -1,0 +1,76 @@
+//! What a reader of one format knows: a source, how to read it, and where warnings go.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use crate::error::{Fault, fault, printable};
+use crate::remedy::{Advice, Wording, advice, option};
+use crate::rules::scale::Scale;
+use crate::source::{Source, Spool};
+
+pub(crate) type Watcher = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
+
+/// The fields of a `Reader` that formats need, which are explained there.
+#[derive(Clone)]
+pub(crate) struct Reading {
+    pub(crate) is_format_given: bool,
+    pub(crate) has_legend: bool,
+    pub(crate) header: Option<bool>,
+    pub(crate) row_labels: Option<bool>,
+    pub(crate) scale: Option<Scale>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) max_cells: usize,
+    pub(crate) max_spool: u64,
+    pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) wording: Wording,
+    pub(crate) watcher: Option<Watcher>,
+    pub(crate) provided: Arc<BTreeMap<String, Source>>,
+    pub(crate) chunk_bytes: Option<usize>,
+}
+
+impl Reading {
+    pub(crate) fn spooling<T>(&self, work: impl FnOnce(Spool<'_>) -> T) -> T {
+        work(Spool { max_bytes: self.max_spool, on_progress: &|done| self.report(done, None) })
+    }
+
+    pub(crate) fn report(&self, done: u64, total: Option<u64>) {
+        self.watcher.iter().for_each(|watcher| watcher(done, total));
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        let mut options = minhp::Options::default();
+        options.threads = self.threads;
+        options.thread_count()
+    }
+
+    /// The rooms of a grid of this size, if memory may hold them.
+    pub(crate) fn check_size(&self, rows: usize, cols: usize) -> Result<usize, Fault> {
+        let rooms = rows.checked_mul(cols).filter(|&rooms| rooms <= self.max_cells);
+        rooms.ok_or_else(|| too_many(format!("{rows} × {cols} rooms are more"), self.max_cells))
+    }
+}
+
+pub(crate) fn too_many(what_is_more: impl std::fmt::Display, max_cells: usize) -> Fault {
+    let cause = format!("{what_is_more} than the {max_cells} that may be held in memory");
+    fault(cause, advice!["raise ", option("max-cells"), " if there is memory for it"])
+}
+
+/// One reading of one source.
+pub(crate) struct Job<'a> {
+    pub(crate) reading: &'a Reading,
+    pub(crate) source: Source,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn new(reading: &'a Reading, source: Source) -> Self {
+        Self { reading, source, warnings: Vec::new(), notes: Vec::new() }
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl Into<Advice>) {
+        let warning = warning.into().worded(self.reading.wording);
+        self.warnings.push(printable(&format!("{}: {warning}", self.source.name())));
+    }
+}

@@ -1,0 +1,177 @@
+//! LDtk projects, and their levels that are saved apart.
+
+mod model;
+mod project;
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::Value;
+
+use super::painter::{Object, Painter};
+use super::projection::{Frame, Point, Projection};
+use super::shape::Shape;
+use super::sheet::{Book, Placement, Sheet, pair_references};
+use super::survey::{Count, Survey};
+use crate::error::{Error, Fault, counted, fault, quoted};
+use crate::read::job::Job;
+use crate::read::references::Origin;
+use crate::rules::effect::{Property, Thing};
+use model::{Definitions, Entity, Layer, Named, RESAVE};
+use project::{Level, Project};
+
+fn property(value: &Value) -> Property {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let text = |item: &Value| match item.get("entityIid").unwrap_or(item) {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    let refers = items.iter().any(|item| item.get("entityIid").is_some());
+    Property { texts: items.iter().map(text).collect(), refers }
+}
+
+fn offset(layer: &Layer, [x, y]: [f64; 2]) -> Point {
+    (x + f64::from(layer.offset_x), y + f64::from(layer.offset_y))
+}
+
+fn object(entity: &Entity, layer: &Layer, projection: Projection) -> Object {
+    let (at, size) =
+        (offset(layer, entity.px.map(f64::from)), (entity.width.into(), entity.height.into()));
+    let [across, down] = entity.pivot.map(f64::from);
+    let shape = Shape::rectangle(projection, (at.0 - across * size.0, at.1 - down * size.1), size);
+    let fields = entity.field_instances.iter();
+    let thing = Thing {
+        layers: [layer.name.clone()].into(),
+        class: entity.identifier.clone(),
+        name: entity.identifier.clone(),
+        properties: fields.map(|field| (field.name.clone(), property(&field.value))).collect(),
+        ..Thing::default()
+    };
+    let [x, y] = entity.px;
+    let title = format!("the entity {} at x = {x}, y = {y}", quoted(&entity.identifier));
+    Object { id: entity.iid.clone(), title, thing, shape, foot: Some(projection.room_at(at)) }
+}
+
+/// Each kind of tile on a layer, with the top left corners of its cells.
+fn tiles(layer: &Layer, defs: &Definitions) -> Result<Vec<(Thing, Vec<Point>)>, Fault> {
+    let is_int_grid = layer.kind == "IntGrid";
+    let (side, mut corners) =
+        (f64::from(layer.grid_size.get()), BTreeMap::<u32, Vec<Point>>::new());
+    if is_int_grid && Some(layer.int_grid_csv.len()) != layer.rows.checked_mul(layer.cols) {
+        let (name, found) = (quoted(&layer.name), counted(layer.int_grid_csv.len(), "cell"));
+        let cause = format!(
+            "the layer {name} declares {} × {} cells, but holds {found}",
+            layer.cols, layer.rows
+        );
+        return Err(fault(cause, RESAVE));
+    }
+    for (cell, &id) in
+        layer.int_grid_csv.iter().enumerate().filter(|cell| is_int_grid && *cell.1 != 0)
+    {
+        let corner = [cell % layer.cols, cell / layer.cols].map(|at| at as f64 * side);
+        corners.entry(id).or_default().push(offset(layer, corner));
+    }
+    for tile in layer.grid_tiles.iter().filter(|_| layer.kind == "Tiles") {
+        corners.entry(tile.id).or_default().push(offset(layer, tile.px.map(f64::from)));
+    }
+    let name_of = |named: &[Named], uid: Option<i64>| {
+        named.iter().find(|named| Some(named.uid) == uid).and_then(|named| named.identifier.clone())
+    };
+    let definition =
+        defs.layers.iter().find(|known| is_int_grid && Some(known.uid) == layer.layer_def_uid);
+    let tileset = name_of(&defs.tilesets, layer.tileset).filter(|_| !is_int_grid);
+    let thing = |id: u32| Thing {
+        layers: [layer.name.clone()].into(),
+        class: definition
+            .and_then(|known| name_of(&known.int_grid_values, Some(id.into())))
+            .unwrap_or_default(),
+        tile: Some((tileset.clone().unwrap_or_else(|| layer.name.clone()), id)),
+        needs_tileset: !is_int_grid,
+        ..Thing::default()
+    };
+    Ok(corners.into_iter().map(|(id, corners)| (thing(id), corners)).collect())
+}
+
+fn paint_layer(
+    painter: &mut Painter<'_>,
+    layer: &Layer,
+    defs: &Definitions,
+    projection: Projection,
+    exists: &dyn Fn(&str) -> bool,
+) -> Result<(), Fault> {
+    let side = f64::from(layer.grid_size.get());
+    for (thing, corners) in tiles(layer, defs)? {
+        let effect = painter.tile_effect(&thing);
+        let Some(effect) =
+            effect.map_err(|fault| fault.within(format!("the layer {}", quoted(&layer.name))))?
+        else {
+            continue;
+        };
+        for corner in corners {
+            let shape = Shape::rectangle(projection, corner, (side, side));
+            let (mut rooms, (x, y)) = (shape.rooms(painter.frame), shape.centre());
+            rooms.extend(painter.frame.pos(x, y).filter(|_| rooms.is_empty()));
+            painter.canvas.paint(&rooms, &effect)?;
+        }
+    }
+    let mut objects = layer.entity_instances.iter().map(|entity| object(entity, layer, projection));
+    objects.try_for_each(|object| painter.paint_object(&object, exists))
+}
+
+pub(super) fn paint(job: &mut Job<'_>, book: Book<'_>) -> Result<Vec<Sheet>, Error> {
+    let (reading, mut warnings) = (job.reading, Vec::new());
+    let project = Project::load(&Origin::new(reading, job.source.clone()), &mut warnings)?;
+    let (side, layers) =
+        (project.room_size(), || project.levels.iter().flat_map(|level| &level.layers));
+    if layers().any(|layer| layer.kind == "IntGrid" && layer.grid_size.get() != side) {
+        warnings.push(format!("its IntGrid layers have cells of several sizes, so a room is the smallest, of {side} pixels"));
+    }
+    warnings.into_iter().for_each(|warning| job.warn(warning));
+    let projection = Projection::square((side.into(), side.into()));
+    let ids: HashSet<&str> =
+        layers().flat_map(|layer| &layer.entity_instances).map(|entity| &*entity.iid).collect();
+    let exists = |id: &str| !project.is_whole || ids.contains(id);
+    let sheet = |level: &Level| {
+        let [cols, rows] =
+            [level.size.0, level.size.1].map(|pixels| pixels.div_ceil(side) as usize);
+        let settings = book.sections.settings(level.source.name(), Some(&level.name));
+        let painted =
+            Painter::new(reading, book.legend, settings, Frame { left: 0, top: 0, rows, cols })
+                .and_then(|mut painter| {
+                    level.layers.iter().try_for_each(|layer| {
+                        paint_layer(&mut painter, layer, &project.defs, projection, &exists)
+                    })?;
+                    Ok(painter.finish())
+                });
+        let mut sheet = Sheet::new(&level.source, Ok(Default::default()));
+        sheet.name = Some(level.name.clone());
+        sheet.placement =
+            Some(Placement { plane: level.plane.clone(), at: level.at, pitch: projection.tile });
+        match painted {
+            Ok((canvas, warnings)) => (sheet.canvas, sheet.warnings) = (Ok(canvas), warnings),
+            Err(fault) => sheet.canvas = Err(sheet.error(fault)),
+        }
+        sheet
+    };
+    let is_wanted = |level: &&Level| {
+        ![&level.name, level.source.name()].iter().any(|name| book.sections.excludes(name))
+    };
+    let mut sheets: Vec<Sheet> = project.levels.iter().filter(is_wanted).map(sheet).collect();
+    pair_references(&mut sheets).map_err(|fault| job.source.error(fault))?;
+    Ok(sheets)
+}
+
+pub(super) fn survey(job: &Job<'_>, survey: &mut Survey) -> Result<(), Error> {
+    let project = Project::load(&Origin::new(job.reading, job.source.clone()), &mut Vec::new())?;
+    for layer in project.levels.iter().flat_map(|level| &level.layers) {
+        for (thing, corners) in
+            tiles(layer, &project.defs).map_err(|fault| job.source.error(fault))?
+        {
+            survey.add(&thing, Count { tiles: corners.len(), objects: 0 });
+        }
+        for entity in &layer.entity_instances {
+            survey.add(&object(entity, layer, Projection::square((1.0, 1.0))).thing, Count::OBJECT);
+        }
+    }
+    Ok(())
+}

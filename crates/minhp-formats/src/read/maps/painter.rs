@@ -1,0 +1,120 @@
+//! Looks the tiles and objects of an editor's map up in the legend, and paints them.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use minhp::Pos;
+
+use super::canvas::Canvas;
+use super::projection::Frame;
+use super::shape::Shape;
+use crate::error::{Fault, fault, quoted};
+use crate::read::job::Reading;
+use crate::rules::effect::{Effect, Thing};
+use crate::rules::legend::Legend;
+use crate::rules::settings::Settings;
+
+pub(super) struct Object {
+    /// What references call it.
+    pub(super) id: String,
+    /// What messages call it.
+    pub(super) title: String,
+    pub(super) thing: Thing,
+    pub(super) shape: Shape,
+    /// The editor's x and y of the room that it stands in, where it has one of its own.
+    pub(super) foot: Option<(i64, i64)>,
+}
+
+pub(super) struct Painter<'a> {
+    reading: &'a Reading,
+    legend: &'a Legend,
+    settings: &'a Settings,
+    pub(super) frame: Frame,
+    pub(super) canvas: Canvas,
+    pub(super) warnings: Vec<String>,
+    /// The tileset in which each id was first met that an entry names alone.
+    tileset_of_id: HashMap<u32, String>,
+}
+
+impl<'a> Painter<'a> {
+    pub(super) fn new(
+        reading: &'a Reading,
+        legend: &'a Legend,
+        settings: &'a Settings,
+        frame: Frame,
+    ) -> Result<Self, Fault> {
+        let canvas = Canvas::new(reading, frame.rows, frame.cols)?;
+        let (warnings, tileset_of_id) = Default::default();
+        Ok(Self { reading, legend, settings, frame, canvas, warnings, tileset_of_id })
+    }
+
+    pub(super) fn tile_effect(&mut self, thing: &Thing) -> Result<Option<Rc<Effect>>, Fault> {
+        if let Some((tileset, id)) = thing.tile.as_ref().filter(|_| !thing.needs_tileset)
+            && let Some(line) = self.legend.line_with_only_id(*id)
+            && self.tileset_of_id.entry(*id).or_insert_with(|| tileset.clone()) != tileset
+        {
+            let cause = format!(
+                "several tilesets have a tile {id}, so the entry on line {line} of the rules is unclear"
+            );
+            let help = format!("add `tileset = \"{tileset}\"` to it, or another tileset's name");
+            return Err(fault(cause, help));
+        }
+        self.legend.effect(thing, self.reading.scale)
+    }
+
+    /// `exists` says whether there is an object of some id.
+    pub(super) fn paint_object(
+        &mut self,
+        Object { id, title, thing, shape, foot }: &Object,
+        exists: impl Fn(&str) -> bool,
+    ) -> Result<(), Fault> {
+        let effect =
+            self.legend.effect(thing, self.reading.scale).map_err(|fault| fault.within(title))?;
+        if effect.is_none() && !self.legend.may_refer() {
+            return Ok(());
+        }
+        let mut rooms = shape.rooms(self.frame);
+        let mut is_a_fence = false;
+        if effect.as_ref().is_some_and(|effect| effect.wall) {
+            let (fences, tiling) = (shape.crossings(self.frame, &rooms), self.canvas.tiling);
+            let allowed = tiling.moves(self.settings.moves.unwrap_or(self.canvas.moves));
+            is_a_fence = fences.iter().any(|fence| allowed.contains(&fence.1));
+            self.canvas.fences.extend(fences);
+        }
+        if rooms.is_empty() && !is_a_fence {
+            let (x, y) = shape.centre();
+            rooms.extend(self.frame.pos(x, y));
+        }
+        if self.legend.may_refer() {
+            self.canvas.objects.insert(id.clone(), rooms.clone());
+        }
+        let Some(effect) = effect else { return Ok(()) };
+        if let Some(id) = effect.references.iter().flat_map(|found| &found.1).find(|id| !exists(id))
+        {
+            let cause =
+                format!("{title} refers to the object {}, which does not exist", quoted(id));
+            return Err(fault(cause, "point that property at another object, or clear it"));
+        }
+        let is_an_end =
+            effect.start && !self.settings.has_start() || effect.goal && !self.settings.has_goal();
+        if rooms.is_empty() && is_an_end {
+            let cause = format!("{title} is the start or a goal, but lies outside the map");
+            return Err(fault(cause, "move it into a room"));
+        } else if rooms.is_empty() && !is_a_fence {
+            self.warnings.push(format!("{title} lies outside the map and does nothing"));
+        }
+        let foot = foot.and_then(|(x, y)| self.frame.pos(x, y)).filter(|_| effect.start);
+        let Some(foot) = foot else { return self.canvas.paint(&rooms, &effect) };
+        // A walker who is taller than a room starts where it stands.
+        let distance = |pos: &&Pos| pos.row.abs_diff(foot.row) + pos.col.abs_diff(foot.col);
+        self.canvas.starts.extend(rooms.iter().min_by_key(distance));
+        self.canvas.paint(&rooms, &Rc::new(Effect { start: false, ..(*effect).clone() }))
+    }
+
+    pub(super) fn finish(mut self) -> (Canvas, Vec<String>) {
+        if !self.canvas.has_walls() {
+            self.warnings.push("the map has no wall at all; say what a wall is with `wall = true` in the rules file, which `minhp legend` starts".into());
+        }
+        (self.canvas, self.warnings)
+    }
+}

@@ -1,0 +1,185 @@
+//! What the text of one cell means.
+
+use crate::error::{Fault, SAVE_AS_UTF8, fault, quoted};
+use crate::remedy::{advice, option};
+use crate::rules::scale::{Decimal, Misfit, Scale};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cell {
+    Value(i32),
+    /// `X`.
+    Wall,
+    /// `null`, `None` or NaN: a wall that may not be meant as one.
+    Missing,
+}
+
+/// Which mark a file puts before a fraction. The other may group thousands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    Point,
+    Comma,
+    /// A point is a decimal point, but `1,000` could be either.
+    LikelyPoint,
+    /// Both `1,000` and `1.000` could be either.
+    Unknown,
+}
+
+pub(super) fn wall(text: &str) -> Option<Cell> {
+    let is = |word: &str| text.eq_ignore_ascii_case(word);
+    if is("x") {
+        return Some(Cell::Wall);
+    }
+    ["null", "none", "nan", "-nan"].into_iter().any(is).then_some(Cell::Missing)
+}
+
+/// Whether `text` is digits in groups of three, with `separator` between.
+fn is_grouped(text: &str, separator: char) -> bool {
+    let mut groups = text.split(separator);
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let first = groups.next().unwrap_or("").trim_start_matches(['-', '+']);
+    text.contains(separator)
+        && (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && is_digits(first)
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+/// The number as plain decimal text, if it is one with this decimal `mark`.
+fn plain(text: &str, mark: char) -> Option<String> {
+    let text = match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        // Accountants write a loss in brackets.
+        Some(loss) => &format!("-{loss}"),
+        None => text,
+    };
+    let other_mark = if mark == '.' { ',' } else { '.' };
+    let (whole, fraction) = text.split_once(mark).map_or((text, None), |(a, b)| (a, Some(b)));
+    let whole = match [other_mark, ' ', '\'', '_'].into_iter().find(|&c| is_grouped(whole, c)) {
+        Some(separator) => whole.replace(separator, ""),
+        None if whole.contains(other_mark) => return None,
+        None => whole.to_owned(),
+    };
+    let plain = fraction.map_or(whole.clone(), |fraction| format!("{whole}.{fraction}"));
+    Decimal::parse(&plain).is_some().then_some(plain)
+}
+
+/// Whether `text` is a number with either mark.
+pub(super) fn is_number(text: &str) -> bool {
+    Decimal::parse(text).is_some()
+        || text.len() < 64 && (plain(text, '.').is_some() || plain(text, ',').is_some())
+}
+
+/// The mark that a number gives away, if it reads with one mark only.
+pub(super) fn mark_of(text: &str) -> Option<Mark> {
+    match text.contains(['.', ',']).then(|| (plain(text, '.'), plain(text, ',')))? {
+        (Some(_), None) => Some(Mark::Point),
+        (None, Some(_)) => Some(Mark::Comma),
+        _ => None,
+    }
+}
+
+pub(super) fn parse(text: &str, mark: Mark, scale: Option<Scale>) -> Result<Cell, Fault> {
+    if let (Ok(value), None) = (text.parse(), scale) {
+        return Ok(Cell::Value(value));
+    }
+    let has_plain_point = matches!(mark, Mark::Point | Mark::LikelyPoint) || !text.contains('.');
+    if has_plain_point && let Some(number) = Decimal::parse(text) {
+        return value(text, &number, scale).map(Cell::Value);
+    }
+    if let Some(wall) = wall(text) {
+        return Ok(wall);
+    }
+    let number = as_plain(text, mark)?;
+    let decimal = Decimal::parse(&number).ok_or_else(|| not_a_number(text))?;
+    value(text, &decimal, scale).map(Cell::Value)
+}
+
+/// A number in a file with this delimiter, which tells what a comma means.
+pub(crate) fn parse_float(text: &str, delimiter: u8) -> Result<f64, Fault> {
+    let mark = match delimiter {
+        b',' => Mark::Point,
+        b';' if text.contains(',') && !text.contains('.') => Mark::Comma,
+        _ => Mark::LikelyPoint,
+    };
+    let plain = || is_number(text).then(|| as_plain(text, mark)).transpose();
+    let float = text
+        .parse()
+        .map_or_else(|_| plain().map(|plain| plain?.parse().ok()), |float| Ok(Some(float)))?;
+    float.filter(|float: &f64| float.is_finite()).ok_or_else(|| {
+        fault(format!("{} is not a number", quoted(text)), "write one, or leave the edge out")
+    })
+}
+
+fn as_plain(text: &str, mark: Mark) -> Result<String, Fault> {
+    Ok(match (plain(text, '.'), plain(text, ','), mark) {
+        (Some(number), None, _) | (None, Some(number), _) => number,
+        (Some(number), _, Mark::Point) | (_, Some(number), Mark::Comma) => number,
+        (Some(one), Some(other), _) if one == other => one,
+        (Some(_), Some(_), _) => {
+            let cause = format!("{} may be a fraction or have its thousands marked", quoted(text));
+            return Err(fault(
+                cause,
+                "write the numbers without thousands separators, or with two decimals",
+            ));
+        }
+        (None, None, _) => return Err(not_a_number(text)),
+    })
+}
+
+/// A value from plain decimal text.
+pub(crate) fn parse_value(text: &str, scale: Option<Scale>) -> Result<i32, Fault> {
+    let cause = || format!("{} is not a number", quoted(text));
+    value(text, &Decimal::parse(text).ok_or_else(|| fault(cause(), "write a whole number"))?, scale)
+}
+
+fn value(text: &str, number: &Decimal<'_>, scale: Option<Scale>) -> Result<i32, Fault> {
+    // NumPy writes 0.29 as 2.899999999999999800e-01: all the digits of the float.
+    let precision = scale.map_or(0, |_| number.precision());
+    let float = text.parse::<f64>().ok().filter(|_| (17..=19).contains(&precision));
+    let shortest = float.filter(|float| {
+        Decimal::parse(&format!("{float:.*e}", precision - 1))
+            .is_some_and(|all| all.has_digits_of(number))
+    });
+    let shortest = shortest.map(|float| format!("{float:e}"));
+    let meant = shortest.as_deref().and_then(Decimal::parse);
+    meant.as_ref().unwrap_or(number).value(scale).map_err(|misfit| match misfit {
+        Misfit::Fraction => fault(
+            format!("{} is not a whole number", quoted(text)),
+            advice![
+                option("scale").set("100"),
+                " multiplies every value by 100 and rounds down, and ",
+                option("resolution").set("0.01"),
+                " keeps your units"
+            ],
+        ),
+        Misfit::OutOfRange => fault(
+            format!(
+                "{} is out of range{}",
+                quoted(text),
+                if scale.is_some() { " once scaled" } else { "" }
+            ),
+            advice![
+                "values go from -2147483648 to 2147483647; ",
+                option("scale").set("0.001"),
+                " would count in thousands"
+            ],
+        ),
+    })
+}
+
+pub(super) fn not_a_number(text: &str) -> Fault {
+    const WRITE: &str = "write a whole number, or X for a wall";
+    match text.to_ascii_lowercase().trim_start_matches(['-', '+']) {
+        _ if text.is_empty() => {
+            fault("this cell is empty", "write 0 for a room that does nothing, or X for a wall")
+        }
+        _ if text.contains(char::REPLACEMENT_CHARACTER) => {
+            fault(format!("{} is no text in a known encoding", quoted(text)), SAVE_AS_UTF8)
+        }
+        "..." | "…" => fault(
+            "`...` stands for rooms that were left out when this was printed",
+            "print `grid.tolist()`, or save the array with `numpy.save`",
+        ),
+        "inf" | "infinity" | "∞" => fault(format!("{} is infinite", quoted(text)), WRITE),
+        _ => fault(format!("{} is not a number", quoted(text)), WRITE),
+    }
+}

@@ -1,0 +1,129 @@
+//! Cells as they are collected.
+
+use std::collections::BTreeMap;
+
+use minhp::{Grid, Pos};
+
+use super::cell::Cell;
+use crate::error::{Fault, counted, fault, quoted};
+use crate::read::job::Job;
+use crate::source::reserve;
+
+pub(super) const WALL: i32 = i32::MIN;
+const MAX_COLS: usize = 100_000_000;
+
+/// Something that may have been meant otherwise than it is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    EmptyCells,
+    Comment,
+    Blocks,
+    Total,
+}
+
+/// What is to be warned of.
+#[derive(Debug, Default)]
+pub(crate) struct Doubts {
+    /// The cells of `null`, `None` or NaN.
+    missing: usize,
+    /// One text of each kind.
+    others: BTreeMap<Doubt, String>,
+}
+
+impl Doubts {
+    pub(super) fn take_from(&mut self, other: &mut Self) {
+        self.missing += std::mem::take(&mut other.missing);
+        other.others.append(&mut self.others);
+        self.others = std::mem::take(&mut other.others);
+    }
+
+    pub(super) fn warn(&self, job: &mut Job<'_>) {
+        if self.missing > 0 {
+            let verb = if self.missing == 1 { "is read as a wall" } else { "are read as walls" };
+            job.warn(format!("{} of null, None or NaN {verb}", counted(self.missing, "cell")));
+        }
+        for (doubt, text) in &self.others {
+            job.warn(match doubt {
+                Doubt::EmptyCells => "a row of empty cells is passed over; write X for a wall".into(),
+                Doubt::Comment => format!("`#` starts a comment in {}; write X for a wall", quoted(text)),
+                Doubt::Blocks => "a blank row is passed over, so the blocks above and below it are joined; delete it, or save each block by itself".into(),
+                Doubt::Total => format!("the row {} is read as rooms; delete it if it only adds up the others", quoted(text)),
+            });
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Rooms {
+    pub(super) values: Vec<i32>,
+    /// Once this is set, a [`WALL`] in `values` is a wall unless `lowest` lists it.
+    pub(super) has_walls: bool,
+    /// The rooms whose value really is `i32::MIN`, in order.
+    pub(super) lowest: Vec<usize>,
+    pub(super) doubts: Doubts,
+}
+
+impl Rooms {
+    #[inline]
+    pub(super) fn push(&mut self, cell: Cell) {
+        if cell == Cell::Value(WALL) {
+            self.lowest.push(self.values.len());
+        }
+        self.has_walls |= !matches!(cell, Cell::Value(_));
+        self.doubts.missing += usize::from(cell == Cell::Missing);
+        self.values.push(if let Cell::Value(value) = cell { value } else { WALL });
+    }
+
+    pub(super) fn doubt(&mut self, doubt: Doubt, text: impl FnOnce() -> String) {
+        self.doubts.others.entry(doubt).or_insert_with(text);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.values.clear();
+        self.lowest.clear();
+        (self.has_walls, self.doubts) = Default::default();
+    }
+
+    pub(super) fn append(&mut self, other: &mut Self) -> Result<(), Fault> {
+        self.doubts.take_from(&mut other.doubts);
+        reserve(&mut self.values, other.values.len())?;
+        self.lowest.extend(other.lowest.iter().map(|room| room + self.values.len()));
+        self.values.extend_from_slice(&other.values);
+        self.has_walls |= other.has_walls;
+        Ok(())
+    }
+
+    /// Takes the rooms from `first` on as a grid.
+    pub(super) fn split_off(&mut self, first: usize, cols: usize) -> Result<Grid, Fault> {
+        let values = if first == 0 {
+            std::mem::take(&mut self.values)
+        } else {
+            self.values.split_off(first)
+        };
+        let lowest = self.lowest.split_off(self.lowest.partition_point(|&room| room < first));
+        if !self.has_walls {
+            return Ok(Grid::new(values, cols)?);
+        }
+        let mut grid = Grid::with_walls(values, cols)?;
+        for room in lowest {
+            grid.set(Pos::new((room - first) / cols, (room - first) % cols), Some(WALL));
+        }
+        Ok(grid)
+    }
+}
+
+pub(super) fn check_cols(cols: usize) -> Result<(), Fault> {
+    if cols <= MAX_COLS {
+        return Ok(());
+    }
+    Err(fault(format!("a row has {cols} rooms, and the limit is {MAX_COLS}"), "transpose the grid"))
+}
+
+pub(super) fn no_rooms() -> Fault {
+    fault("the grid is empty", "give at least one room, as in [[-2,-3],[-5,1]] or lines of -2,-3")
+}
+
+pub(super) fn ragged(found: usize, cols: usize) -> Fault {
+    let cause = format!("this row has {} where other rows have {cols}", counted(found, "room"));
+    fault(cause, "give every row the same number of rooms; X is a wall")
+}

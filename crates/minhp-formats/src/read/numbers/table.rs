@@ -1,0 +1,83 @@
+//! Rows of fields as rooms, whether they come from delimited text or from a workbook.
+
+use super::cell::{self, Mark};
+use super::doubts;
+use super::foreign;
+use super::labels::{Layout, Sample, lay_out};
+use super::rooms::{Doubt, Rooms, check_cols, no_rooms, ragged};
+use crate::error::{Fault, fault, quoted};
+use crate::read::job::Job;
+use crate::remedy::{advice, option};
+use crate::rules::scale::Scale;
+
+/// How many rows decide the layout.
+pub(super) const SAMPLE_ROWS: usize = 40;
+
+pub(super) struct Table {
+    pub(super) layout: Layout,
+    pub(super) mark: Mark,
+    pub(super) scale: Option<Scale>,
+}
+
+impl Table {
+    /// Lays a table out from its first rows, and warns of other ways to read those.
+    pub(super) fn new(
+        job: &mut Job<'_>,
+        samples: &[Sample<'_>],
+        usual_mark: Mark,
+    ) -> Result<Self, Fault> {
+        let layout = lay_out(samples, job.reading.header, job.reading.row_labels);
+        foreign::check_table(samples, &layout, job.reading)?;
+        if layout.headings >= samples.len() || layout.cols == 0 {
+            return Err(no_rooms());
+        }
+        check_cols(layout.cols)?;
+        doubts::about_labels(samples, &layout, job.reading)
+            .into_iter()
+            .for_each(|doubt| job.warn(doubt));
+        Ok(Self { layout, mark: layout.mark.unwrap_or(usual_mark), scale: job.reading.scale })
+    }
+
+    /// Notes a row that only adds up the others.
+    pub(super) fn check_label(label: &[u8], rooms: &mut Rooms) {
+        if [&b"total"[..], b"totals", b"sum"].iter().any(|word| label.eq_ignore_ascii_case(word)) {
+            rooms.doubt(Doubt::Total, || String::from_utf8_lossy(label).into_owned());
+        }
+    }
+
+    /// Appends a row's rooms. A fault comes with the number of its field, if it has one.
+    pub(super) fn read_row<'a>(
+        &self,
+        fields: impl Iterator<Item = &'a str> + Clone,
+        rooms: &mut Rooms,
+    ) -> Result<(), (Option<usize>, Fault)> {
+        let (Layout { margin, has_labels, cols, .. }, mut count) = (self.layout, 0);
+        for (nth, field) in fields.clone().enumerate() {
+            if has_labels && nth + 1 == margin {
+                Self::check_label(field.as_bytes(), rooms);
+            } else if nth < margin && !field.is_empty() {
+                let cause = format!("{} stands left of the grid", quoted(field));
+                return Err((Some(nth), fault(cause, "fill that column in every row, or in none")));
+            } else if nth >= margin && count < cols {
+                rooms.push(cell::parse(field, self.mark, self.scale).map_err(|mut fault| {
+                    if field.is_empty() || field.contains(char::is_alphabetic) {
+                        fault.help = advice![
+                            fault.help,
+                            "; for labels see ",
+                            option("header"),
+                            " and ",
+                            option("row-labels"),
+                            ", and # starts a comment line"
+                        ];
+                    }
+                    (Some(nth), fault)
+                })?);
+                count += 1;
+            } else if nth >= margin && !field.is_empty() {
+                let more = fields.skip(nth).filter(|field| !field.is_empty());
+                return Err((Some(nth), ragged(cols + more.count(), cols)));
+            }
+        }
+        if count == cols { Ok(()) } else { Err((None, ragged(count, cols))) }
+    }
+}

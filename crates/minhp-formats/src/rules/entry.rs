@@ -1,0 +1,295 @@
+//! An entry of the legend, as the rules file has it.
+
+use std::ops::RangeInclusive;
+
+use minhp::Move;
+use serde::de::{Deserializer, Error, SeqAccess, Visitor};
+use serde::{Deserialize, de};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::error::{Fault, fault};
+use crate::rules::sections::Glob;
+
+/// A string, a number or a boolean, as text.
+#[derive(Debug, Clone)]
+pub(crate) struct Text(pub(crate) String);
+
+/// One value, or a list of which one must hold.
+#[derive(Debug, Clone)]
+pub(crate) struct AnyOf<T>(pub(crate) Vec<T>);
+
+struct Texts;
+
+impl<'de> Visitor<'de> for Texts {
+    type Value = Vec<String>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a string in quotes, or a number")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(vec![text.to_owned()])
+    }
+
+    fn visit_bool<E>(self, truth: bool) -> Result<Self::Value, E> {
+        Ok(vec![truth.to_string()])
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
+        Ok(vec![number.to_string()])
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+        Ok(vec![format!("{number:?}")])
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        let texts = Vec::<Text>::deserialize(de::value::SeqAccessDeserializer::new(list))?;
+        if texts.is_empty() {
+            Err(Error::custom("this list is empty"))
+        } else {
+            Ok(texts.into_iter().map(|text| text.0).collect())
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let [text] = from
+            .deserialize_any(Texts)?
+            .try_into()
+            .map_err(|_| Error::custom("this takes one value, not a list"))?;
+        Ok(Self(text))
+    }
+}
+
+impl<'de, T: TryFrom<String, Error: std::fmt::Display>> Deserialize<'de> for AnyOf<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Texts)?
+            .into_iter()
+            .map(|text| T::try_from(text).map_err(Error::custom))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+/// What a reader sees as one character.
+#[derive(Debug, Clone)]
+pub(crate) struct Glyph(pub(crate) String);
+
+impl TryFrom<String> for Glyph {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        (text.graphemes(true).count() == 1)
+            .then_some(Self(text))
+            .ok_or("this is not one character; for several, write a list")
+    }
+}
+
+/// A tile's id, or a range of them such as `10-19`.
+#[derive(Debug, Clone)]
+pub(crate) struct Ids(pub(crate) RangeInclusive<u32>);
+
+impl TryFrom<String> for Ids {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let (first, last) = text.split_once('-').unwrap_or((&text, &text));
+        let ids =
+            first.trim().parse().ok().zip(last.trim().parse().ok()).filter(|ids| ids.0 <= ids.1);
+        ids.map(|(first, last)| Self(first..=last))
+            .ok_or("this is no tile's id in its tileset, nor a range such as \"10-19\"")
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Exits(pub(crate) Vec<Move>);
+
+impl TryFrom<String> for Exits {
+    type Error = minhp::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Move::parse_exits(&text).map(Self)
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "kebab-case",
+    expecting = "an entry under `[[tile]]`"
+)]
+pub(crate) struct Entry {
+    pub(crate) char: Option<AnyOf<Glyph>>,
+    pub(crate) property: Option<AnyOf<String>>,
+    pub(crate) equals: Option<AnyOf<String>>,
+    pub(crate) class: Option<AnyOf<String>>,
+    pub(crate) name: Option<AnyOf<String>>,
+    pub(crate) layer: Option<AnyOf<String>>,
+    pub(crate) id: Option<AnyOf<Ids>>,
+    pub(crate) tileset: Option<AnyOf<String>>,
+    pub(crate) image: Option<AnyOf<Glob>>,
+    pub(crate) collides: Option<bool>,
+
+    /// Amounts stay decimal text, since they may be scaled.
+    pub(crate) value: Option<Text>,
+    pub(crate) value_from: Option<String>,
+    pub(crate) damage_from: Option<String>,
+    pub(crate) once: bool,
+    pub(crate) wall: bool,
+    pub(crate) open: bool,
+    pub(crate) fence: Option<Exits>,
+    pub(crate) start: bool,
+    pub(crate) goal: bool,
+    pub(crate) refill: bool,
+    pub(crate) key: Option<Text>,
+    pub(crate) door: Option<Text>,
+    pub(crate) count: Option<std::num::NonZeroU32>,
+    pub(crate) spends: bool,
+    pub(crate) exits: Option<Exits>,
+    pub(crate) landing: Option<Text>,
+    pub(crate) portal: Option<Text>,
+    key_from: Option<String>,
+    door_from: Option<String>,
+    portal_from: Option<String>,
+    landing_from: Option<String>,
+    pub(crate) link_cost: Option<Text>,
+    pub(crate) forced: bool,
+}
+
+/// What is paired by name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Key,
+    Door,
+    Portal,
+    Landing,
+}
+
+impl Role {
+    pub(crate) fn word(self) -> &'static str {
+        ["key", "door", "portal", "landing"][self as usize]
+    }
+
+    pub(crate) fn counterpart(self) -> Self {
+        [Self::Door, Self::Key, Self::Landing, Self::Portal][self as usize]
+    }
+}
+
+impl Entry {
+    /// Each role with its name, and the property that gives one.
+    pub(crate) fn roles(&self) -> [(Role, Option<&Text>, Option<&String>); 4] {
+        [
+            (Role::Key, self.key.as_ref(), self.key_from.as_ref()),
+            (Role::Door, self.door.as_ref(), self.door_from.as_ref()),
+            (Role::Portal, self.portal.as_ref(), self.portal_from.as_ref()),
+            (Role::Landing, self.landing.as_ref(), self.landing_from.as_ref()),
+        ]
+    }
+
+    /// The matchers that are given, as the rules file would write them.
+    pub(crate) fn matchers(&self) -> Vec<String> {
+        fn show<T>(
+            key: &str,
+            values: &Option<AnyOf<T>>,
+            one: impl Fn(&T) -> String,
+        ) -> Option<String> {
+            let values: Vec<String> = values.as_ref()?.0.iter().map(one).collect();
+            Some(if let [value] = &values[..] {
+                format!("{key} = {value}")
+            } else {
+                format!("{key} = [{}]", values.join(", "))
+            })
+        }
+        let quote = |text: &String| format!("\"{text}\"");
+        let ids = |Ids(ids): &Ids| {
+            if ids.start() == ids.end() {
+                ids.start().to_string()
+            } else {
+                format!("\"{}-{}\"", ids.start(), ids.end())
+            }
+        };
+        let texts = [
+            ("property", &self.property),
+            ("equals", &self.equals),
+            ("class", &self.class),
+            ("name", &self.name),
+            ("layer", &self.layer),
+            ("tileset", &self.tileset),
+        ];
+        let texts = texts.into_iter().map(|(key, values)| show(key, values, quote));
+        [show("char", &self.char, |glyph| quote(&glyph.0))]
+            .into_iter()
+            .chain(texts)
+            .chain([
+                show("id", &self.id, ids),
+                show("image", &self.image, |glob| quote(&glob.as_str().into())),
+            ])
+            .chain([self.collides.map(|collides| format!("collides = {collides}"))])
+            .flatten()
+            .collect()
+    }
+
+    /// Refuses keys that make no sense together.
+    pub(crate) fn check(&self, is_placed: bool) -> Result<(), Fault> {
+        let amounts = [self.value.is_some(), self.value_from.is_some(), self.damage_from.is_some()];
+        let amounts = amounts.into_iter().filter(|&is_given| is_given).count();
+        let is_no_number = |text: &Text| !text.0.parse().is_ok_and(f64::is_finite);
+        let faults = [
+            (
+                is_placed && !self.matchers().is_empty(),
+                "a `[[room]]` is placed by `at`, and matches nothing",
+                "make it a `[[tile]]`",
+            ),
+            (self.wall && self.open, "this entry is both a wall and open", "keep one"),
+            (
+                amounts > 1,
+                "this entry has more than one value",
+                "keep one of value, value-from and damage-from",
+            ),
+            (
+                self.value.iter().chain(&self.link_cost).any(is_no_number),
+                "this entry's value or link-cost is no number",
+                "write a whole number",
+            ),
+            (
+                self.equals.is_some() && self.property.is_none(),
+                "`equals` has nothing to compare",
+                "add `property = \"NAME\"`",
+            ),
+            (
+                !is_placed && self.matchers().is_empty(),
+                "this entry matches nothing",
+                "add char, property, class, name, layer, id, image or collides",
+            ),
+            (
+                self.once && amounts == 0,
+                "`once` has no value to act on",
+                "add value, value-from or damage-from",
+            ),
+            (
+                (self.count.is_some() || self.spends)
+                    && self.door.is_none()
+                    && self.door_from.is_none()
+                    && self.key_from.is_none(),
+                "`count` and `spends` belong to a door",
+                "add `door = \"NAME\"`",
+            ),
+            (
+                (self.link_cost.is_some() || self.forced)
+                    && self.portal.is_none()
+                    && self.portal_from.is_none()
+                    && self.landing_from.is_none(),
+                "`link-cost` and `forced` belong to a portal",
+                "add `portal = \"NAME\"`",
+            ),
+        ];
+        faults
+            .into_iter()
+            .find(|found| found.0)
+            .map_or(Ok(()), |(_, cause, help)| Err(fault(cause, help)))
+    }
+}

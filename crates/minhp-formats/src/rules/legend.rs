@@ -1,0 +1,153 @@
+//! What the characters, tiles and objects of a map do.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::effect::{Effect, Thing};
+use super::entry::{AnyOf, Entry};
+use crate::error::{Fault, printable};
+use crate::rules::scale::Scale;
+
+/// The entries of a rules file. It remembers which of them have matched.
+#[derive(Debug, Clone, Default)]
+pub struct Legend {
+    file: String,
+    /// Each with its line.
+    entries: Arc<[(Entry, usize, AtomicBool)]>,
+    /// Each `[[room]]`: where it is, what it does, and its line.
+    rooms: Arc<[(Vec<String>, Entry, usize)]>,
+    may_refer: bool,
+}
+
+/// Editors add or drop the mark that asks for an emoji's colours.
+fn same_glyph(one: &str, other: &str) -> bool {
+    one.trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
+        == other.trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
+}
+
+/// Compares values that may be typed on one side and written as strings on the other.
+fn same_value(one: &str, other: &str) -> bool {
+    let as_number = |text: &str| text.trim().parse::<f64>().ok();
+    let is_switch = one.eq_ignore_ascii_case("true") || one.eq_ignore_ascii_case("false");
+    one == other
+        || is_switch && one.eq_ignore_ascii_case(other)
+        || as_number(one).is_some_and(|n| Some(n) == as_number(other))
+}
+
+fn holds<T>(matcher: &Option<AnyOf<T>>, test: impl FnMut(&T) -> bool) -> bool {
+    matcher.as_ref().is_none_or(|values| values.0.iter().any(test))
+}
+
+fn matches(entry: &Entry, thing: &Thing) -> bool {
+    let has_property = |name: &String| {
+        thing.properties.get(name).into_iter().flat_map(|property| &property.texts).any(|value| {
+            match &entry.equals {
+                Some(_) => holds(&entry.equals, |wanted| same_value(value, wanted)),
+                None => !["", "false", "0"].iter().any(|no| same_value(value, no)),
+            }
+        })
+    };
+    let tile = thing.tile.as_ref();
+    holds(&entry.char, |glyph| same_glyph(&glyph.0, &thing.glyph))
+        && holds(&entry.property, has_property)
+        && holds(&entry.class, |class| *class == thing.class)
+        && holds(&entry.name, |name| *name == thing.name)
+        && holds(&entry.layer, |layer| thing.layers.contains(layer))
+        && holds(&entry.id, |ids| tile.is_some_and(|tile| ids.0.contains(&tile.1)))
+        && !(thing.needs_tileset
+            && entry.id.is_some()
+            && entry.tileset.is_none()
+            && entry.layer.is_none())
+        && entry.collides.is_none_or(|collides| tile.is_some() && collides == thing.collides)
+        && holds(&entry.tileset, |name| tile.is_some_and(|tile| tile.0 == *name))
+        && holds(&entry.image, |glob| !thing.image.is_empty() && glob.fits(&thing.image))
+}
+
+impl Legend {
+    pub(crate) fn new(
+        file: &str,
+        entries: Vec<(Entry, usize)>,
+        rooms: Vec<(Vec<String>, Entry, usize)>,
+    ) -> Self {
+        let may_refer =
+            entries.iter().any(|entry| entry.0.roles().iter().any(|role| role.2.is_some()));
+        let entries =
+            entries.into_iter().map(|(entry, line)| (entry, line, AtomicBool::new(false)));
+        Self { file: file.to_owned(), entries: entries.collect(), rooms: rooms.into(), may_refer }
+    }
+
+    /// A warning about the entries that have matched nothing in any level read so far, if any.
+    pub fn unused(&self) -> Vec<String> {
+        const LISTED: usize = 8;
+        let unused = self.entries.iter().filter(|(.., is_used)| !is_used.load(Ordering::Relaxed));
+        let unused: Vec<_> = unused.collect();
+        let Some((entry, line, _)) = unused.first() else { return Vec::new() };
+        let (file, matchers) = (&self.file, entry.matchers().join(", "));
+        let lines = unused[1..].iter().take(LISTED).map(|found| found.1.to_string());
+        let lines =
+            Vec::from_iter(lines.chain(unused.get(LISTED + 1).map(|_| "…".to_owned()))).join(", ");
+        let more = match unused.len() - 1 {
+            0 => String::new(),
+            1 => format!("; so does the one on line {lines}"),
+            count => format!("; so do {count} more, on lines {lines}"),
+        };
+        vec![printable(&format!(
+            "{file}:{line}: the entry with {matchers} matches nothing, or nothing that an earlier entry leaves{more}"
+        ))]
+    }
+
+    /// Whether an entry takes a name from a property, which may refer to objects.
+    pub(crate) fn may_refer(&self) -> bool {
+        self.may_refer
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub(crate) fn has_rooms(&self) -> bool {
+        !self.rooms.is_empty()
+    }
+
+    /// Each `[[room]]` with its rooms, and where it is written.
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = (&[String], &Entry, String)> {
+        self.rooms.iter().map(|(at, entry, line)| (&at[..], entry, format!("{}:{line}", self.file)))
+    }
+
+    pub(crate) fn has_chars(&self) -> bool {
+        self.entries.iter().any(|(entry, ..)| entry.char.is_some())
+    }
+
+    /// Whether an entry names tiles by their ids, in whatever tileset.
+    pub(crate) fn has_bare_ids(&self) -> bool {
+        self.entries.iter().any(|(entry, ..)| entry.id.is_some() && entry.tileset.is_none())
+    }
+
+    /// The line of an entry that names a tile by this id alone.
+    pub(crate) fn line_with_only_id(&self, id: u32) -> Option<usize> {
+        let has_only_id = |entry: &Entry| {
+            entry.id.is_some()
+                && holds(&entry.id, |ids| ids.0.contains(&id))
+                && entry.matchers().len() == 1
+        };
+        self.entries.iter().find(|(entry, ..)| has_only_id(entry)).map(|found| found.1)
+    }
+
+    /// What the first entry that matches does.
+    pub(crate) fn effect(
+        &self,
+        thing: &Thing,
+        scale: Option<Scale>,
+    ) -> Result<Option<Rc<Effect>>, Fault> {
+        let Some((entry, line, is_used)) =
+            self.entries.iter().find(|(entry, ..)| matches(entry, thing))
+        else {
+            return Ok(None);
+        };
+        is_used.store(true, Ordering::Relaxed);
+        Effect::of(entry, thing, scale)
+            .map(|effect| Some(effect.into()))
+            .map_err(|fault| fault.within(format!("for the entry at {}:{line}", self.file)))
+    }
+}
