@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::margins::Wanted;
-use crate::items::Item;
+use crate::level::items::Item;
+use crate::solve::margins::Wanted;
 use crate::space::{Space, with_space};
 use crate::{Error, Level, Lock, Move, Options, Outcome, Visit, Walk};
 

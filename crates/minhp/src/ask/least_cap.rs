@@ -1,6 +1,6 @@
 //! The smallest battery, by bisection: a higher cap is never worse.
 
-use super::clock::Deadline;
+use crate::solve::clock::Deadline;
 use crate::{Answer, Error, Level, MAX_HEALTH, Method, Options, Outcome, Route};
 
 impl Level {

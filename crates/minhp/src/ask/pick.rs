@@ -1,8 +1,10 @@
 //! The one place that picks a solver.
 
-use super::margins::{Margins, Wanted};
-use super::path::Entries;
-use super::{Table, Tradeoff, dijkstra, flood, forward, items, path, rounds, sweep, textbook};
+use crate::solve::margins::{Margins, Wanted};
+use crate::solve::path::Entries;
+use crate::solve::{
+    Table, Tradeoff, dijkstra, flood, forward, items, path, rounds, sweep, textbook,
+};
 use crate::space::{Shape, Space, with_space};
 use crate::walk::plan::{Judge, Part, Plan};
 use crate::{

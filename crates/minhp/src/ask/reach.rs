@@ -1,8 +1,8 @@
 //! The most health with which each room can be entered.
 
-use super::margins::Wanted;
-use super::{Table, items, rounds};
-use crate::rules::{NEVER, UNCAPPED};
+use crate::level::rules::{NEVER, UNCAPPED};
+use crate::solve::margins::Wanted;
+use crate::solve::{Table, items, rounds};
 use crate::space::{Shape, Space, with_space};
 use crate::{Error, Level, MAX_HEALTH, Options, Place, Pos, memory};
 

@@ -1,10 +1,21 @@
 //! A grid under rules, with what lies in its rooms and what leads out of them.
 
+pub(crate) mod atlas;
+pub(crate) mod grid;
+pub(crate) mod items;
+pub(crate) mod moves;
+pub(crate) mod notation;
+pub(crate) mod passages;
+pub(crate) mod resolution;
+pub(crate) mod rules;
+pub(crate) mod terrain;
+pub(crate) mod tiling;
+
 use std::sync::Arc;
 
-use crate::items::{Item, Items};
-use crate::passages::{Exits, Passages};
-use crate::rules::{check_on_grid, named_ends, on_a_wall};
+use crate::level::items::{Item, Items};
+use crate::level::passages::{Exits, Passages};
+use crate::level::rules::{check_on_grid, named_ends, on_a_wall};
 use crate::{
     Error, Grid, Link, Lock, Move, Notation, Object, Once, Pos, Resolution, Rules, Step, Terrain,
     Tiling, memory,

@@ -88,7 +88,7 @@ impl Terrain {
         spacing: (f64, f64),
         vehicle: Vehicle,
     ) -> Result<Self, Error> {
-        crate::grid::count_rows(heights.len(), cols)?;
+        crate::level::grid::count_rows(heights.len(), cols)?;
         vehicle.check()?;
         if !(spacing.0 > 0.0 && spacing.1 > 0.0 && spacing.0.hypot(spacing.1).is_finite()) {
             let (rows, cols) = spacing;

@@ -11,30 +11,30 @@ use crate::Options;
 
 /// The time limit of one search.
 #[derive(Clone, Copy)]
-pub(super) struct Deadline {
+pub(crate) struct Deadline {
     began: Instant,
     limit: Duration,
 }
 
 impl Deadline {
-    pub(super) fn new(options: &Options) -> Self {
+    pub(crate) fn new(options: &Options) -> Self {
         Self { began: Instant::now(), limit: options.time_limit }
     }
 
     /// The same, but at most `1 / parts` as far off.
-    pub(super) fn share(self, parts: u32) -> Self {
+    pub(crate) fn share(self, parts: u32) -> Self {
         Self { limit: self.limit / parts, ..self }
     }
 
-    pub(super) fn elapsed(&self) -> Duration {
+    pub(crate) fn elapsed(&self) -> Duration {
         self.began.elapsed()
     }
 
-    pub(super) fn left(&self) -> Duration {
+    pub(crate) fn left(&self) -> Duration {
         self.limit.saturating_sub(self.elapsed())
     }
 
-    pub(super) fn has_passed(&self) -> bool {
+    pub(crate) fn has_passed(&self) -> bool {
         self.elapsed() >= self.limit
     }
 }

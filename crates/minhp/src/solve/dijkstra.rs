@@ -6,8 +6,8 @@
 
 use super::margins::{Margins, WALL, Wanted};
 use super::queue::Queue;
+use crate::level::rules::NEVER;
 use crate::prefetch::prefetch;
-use crate::rules::NEVER;
 use crate::space::{Hop, Space};
 use crate::{Error, Level, Move, Options, memory};
 
@@ -78,7 +78,7 @@ impl<S: Space> Search<'_, S> {
     }
 }
 
-pub(super) fn search<S: Space>(
+pub(crate) fn search<S: Space>(
     level: &Level,
     space: &S,
     wanted: Wanted,

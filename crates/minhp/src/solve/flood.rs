@@ -6,7 +6,7 @@ use crate::space::Space;
 use crate::{Error, Level, Moves, Pos, Reason, Rules, memory};
 
 /// For each room, whether some walk enters it.
-pub(super) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
+pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
     let space = level.any_space()?;
     let mut is_reached = memory::filled(false, space.node_count())?;
     let (mut todo, mut onward) = (vec![level.start_node() as u32], Vec::new());
@@ -34,7 +34,7 @@ fn arrives(level: &Level) -> Result<bool, Error> {
 }
 
 /// What keeps the walker from every goal, whatever the health and the keys.
-pub(super) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
+pub(crate) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
     if arrives(level)? {
         return Ok(None);
     } else if let Some(passages) = level.passages.without_exits() {
@@ -54,7 +54,7 @@ pub(super) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
 }
 
 /// Why ordinary moves lead to no goal, given that they do not.
-pub(super) fn why_no_way(rules: &Rules, start: Pos, goals: &[Pos]) -> Reason {
+pub(crate) fn why_no_way(rules: &Rules, start: Pos, goals: &[Pos]) -> Reason {
     let is_behind = |goal: &Pos| goal.row < start.row || goal.col < start.col;
     if rules.moves == Moves::RightDown && goals.iter().all(is_behind) {
         Reason::Moves

@@ -105,12 +105,12 @@ fn arrivals(level: &Level, trail: &mut Trail) -> Result<Vec<Pair>, Error> {
 }
 
 /// The need by the forward method; `None` if no goal can be reached.
-pub(super) fn need(level: &Level) -> Result<Option<i64>, Error> {
+pub(crate) fn need(level: &Level) -> Result<Option<i64>, Error> {
     Ok(arrivals(level, &mut Trail::new())?.first().map(|pair| pair.need))
 }
 
 /// The unbeaten routes of a level whose moves go right and down, without a cap or items.
-pub(super) fn tradeoff(level: &Level) -> Result<Vec<Tradeoff>, Error> {
+pub(crate) fn tradeoff(level: &Level) -> Result<Vec<Tradeoff>, Error> {
     let mut trail = Trail::new();
     let pairs = arrivals(level, &mut trail)?;
     if pairs.len().saturating_mul(level.grid.rows() + level.grid.cols()) > 10 * MAX_PAIRS {

@@ -1,40 +1,40 @@
 //! What the searches from the goals backwards find.
 
-use crate::rules::margin_before;
+use crate::level::rules::margin_before;
 use crate::{Level, Move};
 
 /// No margin is below this, so nothing ever lowers a wall.
-pub(super) const WALL: i64 = -1;
+pub(crate) const WALL: i64 = -1;
 
 /// How much of a search is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
+pub(crate) enum Wanted {
     /// The start's margin. Elsewhere a margin may be too high, but is enough.
     Start,
     /// Every margin, and the first moves.
     Table,
 }
 
-pub(super) struct Margins {
+pub(crate) struct Margins {
     /// For each node, the margin it takes to go on from there.
-    pub(super) after: Vec<i64>,
+    pub(crate) after: Vec<i64>,
     /// Empty unless a table is wanted.
-    pub(super) first_moves: Vec<Option<Move>>,
+    pub(crate) first_moves: Vec<Option<Move>>,
     /// Whether a best route may heal twice in one room.
-    pub(super) may_loop: bool,
+    pub(crate) may_loop: bool,
 }
 
 impl Margins {
     /// The starting margin that a walk from a room needs, which may be above the cap.
     #[inline]
-    pub(super) fn needed_from(&self, level: &Level, room: usize) -> i64 {
+    pub(crate) fn needed_from(&self, level: &Level, room: usize) -> i64 {
         let value = level.grid.cells[room].into();
         margin_before(self.on_entering(level, room, room), value, level.rules.headroom())
     }
 
     /// The margin that entering a node must leave, before its room refills.
     #[inline]
-    pub(super) fn on_entering(&self, level: &Level, node: usize, room: usize) -> i64 {
+    pub(crate) fn on_entering(&self, level: &Level, node: usize, room: usize) -> i64 {
         let after = self.after[node];
         if level.refills(room) && after <= level.rules.headroom() { 0 } else { after }
     }

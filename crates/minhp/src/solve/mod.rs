@@ -1,23 +1,19 @@
-//! The solvers, a file or a folder each. `pick` alone chooses among them.
+//! The solvers, a file or a folder each. `ask::pick` alone chooses among them.
 
-mod clock;
+pub(crate) mod clock;
 mod cycles;
-mod dijkstra;
-mod flood;
-mod forward;
-mod hope;
-mod items;
-mod least_cap;
+pub(crate) mod dijkstra;
+pub(crate) mod flood;
+pub(crate) mod forward;
+pub(crate) mod items;
 mod locks;
-mod margins;
-mod path;
-mod pick;
+pub(crate) mod margins;
+pub(crate) mod path;
 mod queue;
-mod range;
-mod rounds;
-mod sweep;
+pub(crate) mod rounds;
+pub(crate) mod sweep;
 mod table;
-mod textbook;
+pub(crate) mod textbook;
 mod trail;
 
 pub use forward::Tradeoff;

@@ -13,7 +13,7 @@ use crate::{Error, Level, Move, Options, memory};
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Entries {
+pub(crate) enum Entries {
     /// Each node is entered once. That always arrives where no move gains.
     Once,
     /// The walker heals by going back and forth, and enters a node again if it has
@@ -28,7 +28,7 @@ struct Arrival {
     hop: Hop,
 }
 
-pub(super) fn find(
+pub(crate) fn find(
     level: &Level,
     space: &impl Space,
     margins: &Margins,

@@ -19,9 +19,9 @@ use super::cycles::Cycles;
 use super::margins::{Margins, WALL, Wanted};
 use super::queue::Queue;
 use super::trail::Trail;
-use crate::passages::MAX_POTENTIAL;
+use crate::level::passages::MAX_POTENTIAL;
+use crate::level::rules::NEVER;
 use crate::prefetch::prefetch;
-use crate::rules::NEVER;
 use crate::space::{Hop, Shape, Space};
 use crate::walk::plan::Plan;
 use crate::{Error, Level, Move, Options, memory};
@@ -233,7 +233,7 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
     }
 }
 
-pub(super) fn search(
+pub(crate) fn search(
     level: &Level,
     space: &impl Space,
     wanted: Wanted,
@@ -248,7 +248,7 @@ pub(super) fn search(
 }
 
 /// A plan that arrives with the least margin, if any does.
-pub(super) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
+pub(crate) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
     let space = level.any_space()?;
     let trail = Some(Trail::new(space.node_count())?);
     let search = Search::<_, false> { trail, ..Search::new(level, &space, true)? }
@@ -257,7 +257,7 @@ pub(super) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
 }
 
 /// For each node, how far below the cap a walker with this margin is at best after entering it.
-pub(super) fn forwards(
+pub(crate) fn forwards(
     level: &Level,
     space: &impl Space,
     margin: i64,
@@ -276,7 +276,7 @@ pub(super) fn forwards(
 }
 
 /// For each room, whether a walker who starts with the cap can enter it alive.
-pub(super) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
+pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let (space, mut rooms) = (level.any_space()?, memory::filled(false, level.grid.cells.len())?);
     for (node, label) in
         forwards(level, &space, level.rules.headroom(), true, options)?.iter().enumerate()

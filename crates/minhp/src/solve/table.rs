@@ -1,7 +1,7 @@
 //! The need from every room.
 
 use super::margins::Margins;
-use crate::rules::{NEVER, margin_before};
+use crate::level::rules::{NEVER, margin_before};
 use crate::{Error, Level, Move, Pos, memory};
 
 /// A health for each room: the need if the walk started there, or the most with which it
@@ -50,11 +50,11 @@ impl Table {
         (pos.col < self.cols && index < self.needs.len()).then_some(index)
     }
 
-    pub(super) fn of_healths(healths: Vec<i64>, cols: usize) -> Self {
+    pub(crate) fn of_healths(healths: Vec<i64>, cols: usize) -> Self {
         Self { needs: healths, first_moves: Vec::new(), cols }
     }
 
-    pub(super) fn of(level: &Level, mut margins: Margins) -> Self {
+    pub(crate) fn of(level: &Level, mut margins: Margins) -> Self {
         let rooms = level.grid.cells.len();
         for room in 0..rooms {
             let need = level
@@ -68,7 +68,7 @@ impl Table {
     }
 
     /// The table of a level whose moves go right and down.
-    pub(super) fn by_sweeping(level: &Level) -> Result<Self, Error> {
+    pub(crate) fn by_sweeping(level: &Level) -> Result<Self, Error> {
         let (rooms, cols) = (level.grid.cells.len(), level.grid.cols());
         let mut table = Self {
             needs: memory::filled(0, rooms)?,

@@ -2,7 +2,7 @@
 //! time and memory in proportion to the rooms.
 
 /// The need from every room, filled from the goal backwards.
-pub(super) fn table(values: &[i32], cols: usize) -> i64 {
+pub(crate) fn table(values: &[i32], cols: usize) -> i64 {
     let rows = values.len() / cols;
     // An extra row and column that nobody can afford keep the walker inside.
     let mut need = vec![vec![i64::MAX; cols + 1]; rows + 1];
@@ -18,7 +18,7 @@ pub(super) fn table(values: &[i32], cols: usize) -> i64 {
 }
 
 /// The same table in two passes.
-pub(super) fn two_pass(values: &[i32], cols: usize) -> i64 {
+pub(crate) fn two_pass(values: &[i32], cols: usize) -> i64 {
     // First, what each room alone demands.
     let mut need: Vec<i64> = values.iter().map(|&value| (1 - i64::from(value)).max(1)).collect();
     // Then raise that to what the cheaper way onward demands.

@@ -1,7 +1,7 @@
 //! Nodes whose only moves are links.
 
 use super::{Hop, Obstacle, Space};
-use crate::passages::Index;
+use crate::level::passages::Index;
 use crate::{Error, Level, Move, Step};
 
 /// Does what [`Linked`](super::Linked) does for a graph without forced rooms, with less to look at.

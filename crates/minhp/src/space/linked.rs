@@ -1,7 +1,7 @@
 //! Adds links, exits and forced rooms to another space.
 
 use super::{Hop, Obstacle, Space};
-use crate::passages::{Index, Passages};
+use crate::level::passages::{Index, Passages};
 use crate::prefetch::prefetch;
 use crate::{Error, Level, Move, Step};
 

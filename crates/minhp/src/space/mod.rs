@@ -20,7 +20,7 @@ pub use obstacle::Obstacle;
 pub(crate) use slopes::Slopes;
 pub(crate) use square::Square;
 
-use crate::passages::MAX_POTENTIAL;
+use crate::level::passages::MAX_POTENTIAL;
 use crate::{Error, Level, Move, Step};
 
 /// A move, seen from one of its ends.

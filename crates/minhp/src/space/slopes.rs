@@ -1,8 +1,8 @@
 //! Square rooms with heights. Costs are worked out as moves are made.
 
 use super::{Hop, MAX_POTENTIAL, Obstacle, Space, Square};
+use crate::level::terrain::NOISE;
 use crate::prefetch::prefetch;
-use crate::terrain::NOISE;
 use crate::{Level, Move, Resolution, Step, Terrain};
 
 pub(crate) struct Slopes<'a, const MOVES: usize> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::KeyUse;
-use crate::items::Item;
+use crate::level::items::Item;
 use crate::{Level, Obstacle};
 
 pub(super) struct Inventory<'a> {

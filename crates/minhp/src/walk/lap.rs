@@ -1,7 +1,7 @@
 //! Loops that gain health.
 
 use crate::Level;
-use crate::rules::margin_before;
+use crate::level::rules::margin_before;
 use crate::space::{Hop, Space};
 
 /// What going round a loop does: it takes a margin of `entry` to `min(limit, margin + gain)`.

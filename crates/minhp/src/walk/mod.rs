@@ -5,7 +5,9 @@ mod lap;
 pub(crate) mod plan;
 mod replay;
 mod report;
+mod route;
 mod tidy;
 
 pub(crate) use lap::Lap;
 pub use report::{KeyEvent, KeyUse, Outcome, Visit, Walk};
+pub use route::Route;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::inventory::Inventory;
 use super::{Lap, tidy};
-use crate::rules::{NEVER, margin_before};
+use crate::level::rules::{NEVER, margin_before};
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Answer, Error, Level, Route, memory};
 

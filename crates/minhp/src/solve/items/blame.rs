@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::labelling::Stage;
-use crate::rules::margin_before;
+use crate::level::rules::margin_before;
 
 pub(super) enum Cheat {
     Monster(u32),

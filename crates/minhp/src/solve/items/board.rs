@@ -2,7 +2,7 @@
 //!
 //! A *thing* is a potion or a monster: a pickup, or a one-time value of the grid.
 
-use crate::items::Item;
+use crate::level::items::Item;
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Error, Level, memory};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::rules::NEVER;
+use crate::level::rules::NEVER;
 use crate::solve::clock::Deadline;
 use crate::walk::plan::{Judge, Part, Plan};
 use crate::{Answer, Error, Level, Options};

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use super::board::Board;
 use super::bounds::{Bounds, Stopped};
 use super::stops::Stops;
-use crate::items::Item;
+use crate::level::items::Item;
 use crate::space::Space;
 
 /// Beyond these the tables cost more than they save.

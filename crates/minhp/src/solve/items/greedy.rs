@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::board::Board;
 use super::bounds::{Bounds, MAX_BYTES, Stopped};
 use super::sets::Sets;
-use crate::rules::margin_before;
+use crate::level::rules::margin_before;
 use crate::solve::locks::Purses;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;

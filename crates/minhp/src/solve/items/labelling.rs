@@ -15,7 +15,7 @@ use super::estimate::Estimate;
 use super::front::Front;
 use super::stops::{Leg, Stops};
 use super::tracking::Tracking;
-use crate::rules::UNCAPPED;
+use crate::level::rules::UNCAPPED;
 use crate::solve::locks::Purses;
 use crate::space::{Hop, Space};
 use crate::{Error, memory};

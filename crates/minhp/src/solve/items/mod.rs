@@ -19,14 +19,14 @@ mod stops;
 mod tracking;
 mod unroll;
 
-pub(super) use relax::fold;
-pub(super) use unroll::unroll;
+pub(crate) use relax::fold;
+pub(crate) use unroll::unroll;
 
 use std::convert::Infallible;
 
 use super::flood;
 use super::locks::{self, Passage};
-use crate::items::Item;
+use crate::level::items::Item;
 use crate::space::Space;
 use crate::{Answer, Error, Level, Options, Reason, memory};
 use board::Board;
@@ -38,7 +38,7 @@ use proof::Proof;
 const FIRST_TURN: usize = 100_000;
 
 /// `solve_plain` solves the levels without items that are derived from this one.
-pub(super) fn solve(
+pub(crate) fn solve(
     level: &Level,
     options: &Options,
     with_route: bool,
@@ -208,7 +208,7 @@ fn settle_from_below(
 }
 
 /// The rooms that the walker is sure to reach with all the health the cap allows.
-pub(super) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
+pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let mut options = options.clone();
     options.settle.clear();
     let (board, mut bounds) = (Board::new(level)?, Bounds::new(level, &options)?);

@@ -15,7 +15,7 @@ use super::greedy::Greedy;
 use super::labelling::{Finding, Labelling, Model, Stage};
 use super::stops::Stops;
 use super::tracking::Tracking;
-use crate::rules::{NEVER, UNCAPPED};
+use crate::level::rules::{NEVER, UNCAPPED};
 use crate::walk::plan::{Part, Plan};
 use crate::{Error, memory};
 

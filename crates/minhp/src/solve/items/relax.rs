@@ -1,8 +1,8 @@
 //! Simpler levels, whose answers bound the real one.
 
 use super::bounds::{Bounds, Stopped};
-use crate::items::Item;
-use crate::rules::NEVER;
+use crate::level::items::Item;
+use crate::level::rules::NEVER;
 use crate::walk::plan::Plan;
 use crate::{Error, Grid, Level, Moves, Once, Options, Rules, memory};
 

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::board::Board;
-use crate::rules::NEVER;
+use crate::level::rules::NEVER;
 use crate::space::Hop;
 use crate::{Error, memory};
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::items::Item;
+use crate::level::items::Item;
 use crate::{Level, Lock};
 
 struct Purse {

@@ -1,7 +1,7 @@
 //! A *region* is a goal, a room with a key or a door, or as many other rooms as can
 //! all reach each other. Those are strongly connected components, by Kosaraju's method.
 
-use crate::items::Item;
+use crate::level::items::Item;
 use crate::space::{AnySpace, Space};
 use crate::{Error, Level, memory};
 

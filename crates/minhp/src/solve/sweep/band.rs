@@ -7,7 +7,7 @@ use super::gather::GROUP;
 use super::kernel::{Kernel, NARROW_COLS, Vectors};
 use super::tile::{Block, Tile};
 use super::turns::{Turns, follow};
-use crate::rules::NEVER;
+use crate::level::rules::NEVER;
 use crate::{Answer, Error, Pos, Rules, memory};
 
 /// The most columns and rows of a tile. Its edges stay in the cache, and little is

@@ -4,7 +4,7 @@
 use fearless_simd::{f64x4, f64x8, i32x4, i32x8, i32x16, prelude::*};
 
 use super::gather::Blocks;
-use crate::rules::NEVER;
+use crate::level::rules::NEVER;
 
 /// What one lane holds: a margin plus the cost of a move, which keeps the cost
 /// out of the chain of dependent steps.

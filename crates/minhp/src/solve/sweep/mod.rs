@@ -22,7 +22,7 @@ mod whole;
 pub use cell::Cell;
 pub use stream::Sweep;
 
-use crate::grid::{Walls, count_rows};
+use crate::level::grid::{Walls, count_rows};
 use crate::{Answer, Error, Level, Options, Pos, Rules};
 use band::Course;
 use tile::Block;
@@ -73,7 +73,7 @@ fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, 
 }
 
 /// Solves a right-down level that has no items. `None` if it is impossible.
-pub(super) fn solve(
+pub(crate) fn solve(
     level: &Level,
     options: &Options,
     with_route: bool,

@@ -9,7 +9,7 @@ use std::hint::{black_box, select_unpredictable as select};
 use super::Cell;
 use super::tile::Tile;
 use super::turns::Turns;
-use crate::rules::NEVER;
+use crate::level::rules::NEVER;
 
 /// Sweeps a tile, and adds its turns to `turns`. Returns false if a cell does not
 /// fit an `i32`.

@@ -2,7 +2,7 @@
 
 use super::band::{Band, Course};
 use super::tile::Block;
-use crate::rules::{named_ends, on_a_wall};
+use crate::level::rules::{named_ends, on_a_wall};
 use crate::solve::flood::why_no_way;
 use crate::{Answer, Error, Grid, Pos, Reason, Rules, memory};
 

@@ -7,7 +7,7 @@ use super::band::{Course, Swept, TILE_COLS};
 use super::kernel::Vectors;
 use super::tile::Block;
 use super::{Cell, whole};
-use crate::grid::Walls;
+use crate::level::grid::Walls;
 use crate::solve::textbook;
 use crate::{Grid, Level, Options, Outcome, Pos, Route, Rules};
 

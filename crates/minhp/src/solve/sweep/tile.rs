@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::grid::Walls;
+use crate::level::grid::Walls;
 use crate::{Grid, Pos};
 
 /// Whole rows of a grid, in memory.
@@ -70,7 +70,7 @@ impl<'a, T> Tile<'a, T> {
     pub(super) fn is_open(&self) -> bool {
         let has_exit = |edge: &[i64]| edge.last().is_some_and(|&margin| margin <= self.headroom);
         !self.block.walls.any
-            && self.headroom == crate::rules::UNCAPPED
+            && self.headroom == crate::level::rules::UNCAPPED
             && (has_exit(self.below) || has_exit(self.right))
     }
 }

@@ -31,7 +31,7 @@ use super::gather::{GROUP, Gather, MAX_LANES};
 use super::lanes::{Lane, Lanes, narrow, widen};
 use super::tile::Tile;
 use super::turns::{Skew, Turns};
-use crate::grid::WALL;
+use crate::level::grid::WALL;
 use crate::prefetch::prefetch;
 
 /// The most rows of a lane.

@@ -8,7 +8,7 @@ use super::Cell;
 use super::band::{Band, Course, FLAT_ROWS, Swept, TILE_COLS, from_the_end};
 use super::tile::Block;
 use crate::Options;
-use crate::rules::NEVER;
+use crate::level::rules::NEVER;
 
 /// A thread is worth starting for this many rooms, in a band of this many columns.
 const ROOMS_A_THREAD: usize = 1 << 20;
