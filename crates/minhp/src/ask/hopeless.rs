@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::level::items::Item;
-use crate::solve::margins::Wanted;
+use crate::solve::spares::Wanted;
 use crate::space::{Space, with_space};
 use crate::{Error, Level, Lock, Move, Options, Outcome, Visit, Walk};
 
@@ -20,7 +20,7 @@ impl Level {
             _ if !self.has_items() => with_space!(self, space => {
                 let was_walked_into = last.entered_by.is_some_and(|step| step != Move::Link);
                 let node = space.twin(room).filter(|_| was_walked_into).unwrap_or(room);
-                Ok(self.margins(space, Wanted::Table, options)?.after[node] > last.health - self.rules.floor)
+                Ok(self.spares(space, Wanted::Table, options)?.after[node] > last.health - self.rules.floor)
             }),
             (_, None) => Ok(false),
             (_, Some(path)) => {

@@ -1,7 +1,7 @@
 //! The one place that picks a solver.
 
-use crate::solve::margins::{Margins, Wanted};
 use crate::solve::path::Entries;
+use crate::solve::spares::{Spares, Wanted};
 use crate::solve::{
     Table, Tradeoff, dijkstra, flood, forward, items, path, rounds, sweep, textbook,
 };
@@ -15,8 +15,8 @@ use crate::{
 enum Solver {
     /// No room is entered twice.
     Sweep,
-    /// The margin that a room needs does not depend on the walk so far.
-    Margins,
+    /// The spare that a room needs does not depend on the walk so far.
+    Spares,
     /// It does.
     Items,
 }
@@ -42,7 +42,7 @@ impl Level {
         } else if is_swept {
             Solver::Sweep
         } else {
-            Solver::Margins
+            Solver::Spares
         }
     }
 
@@ -112,8 +112,8 @@ impl Level {
     pub fn table_with(&self, options: &Options) -> Result<Table, Error> {
         match self.solver() {
             Solver::Sweep => Table::by_sweeping(self),
-            Solver::Margins => {
-                with_space!(self, space => Ok(Table::of(self, self.margins(space, Wanted::Table, options)?)))
+            Solver::Spares => {
+                with_space!(self, space => Ok(Table::of(self, self.spares(space, Wanted::Table, options)?)))
             }
             Solver::Items => Err(Error::Unsupported(
                 "`table` cannot serve a level with one-time rooms or doors: the need from a room \
@@ -162,15 +162,15 @@ impl Level {
         match self.solver() {
             _ if self.rules.cap.is_none() && !self.items.has_doors => flood::rooms(self),
             Solver::Items => items::reach(self, options),
-            Solver::Sweep | Solver::Margins => rounds::reach(self, options),
+            Solver::Sweep | Solver::Spares => rounds::reach(self, options),
         }
     }
 
     fn answer(&self, options: &Options, with_route: bool) -> Result<Answer, Error> {
         let found = match self.solver() {
             Solver::Sweep => sweep::solve(self, options, with_route)?,
-            Solver::Margins => {
-                with_space!(self, space => self.answer_by_margins(space, options, with_route)?)
+            Solver::Spares => {
+                with_space!(self, space => self.answer_by_spares(space, options, with_route)?)
             }
             Solver::Items => {
                 let folded =
@@ -192,12 +192,12 @@ impl Level {
         found.map_or_else(|| reason().map(Answer::impossible), Ok)
     }
 
-    pub(super) fn margins(
+    pub(super) fn spares(
         &self,
         space: &impl Space,
         wanted: Wanted,
         options: &Options,
-    ) -> Result<Margins, Error> {
+    ) -> Result<Spares, Error> {
         let best_value = self.grid.cells.iter().copied().max().unwrap_or(0);
         if i64::from(best_value) <= space.least_cost() {
             dijkstra::search(self, space, wanted, options)
@@ -207,36 +207,36 @@ impl Level {
     }
 
     /// `None` if the level is impossible.
-    fn answer_by_margins(
+    fn answer_by_spares(
         &self,
         space: &impl Space,
         options: &Options,
         with_route: bool,
     ) -> Result<Option<Answer>, Error> {
-        let margins = self.margins(space, Wanted::Start, options)?;
-        let Some(need) = self.rules.health(margins.needed_from(self, self.start_node())) else {
+        let spares = self.spares(space, Wanted::Start, options)?;
+        let Some(need) = self.rules.health(spares.needed_from(self, self.start_node())) else {
             return Ok(None);
         };
         // Only a route can show whether the answer leans on a loop.
-        if !with_route && !margins.may_loop {
+        if !with_route && !spares.may_loop {
             return Ok(Some(Answer::exact(need, None)));
         }
-        let answer = Judge::new(self)?.answer(self.plan(space, margins, options)?)?;
-        Ok(Some(answer.expect("the margins prove that a route exists")))
+        let answer = Judge::new(self)?.answer(self.plan(space, spares, options)?)?;
+        Ok(Some(answer.expect("the spares prove that a route exists")))
     }
 
-    /// The plainest plan that can be found for the margins of a level that is possible.
-    fn plan(&self, space: &impl Space, margins: Margins, options: &Options) -> Result<Plan, Error> {
+    /// The plainest plan that can be found for the spares of a level that is possible.
+    fn plan(&self, space: &impl Space, spares: Spares, options: &Options) -> Result<Plan, Error> {
         for entries in [Entries::Once, Entries::AFew] {
-            if let Some(plan) = path::find(self, space, &margins, entries, options)? {
+            if let Some(plan) = path::find(self, space, &spares, entries, options)? {
                 return Ok(plan);
             }
         }
-        drop(margins);
+        drop(spares);
         rounds::plan(self, options)
     }
 
-    /// For a level without items, the least starting margin and a plan that arrives with it.
+    /// For a level without items, the least starting spare and a plan that arrives with it.
     fn best_plan(&self, options: &Options) -> Result<Option<(i64, Plan)>, Error> {
         let space = self.any_space()?;
         if self.solver() == Solver::Sweep {
@@ -252,9 +252,9 @@ impl Level {
             return Ok(Some((need - self.rules.floor, hops.map(Part::Hop).collect())));
         }
         with_space!(self, space => {
-            let margins = self.margins(space, Wanted::Start, options)?;
-            let margin = margins.needed_from(self, self.start_node());
-            self.rules.health(margin).map(|_| Ok((margin, self.plan(space, margins, options)?))).transpose()
+            let spares = self.spares(space, Wanted::Start, options)?;
+            let spare = spares.needed_from(self, self.start_node());
+            self.rules.health(spare).map(|_| Ok((spare, self.plan(space, spares, options)?))).transpose()
         })
     }
 }

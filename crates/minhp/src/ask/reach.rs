@@ -1,7 +1,7 @@
 //! The most health with which each room can be entered.
 
 use crate::level::rules::{NEVER, UNCAPPED};
-use crate::solve::margins::Wanted;
+use crate::solve::spares::Wanted;
 use crate::solve::{Table, items, rounds};
 use crate::space::{Shape, Space, with_space};
 use crate::{Error, Level, MAX_HEALTH, Options, Place, Pos, memory};
@@ -77,18 +77,18 @@ impl Level {
         if !homes.is_empty() {
             let homeward = Self { goals: homes, ..self.try_clone()? };
             needed =
-                with_space!(&homeward, space => homeward.margins(space, Wanted::Table, options)?)
+                with_space!(&homeward, space => homeward.spares(space, Wanted::Table, options)?)
                     .after;
         }
         with_space!(self, space => {
             for (node, below) in rounds::forwards(self, space, health - floor, false, options)?.into_iter().enumerate() {
-                let (room, margin) = (space.room(node), headroom - below.min(headroom + 1));
+                let (room, spare) = (space.room(node), headroom - below.min(headroom + 1));
                 if !(0..NEVER).contains(&below) {
                     continue;
                 } else if headroom == UNCAPPED && below < UNCAPPED / 2 {
                     return Err(endless(Some(self.notation.place(self.grid.pos(room)))));
-                } else if needed.get(node).is_none_or(|&needed| needed <= margin) {
-                    visit(room, margin + floor);
+                } else if needed.get(node).is_none_or(|&needed| needed <= spare) {
+                    visit(room, spare + floor);
                 }
             }
         });

@@ -7,11 +7,11 @@ use crate::{Error, Grid, Move, Notation, Pos, Tiling};
 /// The most that a floor, a cap or a given health may be: 2^60.
 pub const MAX_HEALTH: i64 = 1 << 60;
 
-/// Solvers count health from the floor up, as a *margin*. This margin means
+/// Solvers count health from the floor up, as a *spare*. This spare means
 /// that no health is enough.
 pub(crate) const NEVER: i64 = i64::MAX;
 
-/// The highest margin in a level without a cap. No route through 10^9 rooms
+/// The highest spare in a level without a cap. No route through 10^9 rooms
 /// needs as much.
 pub(crate) const UNCAPPED: i64 = (1 << 62) - (1 << 34);
 
@@ -189,23 +189,23 @@ impl Rules {
         health.saturating_add(change).min(self.cap.unwrap_or(i64::MAX))
     }
 
-    /// The cap as a margin.
+    /// The cap as a spare.
     #[inline]
     pub(crate) fn headroom(&self) -> i64 {
         self.cap.map_or(UNCAPPED, |cap| cap - self.floor)
     }
 
-    /// The health that a margin stands for, if the cap allows it.
+    /// The health that a spare stands for, if the cap allows it.
     #[inline]
-    pub(crate) fn health(&self, margin: i64) -> Option<i64> {
-        (margin <= self.headroom()).then(|| margin + self.floor)
+    pub(crate) fn health(&self, spare: i64) -> Option<i64> {
+        (spare <= self.headroom()).then(|| spare + self.floor)
     }
 }
 
-/// The entry rule backwards: the least margin before `change` that leaves
+/// The entry rule backwards: the least spare before `change` that leaves
 /// `after`, in a level whose cap is `headroom`.
 #[inline]
-pub(crate) fn margin_before(after: i64, change: i64, headroom: i64) -> i64 {
+pub(crate) fn spare_before(after: i64, change: i64, headroom: i64) -> i64 {
     if after > headroom { NEVER } else { (after - change).max(0) }
 }
 

@@ -1,11 +1,11 @@
 //! Dijkstra's method from the goals backwards, where no move gains.
 //!
-//! The key of a node is its margin less its room's value, plus the space's potential. It
+//! The key of a node is its spare less its room's value, plus the space's potential. It
 //! cannot fall along a move. A refill that gets a label is as good as a goal, so the queue goes
 //! back to its low key. That waits until as many nodes were settled as it takes to refile.
 
-use super::margins::{Margins, WALL, Wanted};
 use super::queue::Queue;
+use super::spares::{Spares, WALL, Wanted};
 use crate::level::rules::NEVER;
 use crate::prefetch::prefetch;
 use crate::space::{Hop, Space};
@@ -19,7 +19,7 @@ const MAX_OFFERS: usize = 256;
 struct Search<'a, S> {
     space: &'a S,
     values: &'a [i32],
-    margins: Margins,
+    spares: Spares,
     queue: Queue,
     level: &'a Level,
     /// The nodes that have a key below the queue's, and are not queued yet: mostly refills.
@@ -30,7 +30,7 @@ impl<S: Space> Search<'_, S> {
     #[inline(always)]
     fn key(&self, node: usize) -> u64 {
         let value = self.values[self.space.room(node)];
-        let key = self.margins.after[node].wrapping_add((1 << 31) - i64::from(value));
+        let key = self.spares.after[node].wrapping_add((1 << 31) - i64::from(value));
         key.cast_unsigned().wrapping_add(self.space.potential(node))
     }
 
@@ -54,17 +54,17 @@ impl<S: Space> Search<'_, S> {
         for &(after, node, step) in offers {
             let node = node as usize;
             for near in self.space.nearby(node) {
-                prefetch(&self.margins.after, near);
+                prefetch(&self.spares.after, near);
                 prefetch(self.values, near);
                 self.space.prefetch(near);
             }
-            if after < self.margins.after[node] {
-                self.margins.after[node] = after;
-                if let Some(first) = self.margins.first_moves.get_mut(node) {
+            if after < self.spares.after[node] {
+                self.spares.after[node] = after;
+                if let Some(first) = self.spares.first_moves.get_mut(node) {
                     *first = Some(step);
                 }
                 if self.level.refills(self.space.room(node)) {
-                    self.margins.after[node] = 0;
+                    self.spares.after[node] = 0;
                     memory::push(&mut self.opened, node)?;
                 } else if self.key(node) < least_key {
                     // A potential that is rounded may be one off, and the queue cannot go back.
@@ -83,7 +83,7 @@ pub(crate) fn search<S: Space>(
     space: &S,
     wanted: Wanted,
     options: &Options,
-) -> Result<Margins, Error> {
+) -> Result<Spares, Error> {
     let (grid, headroom, nodes) = (&level.grid, level.rules.headroom(), space.node_count());
     let mut after = memory::filled(NEVER, nodes)?;
     for (room, after) in
@@ -95,17 +95,17 @@ pub(crate) fn search<S: Space>(
     // A way to a refill and back may enter a healing room twice.
     let has_refills = !level.rules.refills.is_empty();
     let may_loop = has_refills && grid.cells.iter().any(|&value| value > 0);
-    let margins = Margins { after, first_moves, may_loop };
+    let spares = Spares { after, first_moves, may_loop };
     let mut search = Search {
         space,
         values: &grid.cells,
-        margins,
+        spares,
         queue: Queue::new(),
         level,
         opened: Vec::new(),
     };
     for goal in level.goal_nodes(space) {
-        search.margins.after[goal] = 0;
+        search.spares.after[goal] = 0;
         search.queue.push(search.key(goal), goal)?;
     }
     let (start, is_scattered, mut ticks) = (level.start_node(), level.links().len() > 0, 0);
@@ -125,7 +125,7 @@ pub(crate) fn search<S: Space>(
         };
         settled += popped;
         let is_final = if has_refills {
-            search.margins.after[start] == 0
+            search.spares.after[start] == 0
         } else {
             search.key(start) <= batch[0].0 && search.opened.is_empty()
         };
@@ -137,7 +137,7 @@ pub(crate) fn search<S: Space>(
         for &(_, node) in batch[..popped].iter().take_while(|_| is_scattered) {
             let [above, below] = space.nearby(node as usize);
             for near in [node as usize, above, below] {
-                prefetch(&search.margins.after, near);
+                prefetch(&search.spares.after, near);
                 prefetch(search.values, near);
                 space.prefetch(near);
             }
@@ -149,15 +149,15 @@ pub(crate) fn search<S: Space>(
             if search.key(node) < key {
                 continue;
             }
-            let before = search.margins.after[node] - i64::from(search.values[space.room(node)]);
-            let margins = &search.margins.after[..];
+            let before = search.spares.after[node] - i64::from(search.values[space.room(node)]);
+            let spares = &search.spares.after[..];
             space.entering(
                 node,
                 #[inline(always)]
                 |Hop { node: from, cost, step }| {
                     // Which offers are lower is a coin toss, so there is no branch on it.
                     let after = (before + i64::from(cost)).max(0);
-                    let is_lower = (after <= headroom) & (after < margins[from as usize]);
+                    let is_lower = (after <= headroom) & (after < spares[from as usize]);
                     match offers.get_mut(count) {
                         Some(offer) => {
                             (*offer, count) = ((after, from, step), count + usize::from(is_lower))
@@ -170,5 +170,5 @@ pub(crate) fn search<S: Space>(
         search.accept(&offers[..count], batch[0].0)?;
         search.accept(&overflow, batch[0].0)?;
     }
-    Ok(search.margins)
+    Ok(search.spares)
 }

@@ -1,10 +1,10 @@
-//! A plan of few moves, for a margin that is known to be enough.
+//! A plan of few moves, for a spare that is known to be enough.
 //!
 //! A breadth-first search goes forwards, through nodes where the walker still has
-//! the margin it takes. It is quick and its routes are plain, but where loops are
+//! the spare it takes. It is quick and its routes are plain, but where loops are
 //! needed it may miss them all.
 
-use super::margins::Margins;
+use super::spares::Spares;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;
 use crate::walk::plan::{Part, Plan};
@@ -23,7 +23,7 @@ pub(crate) enum Entries {
 
 #[derive(Clone, Copy)]
 struct Arrival {
-    margin: i64,
+    spare: i64,
     previous: u32,
     hop: Hop,
 }
@@ -31,25 +31,24 @@ struct Arrival {
 pub(crate) fn find(
     level: &Level,
     space: &impl Space,
-    margins: &Margins,
+    spares: &Spares,
     entries: Entries,
     options: &Options,
 ) -> Result<Option<Plan>, Error> {
     let (start, headroom) = (level.start_node(), level.rules.headroom());
     let worth_entering = if entries == Entries::Once { i64::MAX } else { headroom / 4 };
-    let enter = |margin: i64, hop: Hop| {
+    let enter = |spare: i64, hop: Hop| {
         let (node, room) = (hop.node as usize, space.room(hop.node as usize));
-        let margin =
-            (margin + i64::from(level.grid.cells[room]) - i64::from(hop.cost)).min(headroom);
-        (margin >= margins.on_entering(level, node, room)).then_some(if level.refills(room) {
+        let spare = (spare + i64::from(level.grid.cells[room]) - i64::from(hop.cost)).min(headroom);
+        (spare >= spares.on_entering(level, node, room)).then_some(if level.refills(room) {
             headroom
         } else {
-            margin
+            spare
         })
     };
     let hop = Hop { node: start as u32, cost: 0, step: Move::Link };
-    let first = enter(margins.needed_from(level, start), hop);
-    let mut arrivals = Vec::from_iter(first.map(|margin| Arrival { margin, previous: NONE, hop }));
+    let first = enter(spares.needed_from(level, start), hop);
+    let mut arrivals = Vec::from_iter(first.map(|spare| Arrival { spare, previous: NONE, hop }));
     let mut latest = memory::filled(NONE, space.node_count())?;
     latest[start] = 0;
     let (mut current, mut next_layer, mut ticks, mut hops) = (0, 0, 0, Vec::new());
@@ -62,18 +61,18 @@ pub(crate) fn find(
         if level.is_goal_node(space, from) {
             return plan_to(&arrivals, current).map(Some);
         }
-        space.leaving(from, |hop| hops.extend(enter(here.margin, hop).map(|margin| (hop, margin))));
-        for (hop, mut margin) in hops.drain(..) {
+        space.leaving(from, |hop| hops.extend(enter(here.spare, hop).map(|spare| (hop, spare))));
+        for (hop, mut spare) in hops.drain(..) {
             if entries == Entries::AFew {
-                margin = Lap::back_and_forth(level, space, from, hop)
-                    .map_or(margin, |lap| lap.heal(margin));
+                spare = Lap::back_and_forth(level, space, from, hop)
+                    .map_or(spare, |lap| lap.heal(spare));
             }
             let (arrival, rival) =
-                (Arrival { margin, previous: current as u32, hop }, &mut latest[hop.node as usize]);
+                (Arrival { spare, previous: current as u32, hop }, &mut latest[hop.node as usize]);
             match arrivals.get(*rival as usize) {
-                Some(other) if margin <= other.margin => {}
+                Some(other) if spare <= other.spare => {}
                 Some(_) if *rival as usize >= next_layer => arrivals[*rival as usize] = arrival,
-                Some(other) if margin - other.margin <= worth_entering => {}
+                Some(other) if spare - other.spare <= worth_entering => {}
                 _ => {
                     *rival = arrivals.len() as u32;
                     memory::push(&mut arrivals, arrival)?;

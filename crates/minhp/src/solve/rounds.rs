@@ -16,8 +16,8 @@
 //! how far health is below the cap.
 
 use super::cycles::Cycles;
-use super::margins::{Margins, WALL, Wanted};
 use super::queue::Queue;
+use super::spares::{Spares, WALL, Wanted};
 use super::trail::Trail;
 use crate::level::passages::MAX_POTENTIAL;
 use crate::level::rules::NEVER;
@@ -238,16 +238,16 @@ pub(crate) fn search(
     space: &impl Space,
     wanted: Wanted,
     options: &Options,
-) -> Result<Margins, Error> {
+) -> Result<Spares, Error> {
     let search = Search::<_, false>::new(level, space, true)?.run_from_goals(options)?;
     let with_moves = &search.nodes[..if wanted == Wanted::Table { search.nodes.len() } else { 0 }];
     let first_moves = memory::collect(with_moves.iter().map(|node| node.step))?;
     // One lap of a cycle may be enough, or a way to a refill and back.
     let may_loop = search.met_a_loop || search.cycles.is_some() || !level.rules.refills.is_empty();
-    Ok(Margins { first_moves, may_loop, after: search.into_labels() })
+    Ok(Spares { first_moves, may_loop, after: search.into_labels() })
 }
 
-/// A plan that arrives with the least margin, if any does.
+/// A plan that arrives with the least spare, if any does.
 pub(crate) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
     let space = level.any_space()?;
     let trail = Some(Trail::new(space.node_count())?);
@@ -256,18 +256,18 @@ pub(crate) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
     search.trail.map_or(Ok(Plan::new()), |trail| trail.plan_from(level.start_node()))
 }
 
-/// For each node, how far below the cap a walker with this margin is at best after entering it.
+/// For each node, how far below the cap a walker with this spare is at best after entering it.
 pub(crate) fn forwards(
     level: &Level,
     space: &impl Space,
-    margin: i64,
+    spare: i64,
     has_goals: bool,
     options: &Options,
 ) -> Result<Vec<i64>, Error> {
     let (start, headroom) = (level.start_node(), level.rules.headroom());
     let mut search = Search::<_, true>::new(level, space, has_goals)?;
-    let below_cap = (headroom - margin - i64::from(level.grid.cells[start])).max(0);
-    if margin >= 0 && below_cap <= headroom {
+    let below_cap = (headroom - spare - i64::from(level.grid.cells[start])).max(0);
+    if spare >= 0 && below_cap <= headroom {
         search.nodes[start].label = if level.refills(start) { 0 } else { below_cap };
         search.waiting.push(start);
         search.run(options)?;

@@ -1,7 +1,7 @@
 //! The need from every room.
 
-use super::margins::Margins;
-use crate::level::rules::{NEVER, margin_before};
+use super::spares::Spares;
+use crate::level::rules::{NEVER, spare_before};
 use crate::{Error, Level, Move, Pos, memory};
 
 /// A health for each room: the need if the walk started there, or the most with which it
@@ -54,17 +54,17 @@ impl Table {
         Self { needs: healths, first_moves: Vec::new(), cols }
     }
 
-    pub(crate) fn of(level: &Level, mut margins: Margins) -> Self {
+    pub(crate) fn of(level: &Level, mut spares: Spares) -> Self {
         let rooms = level.grid.cells.len();
         for room in 0..rooms {
             let need = level
                 .grid
                 .value(room)
-                .and_then(|_| level.rules.health(margins.needed_from(level, room)));
-            margins.after[room] = need.unwrap_or(-1);
+                .and_then(|_| level.rules.health(spares.needed_from(level, room)));
+            spares.after[room] = need.unwrap_or(-1);
         }
-        margins.after.truncate(rooms);
-        Self { needs: margins.after, first_moves: margins.first_moves, cols: level.grid.cols() }
+        spares.after.truncate(rooms);
+        Self { needs: spares.after, first_moves: spares.first_moves, cols: level.grid.cols() }
     }
 
     /// The table of a level whose moves go right and down.
@@ -79,12 +79,12 @@ impl Table {
         Ok(table)
     }
 
-    /// Fills in a room, given the margin it takes just after entering it.
+    /// Fills in a room, given the spare it takes just after entering it.
     #[inline]
     fn fill(&mut self, level: &Level, index: usize, after: i64, first_move: Option<Move>) {
         let rules = &level.rules;
-        let margin = |value: i32| margin_before(after, value.into(), rules.headroom());
-        let need = level.grid.value(index).and_then(|value| rules.health(margin(value)));
+        let spare = |value: i32| spare_before(after, value.into(), rules.headroom());
+        let need = level.grid.value(index).and_then(|value| rules.health(spare(value)));
         self.needs[index] = need.unwrap_or(-1);
         self.first_moves[index] = first_move;
     }
@@ -100,8 +100,8 @@ impl Table {
                 let after = if is_goal { 0 } else { right.min(*below) };
                 let step = if right <= *below { Move::Right } else { Move::Down };
                 self.fill(level, index, after, (!is_goal).then_some(step));
-                let margin = |value| margin_before(after, i64::from(value) - cost, headroom);
-                right = level.grid.value(index).map_or(NEVER, margin);
+                let spare = |value| spare_before(after, i64::from(value) - cost, headroom);
+                right = level.grid.value(index).map_or(NEVER, spare);
                 *below = right;
             }
         }

@@ -1,15 +1,15 @@
 //! Loops that gain health.
 
 use crate::Level;
-use crate::level::rules::margin_before;
+use crate::level::rules::spare_before;
 use crate::space::{Hop, Space};
 
-/// What going round a loop does: it takes a margin of `entry` to `min(limit, margin + gain)`.
+/// What going round a loop does: it takes a spare of `entry` to `min(limit, spare + gain)`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Lap {
-    /// The margin it takes to survive a lap.
+    /// The spare it takes to survive a lap.
     pub(super) entry: i64,
-    /// The margin that enough laps end with.
+    /// The spare that enough laps end with.
     pub(super) limit: i64,
     pub(super) gain: i64,
 }
@@ -25,9 +25,8 @@ impl Lap {
         if gain <= 0 {
             return None;
         }
-        let entry =
-            changes.clone().rfold(0, |after, change| margin_before(after, change, headroom));
-        let limit = changes.fold(headroom, |margin, change| (margin + change).min(headroom));
+        let entry = changes.clone().rfold(0, |after, change| spare_before(after, change, headroom));
+        let limit = changes.fold(headroom, |spare, change| (spare + change).min(headroom));
         (entry <= limit).then_some(Self { entry, limit, gain })
     }
 
@@ -48,9 +47,9 @@ impl Lap {
         })
     }
 
-    /// The margin after as many laps as help.
+    /// The spare after as many laps as help.
     #[inline]
-    pub(crate) fn heal(self, margin: i64) -> i64 {
-        if margin >= self.entry { margin.max(self.limit) } else { margin }
+    pub(crate) fn heal(self, spare: i64) -> i64 {
+        if spare >= self.entry { spare.max(self.limit) } else { spare }
     }
 }

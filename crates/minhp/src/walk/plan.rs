@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::inventory::Inventory;
 use super::{Lap, tidy};
-use crate::level::rules::{NEVER, margin_before};
+use crate::level::rules::{NEVER, spare_before};
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Answer, Error, Level, Route, memory};
 
@@ -109,8 +109,8 @@ impl<'a> Judge<'a> {
         Lap::of(changes.into_iter(), self.level.rules.headroom()).filter(|_| node == first)
     }
 
-    /// Works backwards to the margin that the entries need. Shows `leaving` the
-    /// margin it takes to go on from each.
+    /// Works backwards to the spare that the entries need. Shows `leaving` the
+    /// spare it takes to go on from each.
     fn work_back(&self, entries: &[Entry], mut leaving: impl FnMut(i64)) -> i64 {
         let headroom = self.level.rules.headroom();
         entries.iter().rev().fold(0, |after, entry| {
@@ -120,14 +120,14 @@ impl<'a> Judge<'a> {
                 Some(lap) if after <= lap.limit => after.min(lap.entry),
                 _ => after,
             };
-            margin_before(after, entry.change, headroom)
+            spare_before(after, entry.change, headroom)
         })
     }
 
-    /// The least starting margin with which a plan arrives, or [`NEVER`].
-    pub(crate) fn margin<'p>(&self, plan: impl IntoIterator<Item = &'p Part>) -> i64 {
-        let margin = self.entries(plan).map(|entries| self.work_back(&entries, |_| {}));
-        margin.filter(|&margin| margin <= self.level.rules.headroom()).unwrap_or(NEVER)
+    /// The least starting spare with which a plan arrives, or [`NEVER`].
+    pub(crate) fn spare<'p>(&self, plan: impl IntoIterator<Item = &'p Part>) -> i64 {
+        let spare = self.entries(plan).map(|entries| self.work_back(&entries, |_| {}));
+        spare.filter(|&spare| spare <= self.level.rules.headroom()).unwrap_or(NEVER)
     }
 
     /// The answer that a plan proves to be enough, taken as exact. `None` if the
@@ -138,7 +138,7 @@ impl<'a> Judge<'a> {
         tidy::cut_detours(self, &mut plan);
         let Some(entries) = self.entries(&plan) else { return Ok(None) };
         let mut leaving = Vec::with_capacity(entries.len());
-        let needed = self.work_back(&entries, |margin| leaving.push(margin));
+        let needed = self.work_back(&entries, |spare| leaving.push(spare));
         leaving.reverse();
         let Some(need) = self.level.rules.health(needed) else { return Ok(None) };
         let route = self.write_laps(&plan, &entries, needed, &leaving)?;
@@ -152,20 +152,20 @@ impl<'a> Judge<'a> {
         &self,
         plan: &Plan,
         entries: &[Entry],
-        mut margin: i64,
+        mut spare: i64,
         leaving: &[i64],
     ) -> Result<Route, Error> {
         let (mut route, headroom) = (Route::default(), self.level.rules.headroom());
         let step = |&hop: &Hop| self.level.step_of(&self.space, hop);
         route.reserve(plan.len())?;
         for ((entry, &wanted), nth) in entries.iter().zip(leaving).zip(0_usize..) {
-            margin = if entry.refills { headroom } else { (margin + entry.change).min(headroom) };
+            spare = if entry.refills { headroom } else { (spare + entry.change).min(headroom) };
             let Some(part) = nth.checked_sub(1).map(|nth| &plan[nth]) else { continue };
             if let Part::Hop(hop) = part {
                 route.push(step(hop));
             }
-            if let Some(lap) = entry.lap.filter(|_| margin < wanted) {
-                let laps = (wanted - margin).unsigned_abs().div_ceil(lap.gain.unsigned_abs());
+            if let Some(lap) = entry.lap.filter(|_| spare < wanted) {
+                let laps = (wanted - spare).unsigned_abs().div_ceil(lap.gain.unsigned_abs());
                 match part {
                     Part::Hop(hop) => route.push_laps(
                         [Hop { step: hop.step.reversed(), ..*hop }, *hop].iter().map(step),
@@ -173,7 +173,7 @@ impl<'a> Judge<'a> {
                     ),
                     Part::Loop(hops) => route.push_laps(hops.iter().map(step), laps),
                 }
-                margin = (margin + laps.cast_signed() * lap.gain).min(lap.limit);
+                spare = (spare + laps.cast_signed() * lap.gain).min(lap.limit);
             }
         }
         Ok(route)

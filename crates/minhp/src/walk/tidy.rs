@@ -10,13 +10,13 @@ const MAX_STEPS: usize = 2_000_000;
 
 struct Hunt<'j, 'a> {
     judge: &'j Judge<'a>,
-    /// The margin that the plan needs, which no cut may raise.
+    /// The spare that the plan needs, which no cut may raise.
     allowed: i64,
     steps_left: usize,
 }
 
 pub(super) fn cut_detours(judge: &Judge<'_>, plan: &mut Plan) {
-    let mut hunt = Hunt { judge, allowed: judge.margin(&*plan), steps_left: MAX_STEPS };
+    let mut hunt = Hunt { judge, allowed: judge.spare(&*plan), steps_left: MAX_STEPS };
     // The hunt goes on from each cut, and at last starts over, for a cut can make an earlier trip idle.
     let mut from = 0;
     loop {
@@ -46,7 +46,7 @@ impl Hunt<'_, '_> {
             {
                 self.steps_left = self.steps_left.checked_sub(plan.len())?;
                 let shorter = || plan[..*then].iter().chain(back).chain(&plan[now..]);
-                let needed = self.judge.margin(shorter());
+                let needed = self.judge.spare(shorter());
                 if needed <= self.allowed {
                     (*plan, self.allowed) = (shorter().cloned().collect(), needed);
                     return Some(*then);

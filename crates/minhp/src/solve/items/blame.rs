@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::labelling::Stage;
-use crate::level::rules::margin_before;
+use crate::level::rules::spare_before;
 
 pub(super) enum Cheat {
     Monster(u32),
@@ -81,7 +81,7 @@ pub(super) fn cheats(
     [take(window), take(0..stages.len())]
 }
 
-/// The stages that cannot really be walked with the margin that they began with: the
+/// The stages that cannot really be walked with the spare that they began with: the
 /// first such that end at `focus` or later, and as few as can be.
 fn shortfall(
     stages: &[Stage],
@@ -96,12 +96,12 @@ fn shortfall(
     { ends }.find_map(|end| {
         let mut needed = 0;
         let first = (1..=end).rev().find(|&now| {
-            let before = stages[now - 1].margin;
+            let before = stages[now - 1].spare;
             if stages[now].repeats_after.is_some() && truths[now].cheats.is_empty() {
                 needed = needed.min(before);
             }
             for &(change, refills) in truths[now].entries.iter().rev() {
-                needed = margin_before(
+                needed = spare_before(
                     if refills && needed <= headroom { 0 } else { needed },
                     change,
                     headroom,

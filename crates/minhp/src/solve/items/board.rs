@@ -21,11 +21,11 @@ pub(super) struct Site {
 }
 
 impl Site {
-    /// The margin after entering with this change; `None` if the walker dies.
+    /// The spare after entering with this change; `None` if the walker dies.
     #[inline]
-    pub(super) fn enter(&self, margin: i64, change: i64, headroom: i64) -> Option<i64> {
-        let margin = margin + change;
-        (margin >= 0).then(|| if self.refills { headroom } else { margin.min(headroom) })
+    pub(super) fn enter(&self, spare: i64, change: i64, headroom: i64) -> Option<i64> {
+        let spare = spare + change;
+        (spare >= 0).then(|| if self.refills { headroom } else { spare.min(headroom) })
     }
 }
 

@@ -30,9 +30,9 @@ pub(super) struct Bounds<'a> {
     level: &'a Level,
     pub(super) options: &'a Options,
     judge: Judge<'a>,
-    /// No smaller margin is enough.
+    /// No smaller spare is enough.
     at_least: i64,
-    /// The best plan so far, and its margin.
+    /// The best plan so far, and its spare.
     best: Option<(i64, Plan)>,
     /// About how many rooms and labels were looked at.
     pub(super) work: usize,
@@ -60,7 +60,7 @@ impl<'a> Bounds<'a> {
         })
     }
 
-    /// The margins of which it is not known whether they are enough.
+    /// The spares of which it is not known whether they are enough.
     pub(super) fn open(&self) -> Range<i64> {
         self.at_least..self.best.as_ref().map_or(self.level.rules.headroom() + 1, |best| best.0)
     }
@@ -74,11 +74,11 @@ impl<'a> Bounds<'a> {
         self.at_least > self.level.rules.headroom()
     }
 
-    /// The open margins that the caller asked about.
+    /// The open spares that the caller asked about.
     pub(super) fn questions(&self) -> Vec<i64> {
         let floor = self.level.rules.floor;
-        let margins = self.options.settle.iter().map(|health| health.saturating_sub(floor));
-        margins.filter(|margin| self.open().contains(margin)).collect()
+        let spares = self.options.settle.iter().map(|health| health.saturating_sub(floor));
+        spares.filter(|spare| self.open().contains(spare)).collect()
     }
 
     pub(super) fn raise(&mut self, at_least: i64) {
@@ -86,14 +86,14 @@ impl<'a> Bounds<'a> {
     }
 
     /// Judges a plan under the real rules, keeps it if it is the best so far, and
-    /// returns the margin it needs.
+    /// returns the spare it needs.
     pub(super) fn offer(&mut self, plan: Plan) -> i64 {
-        let margin = self.judge.margin(&plan);
+        let spare = self.judge.spare(&plan);
         self.work += plan.len();
-        if margin < self.best.as_ref().map_or(NEVER, |best| best.0) {
-            self.best = Some((margin, plan));
+        if spare < self.best.as_ref().map_or(NEVER, |best| best.0) {
+            self.best = Some((spare, plan));
         }
-        margin
+        spare
     }
 
     /// Counts some work, and now and then says whether to go on.

@@ -1,4 +1,4 @@
-//! A lower bound on the margin that can still arrive from a stop, which prunes a proof.
+//! A lower bound on the spare that can still arrive from a stop, which prunes a proof.
 //!
 //! A walk that takes a potion costs at least the cheapest way to a goal through
 //! that potion. So with potions in the order of those costs, a walk whose dearest

@@ -1,13 +1,13 @@
 //! The labels that have gone on from one stop, and which new ones they beat.
 //!
-//! A label's *row* is its margin and then its *assets*, a bit each: keys taken, potions
-//! left and monsters killed. It beats another if it has as much margin and all of that
-//! one's assets. Without a cap no health is ever wasted, so spare margin makes up for
+//! A label's *row* is its spare and then its *assets*, a bit each: keys taken, potions
+//! left and monsters killed. It beats another if it has as much spare and all of that
+//! one's assets. Without a cap no health is ever wasted, so a surplus of health makes up for
 //! an asset too.
 
 use crate::{Error, memory};
 
-/// Margins are sorted into so many grades.
+/// Spares are sorted into so many grades.
 const GRADES: usize = 64;
 
 #[derive(Default)]
@@ -35,12 +35,12 @@ fn beats(one: &[u64], other: &[u64]) -> bool {
 
 /// `prices` say what it takes to make up for each asset.
 fn beats_at_a_price(one: &[u64], other: &[u64], prices: &[i64]) -> bool {
-    let Some(mut spare) = one[0].checked_sub(other[0]) else { return false };
+    let Some(mut surplus) = one[0].checked_sub(other[0]) else { return false };
     (1..one.len()).all(|word| {
         bits(other[word] & !one[word]).all(|bit| {
-            spare
+            surplus
                 .checked_sub(prices[64 * (word - 1) + bit].cast_unsigned())
-                .inspect(|&left| spare = left)
+                .inspect(|&left| surplus = left)
                 .is_some()
         })
     })
@@ -79,8 +79,7 @@ impl Front {
         work: &mut usize,
     ) -> Result<bool, Error> {
         let (width, block) = (row.len(), 64 * row.len());
-        let grade =
-            |margin: u64| (margin / (headroom.cast_unsigned() / GRADES as u64 + 1)) as usize;
+        let grade = |spare: u64| (spare / (headroom.cast_unsigned() / GRADES as u64 + 1)) as usize;
         *work += 8 + self.columns.len() / block;
         if self.rows[self.columns.len()..].chunks_exact(width).any(|own| beats(own, row)) {
             return Ok(false);

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::board::Board;
 use super::bounds::{Bounds, MAX_BYTES, Stopped};
 use super::sets::Sets;
-use crate::level::rules::margin_before;
+use crate::level::rules::spare_before;
 use crate::solve::locks::Purses;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;
@@ -27,7 +27,7 @@ const NONE: u32 = u32::MAX;
 /// How one attempt differs from the others.
 #[derive(Clone, Copy)]
 pub(super) struct Taste {
-    /// 0 rates labels by their margin alone. Any other number also counts what they
+    /// 0 rates labels by their spare alone. Any other number also counts what they
     /// leave for later, by random shares.
     pub(super) seed: u64,
     /// How many purses of a size are followed.
@@ -51,7 +51,7 @@ impl Taste {
 
 #[derive(Clone, Copy)]
 struct Label {
-    margin: i64,
+    spare: i64,
     regret: i64,
     used: u32,
     /// How many potions it has drunk, and above those bits, which was the last.
@@ -62,7 +62,7 @@ struct Label {
 
 impl Label {
     fn rating(&self) -> i64 {
-        self.margin - self.regret
+        self.spare - self.regret
     }
 }
 
@@ -93,10 +93,10 @@ pub(super) struct Greedy<'s, 'a> {
     /// The first labels of the purses to come, by their progress.
     seeds: BTreeMap<u32, BTreeMap<u32, Vec<u32>>>,
     /// Where the best plan so far can be joined, by node and purse: how many of its parts
-    /// are done there, and the margin that the rest needs.
+    /// are done there, and the spare that the rest needs.
     joins: FxHashMap<(u32, u32), (usize, i64)>,
-    /// The margin of the attempts that `reached` is about.
-    margin: i64,
+    /// The spare of the attempts that `reached` is about.
+    spare: i64,
     /// For each node that they entered, one more than the most progress they had there.
     pub(super) reached: Vec<u32>,
 }
@@ -117,20 +117,20 @@ impl<'s, 'a> Greedy<'s, 'a> {
             touched,
             seeds,
             joins,
-            margin: -1,
+            spare: -1,
             reached,
         })
     }
 
-    /// Looks for a plan that arrives with this margin, and offers it to the bounds.
+    /// Looks for a plan that arrives with this spare, and offers it to the bounds.
     pub(super) fn attempt(
         &mut self,
-        margin: i64,
+        spare: i64,
         taste: Taste,
         bounds: &mut Bounds<'_>,
     ) -> Result<(), Stopped> {
         self.taste = taste;
-        self.begin(&[], margin, bounds)?;
+        self.begin(&[], spare, bounds)?;
         self.spread(true, bounds)
     }
 
@@ -138,11 +138,11 @@ impl<'s, 'a> Greedy<'s, 'a> {
     pub(super) fn attempt_after(
         &mut self,
         lead: &[Part],
-        margin: i64,
+        spare: i64,
         bounds: &mut Bounds<'_>,
     ) -> Result<(), Stopped> {
         self.taste = Taste { seed: self.taste.seed + 1, width: 1, slots: 1 };
-        self.begin(lead, margin, bounds)?;
+        self.begin(lead, spare, bounds)?;
         self.spread(true, bounds)
     }
 
@@ -153,7 +153,7 @@ impl<'s, 'a> Greedy<'s, 'a> {
         self.spread(false, bounds)
     }
 
-    fn begin(&mut self, lead: &[Part], margin: i64, bounds: &mut Bounds<'_>) -> Result<(), Error> {
+    fn begin(&mut self, lead: &[Part], spare: i64, bounds: &mut Bounds<'_>) -> Result<(), Error> {
         (self.sets, self.purses) =
             (Sets::new(self.board.values.len()), Purses::new(self.board.level, 0));
         self.labels.clear();
@@ -161,14 +161,14 @@ impl<'s, 'a> Greedy<'s, 'a> {
         memory::reserve(&mut self.best, more)?;
         self.best.extend(std::iter::repeat_n(UNSEEN, more));
         self.seeds.clear();
-        if std::mem::replace(&mut self.margin, margin) > margin {
+        if std::mem::replace(&mut self.spare, spare) > spare {
             self.reached.fill(0);
         }
         self.find_joins(bounds.best_plan());
         bounds.work += bounds.best_plan().len();
         let first = self.board.first_hop();
         let mut label =
-            Label { margin, regret: 0, used: Sets::EMPTY, kind: 0, previous: NONE, hop: first };
+            Label { spare, regret: 0, used: Sets::EMPTY, kind: 0, previous: NONE, hop: first };
         let (mut number, mut purse) = (NONE, Purses::FIRST);
         for hop in [first].into_iter().chain(hops(lead)) {
             let Some((next, after)) = self.enter(&label, number, purse, hop) else { break };
@@ -210,7 +210,7 @@ impl<'s, 'a> Greedy<'s, 'a> {
             if board.has_potion(node) && !plan.is_empty() {
                 self.joins.entry((node, purse)).or_insert((done, needed));
             }
-            needed = margin_before(
+            needed = spare_before(
                 if board.site(node).refills { 0 } else { needed },
                 change,
                 board.headroom,
@@ -221,19 +221,19 @@ impl<'s, 'a> Greedy<'s, 'a> {
     /// Whether a label survives the rest of a plan, some of whose potions it may have drunk.
     fn survives(&self, label: &Label, rest: &[Part]) -> bool {
         let (board, mut used) = (self.board, FxHashSet::default());
-        let enter = |margin, hop: Hop| {
+        let enter = |spare, hop: Hop| {
             let left = board
                 .things(hop.node)
                 .filter(|thing| !self.sets.contains(label.used, thing.0) && used.insert(thing.0));
             let site = board.site(hop.node);
             site.enter(
-                margin,
+                spare,
                 i64::from(site.value) - i64::from(hop.cost)
                     + left.map(|thing| thing.1).sum::<i64>(),
                 board.headroom,
             )
         };
-        hops(rest).try_fold(label.margin, enter).is_some()
+        hops(rest).try_fold(label.spare, enter).is_some()
     }
 
     fn spread(&mut self, ends_at_a_goal: bool, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
@@ -286,9 +286,8 @@ impl<'s, 'a> Greedy<'s, 'a> {
             let reached = &mut self.reached[node as usize];
             *reached = (self.purses.progress(purse) + 1).max(*reached);
             let join = board.has_potion(node).then(|| self.joins.get(&(node, purse))).flatten();
-            let rest = join
-                .filter(|join| label.margin >= join.1)
-                .map(|join| &bounds.best_plan()[join.0..]);
+            let rest =
+                join.filter(|join| label.spare >= join.1).map(|join| &bounds.best_plan()[join.0..]);
             if board.site(node).is_goal && ends_at_a_goal {
                 return Ok(Some(self.plan(number)?));
             } else if let Some(rest) = rest.filter(|rest| self.survives(&label, rest)) {
@@ -329,17 +328,17 @@ impl<'s, 'a> Greedy<'s, 'a> {
                 kind = (kind + 1) % COUNTS + thing.wrapping_mul(0x9e37_79b9) / 0x1_0000 * COUNTS;
             }
         }
-        let mut margin = site.enter(from.margin, change, board.headroom)?;
+        let mut spare = site.enter(from.spare, change, board.headroom)?;
         if board.heals && previous != NONE {
             let lap = Lap::back_and_forth(board.level, &board.space, from.hop.node as usize, hop);
-            margin = lap.map_or(margin, |lap| lap.heal(margin));
+            spare = lap.map_or(spare, |lap| lap.heal(spare));
         }
         let purse = if site.has_lock {
             self.purses.enter(purse, board.space.room(hop.node as usize))?
         } else {
             purse
         };
-        Some((Label { margin, regret, used: from.used, kind, previous, hop }, purse))
+        Some((Label { spare, regret, used: from.used, kind, previous, hop }, purse))
     }
 
     #[inline]

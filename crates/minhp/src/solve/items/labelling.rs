@@ -1,4 +1,4 @@
-//! Whether one starting margin is enough, as far as a [`Tracking`] can tell.
+//! Whether one starting spare is enough, as far as a [`Tracking`] can tell.
 //!
 //! Labels spread from stop to stop, and each stop keeps all that no other there beats.
 //! Nothing else is dropped, so if none arrives, no real walk does.
@@ -34,7 +34,7 @@ pub(super) enum Finding {
 /// How a walk got to one of its stops.
 pub(super) struct Stage {
     pub(super) node: u32,
-    pub(super) margin: i64,
+    pub(super) spare: i64,
     pub(super) progress: u32,
     pub(super) hops: Vec<Hop>,
     /// The potions that healed at the stop.
@@ -57,7 +57,7 @@ enum Origin {
 
 #[derive(Clone, Copy)]
 struct Label {
-    /// Its margin's rise since the start, and a bonus for the monsters it has killed.
+    /// Its spare's rise since the start, and a bonus for the monsters it has killed.
     merit: i64,
     /// How many potions it has drunk.
     potions: u32,
@@ -97,7 +97,7 @@ pub(super) struct Model<'s, 'a> {
 pub(super) struct Labelling<'s, 'a> {
     pub(super) model: Model<'s, 'a>,
     purses: Purses<'a>,
-    /// A row is a margin, so many words of keys, and then the words of things.
+    /// A row is a spare, so many words of keys, and then the words of things.
     key_words: usize,
     width: usize,
     prices: Option<Vec<i64>>,
@@ -141,7 +141,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
     }
 
     /// Drops all labels, and puts one at the start.
-    pub(super) fn start_again(&mut self, margin: i64) -> Result<(), Error> {
+    pub(super) fn start_again(&mut self, spare: i64) -> Result<(), Error> {
         let (model, tracked) = (&self.model, &self.model.tracking.all);
         (self.labels, self.rows, self.bests, self.fronts, self.outlays, self.queue, self.arrived) =
             Default::default();
@@ -153,7 +153,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
             std::iter::repeat_n(i64::MAX, 64 * self.key_words).chain(things).collect()
         });
         let mut row = vec![0; self.width];
-        row[0] = margin.cast_unsigned();
+        row[0] = spare.cast_unsigned();
         for (bit, _) in tracked.iter().enumerate().filter(|(_, thing)| thing.value > 0) {
             row[1 + self.key_words + bit / 64] |= 1 << (bit % 64);
         }
@@ -277,7 +277,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
             };
             label.purse = purse;
         }
-        let (margin, rest) = row.split_at_mut(1);
+        let (spare, rest) = row.split_at_mut(1);
         let (keys, things) = rest.split_at_mut(self.key_words);
         keys.copy_from_slice(self.purses.keys(label.purse));
         let effect = self.effects[label.stop as usize]
@@ -291,16 +291,16 @@ impl<'s, 'a> Labelling<'s, 'a> {
             }
         }
         things.iter_mut().zip(&effect.forgotten).for_each(|(word, back)| *word |= back);
-        let before = margin[0].cast_signed();
+        let before = spare[0].cast_signed();
         let Some(after) = board.site(node).enter(before - loss, change, self.model.headroom) else {
             return Ok(());
         };
-        margin[0] = after.cast_unsigned();
+        spare[0] = after.cast_unsigned();
         if let Origin::Leg { nth, .. } = label.origin {
             label.origin = Origin::Leg { nth, change: change - loss };
         }
         // Under a cap, what was walked or wasted orders labels so that few are beaten later.
-        // What is likely to beat others goes first: a high margin, and monsters killed.
+        // What is likely to beat others goes first: a high spare, and monsters killed.
         let kills = (-used).max(0)
             * if self.prices.is_some() {
                 0
@@ -319,7 +319,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
         Ok(())
     }
 
-    /// The cost of the way to a goal, and the least margin that may arrive with the
+    /// The cost of the way to a goal, and the least spare that may arrive with the
     /// potions that are left.
     fn estimate(&mut self, label: Label, row: &[u64]) -> (i64, i64) {
         let Some(estimate) = &self.model.estimate else { return (label.to_goal, 0) };
@@ -348,7 +348,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
         (*to_goal, least)
     }
 
-    /// Queues a label, unless one with the same assets has as much margin. That is
+    /// Queues a label, unless one with the same assets has as much spare. That is
     /// the usual way to be beaten, and is found out at once.
     fn queue_up(&mut self, mut label: Label, row: &mut [u64]) -> Result<(), Error> {
         let hash = FxBuildHasher.hash_one((label.stop, label.purse, &row[1..]));
@@ -359,9 +359,9 @@ impl<'s, 'a> Labelling<'s, 'a> {
         if rival.is_some_and(|rival| self.row(rival)[0] >= row[0]) {
             return Ok(());
         }
-        let least_margin;
-        (label.to_goal, least_margin) = self.estimate(label, row);
-        if row[0].cast_signed() < least_margin {
+        let least_spare;
+        (label.to_goal, least_spare) = self.estimate(label, row);
+        if row[0].cast_signed() < least_spare {
             return Ok(());
         }
         let mut number = self.store(label, row)?;
@@ -405,8 +405,8 @@ impl<'s, 'a> Labelling<'s, 'a> {
         memory::push(&mut self.labels, label).map(|()| self.labels.len() as u32 - 1)
     }
 
-    /// If a label's walk was at its stop before with the same assets and less margin:
-    /// that earlier label, and the margin that endless laps give.
+    /// If a label's walk was at its stop before with the same assets and less spare:
+    /// that earlier label, and the spare that endless laps give.
     fn find_loop(&mut self, last: u32) -> Option<(u32, i64)> {
         // Where only forgotten potions make loops, those are short, and cost a cap's worth at most.
         let most_legs = if self.model.board.heals { usize::MAX } else { 64 };
@@ -444,7 +444,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
         let mut stages = Vec::new();
         for &number in &numbers {
             let label = self.labels[number as usize];
-            let (node, margin) =
+            let (node, spare) =
                 (self.model.stops.node(label.stop), self.row(number)[0].cast_signed());
             let was_there = |potion| {
                 let bit = self.model.tracking.bit(potion).filter(|_| label.previous != NONE);
@@ -461,7 +461,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
                 .collect();
             let progress = self.purses.progress(label.purse);
             let mut stage =
-                Stage { node, margin, progress, hops: Vec::new(), potions, repeats_after: None };
+                Stage { node, spare, progress, hops: Vec::new(), potions, repeats_after: None };
             match label.origin {
                 Origin::Start => stage.hops.push(self.model.board.first_hop()),
                 Origin::Laps(since) => {

@@ -1,7 +1,7 @@
 //! One-time rooms, keys and doors. `docs/solvers.md` explains the method.
 //!
 //! More health is never worse, so the need is narrowed from both sides by asking
-//! whether one margin is enough. Relaxed levels give the first bounds. Then a greedy
+//! whether one spare is enough. Relaxed levels give the first bounds. Then a greedy
 //! search, which finds routes, takes turns with a proof, each turn longer than the last.
 
 mod agenda;
@@ -116,17 +116,17 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
     }
 }
 
-/// Finds the least margin with which the greedy search arrives, if it beats the best so far.
+/// Finds the least spare with which the greedy search arrives, if it beats the best so far.
 fn lower_the_need(
     greedy: &mut Greedy<'_, '_>,
     taste: Taste,
     bounds: &mut Bounds<'_>,
 ) -> Result<(), Stopped> {
-    let mut arrives = |margin: i64, bounds: &mut Bounds<'_>| {
-        greedy.attempt(margin, taste, bounds).map(|()| bounds.open().end <= margin)
+    let mut arrives = |spare: i64, bounds: &mut Bounds<'_>| {
+        greedy.attempt(spare, taste, bounds).map(|()| bounds.open().end <= spare)
     };
-    for margin in bounds.questions() {
-        arrives(margin, bounds)?;
+    for spare in bounds.questions() {
+        arrives(spare, bounds)?;
     }
     // The lower bound is often the need. Failing that, most attempts beat nothing.
     let mut too_little = bounds.open().start;
@@ -137,15 +137,15 @@ fn lower_the_need(
     while let most = bounds.open().end - 1
         && too_little < most
     {
-        let margin = (too_little + 1).midpoint(most);
-        if !arrives(margin, bounds)? {
-            too_little = margin;
+        let spare = (too_little + 1).midpoint(most);
+        if !arrives(spare, bounds)? {
+            too_little = spare;
         }
     }
     Ok(())
 }
 
-/// Works on the caller's questions, or else on the margin just below the best route's,
+/// Works on the caller's questions, or else on the spare just below the best route's,
 /// which would settle everything.
 fn settle_from_above(
     proof: &mut Proof<'_, '_>,
@@ -154,11 +154,11 @@ fn settle_from_above(
     bounds: &mut Bounds<'_>,
 ) -> Result<(), Stopped> {
     loop {
-        let margin = bounds.questions().first().copied().unwrap_or(bounds.open().end - 1);
-        proof.settle(margin, until, greedy, bounds)?;
-        if bounds.open().contains(&margin) {
+        let spare = bounds.questions().first().copied().unwrap_or(bounds.open().end - 1);
+        proof.settle(spare, until, greedy, bounds)?;
+        if bounds.open().contains(&spare) {
             return Ok(());
-        } else if bounds.open().end <= margin {
+        } else if bounds.open().end <= spare {
             lower_the_need(greedy, Taste { seed: 0, width: 1, slots: 1 }, bounds)?;
         }
     }
@@ -175,15 +175,15 @@ fn bisect_afresh(
     let mut proof = Proof::new(board, bounds)?;
     loop {
         let open = bounds.open();
-        let margin = open.start.midpoint(open.end - 1);
-        proof.settle(margin, until, greedy, bounds)?;
-        if bounds.open().contains(&margin) {
+        let spare = open.start.midpoint(open.end - 1);
+        proof.settle(spare, until, greedy, bounds)?;
+        if bounds.open().contains(&spare) {
             return Ok(());
         }
     }
 }
 
-/// Proofs get harder as the margin rises, so this climbs in growing strides.
+/// Proofs get harder as the spare rises, so this climbs in growing strides.
 fn settle_from_below(
     proof: &mut Proof<'_, '_>,
     until: usize,
@@ -196,10 +196,10 @@ fn settle_from_below(
         && bounds.work < until
     {
         let middle = open.start.midpoint(open.end.min(proof.fooled_from) - 1);
-        let paused = Some(proof.margin).filter(|margin| (open.start..=middle).contains(margin));
-        let margin = paused.unwrap_or(open.start.saturating_add(stride - 1).min(middle));
-        proof.settle(margin, until, greedy, bounds)?;
-        if bounds.open().contains(&margin) && margin < proof.fooled_from {
+        let paused = Some(proof.spare).filter(|spare| (open.start..=middle).contains(spare));
+        let spare = paused.unwrap_or(open.start.saturating_add(stride - 1).min(middle));
+        proof.settle(spare, until, greedy, bounds)?;
+        if bounds.open().contains(&spare) && spare < proof.fooled_from {
             break;
         }
         stride = stride.saturating_mul(4);

@@ -1,4 +1,4 @@
-//! Settles whether a margin is enough, keeping track of no more than that takes.
+//! Settles whether a spare is enough, keeping track of no more than that takes.
 //!
 //! A labelling that finds no walk is a proof. A walk that it finds is judged under the
 //! real rules, and if it is not real, more is tracked and the labelling runs again.
@@ -20,10 +20,10 @@ use crate::walk::plan::{Part, Plan};
 use crate::{Error, memory};
 
 pub(super) struct Proof<'s, 'a> {
-    /// The labelling under way, which goes on where it paused, and its margin.
+    /// The labelling under way, which goes on where it paused, and its spare.
     labelling: Labelling<'s, 'a>,
-    pub(super) margin: i64,
-    /// From this margin on, it finds walks that are not real and cannot tell why.
+    pub(super) spare: i64,
+    /// From this spare on, it finds walks that are not real and cannot tell why.
     pub(super) fooled_from: i64,
 }
 
@@ -46,7 +46,7 @@ impl<'s, 'a> Proof<'s, 'a> {
     }
 
     fn of(model: Model<'s, 'a>) -> Self {
-        Self { labelling: Labelling::new(model), margin: -1, fooled_from: NEVER }
+        Self { labelling: Labelling::new(model), spare: -1, fooled_from: NEVER }
     }
 
     /// A second proof that starts from what this one tracks. Where it can, it leaves
@@ -60,30 +60,30 @@ impl<'s, 'a> Proof<'s, 'a> {
         Ok(Self::of(Model { headroom, ..model.clone() }))
     }
 
-    /// Narrows the bounds past `margin`, unless their work reaches `until` first.
+    /// Narrows the bounds past `spare`, unless their work reaches `until` first.
     pub(super) fn settle(
         &mut self,
-        margin: i64,
+        spare: i64,
         until: usize,
         greedy: &mut Greedy<'_, '_>,
         bounds: &mut Bounds<'_>,
     ) -> Result<(), Stopped> {
-        if margin != self.margin {
-            self.start_again(margin)?;
+        if spare != self.spare {
+            self.start_again(spare)?;
         }
-        while bounds.open().contains(&margin) && margin < self.fooled_from {
+        while bounds.open().contains(&spare) && spare < self.fooled_from {
             let stages = match self.labelling.run(until, bounds)? {
                 Finding::Walk(stages) => stages,
                 Finding::Unsure => break,
                 Finding::Nothing => {
-                    bounds.raise(margin + 1);
+                    bounds.raise(spare + 1);
                     break;
                 }
             };
             // As far as the walk is real, it may show the greedy search a way.
             let plan = plan_of(&stages);
-            greedy.attempt_after(&plan, margin, bounds)?;
-            if bounds.offer(plan) <= margin || !bounds.open().contains(&margin) {
+            greedy.attempt_after(&plan, spare, bounds)?;
+            if bounds.offer(plan) <= spare || !bounds.open().contains(&spare) {
                 break;
             }
             let model = &mut self.labelling.model;
@@ -91,17 +91,17 @@ impl<'s, 'a> Proof<'s, 'a> {
             let [likeliest, others] = blame::cheats(model.board, &stages, model.headroom, is_real);
             let is_exact = model.headroom == model.board.headroom;
             if track(model, &likeliest, bounds)? || is_exact && track(model, &others, bounds)? {
-                self.start_again(margin)?;
+                self.start_again(spare)?;
             } else {
-                self.fooled_from = margin;
+                self.fooled_from = spare;
             }
         }
         bounds.check()
     }
 
-    fn start_again(&mut self, margin: i64) -> Result<(), Error> {
-        self.margin = margin;
-        self.labelling.start_again(margin)
+    fn start_again(&mut self, spare: i64) -> Result<(), Error> {
+        self.spare = spare;
+        self.labelling.start_again(spare)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::level::rules::NEVER;
 use crate::walk::plan::Plan;
 use crate::{Error, Grid, Level, Moves, Once, Options, Rules, memory};
 
-/// Solves a level without items: its least starting margin and a plan, if it has any.
+/// Solves a level without items: its least starting spare and a plan, if it has any.
 pub(crate) type Solve = fn(&Level, &Options) -> Result<Option<(i64, Plan)>, Error>;
 
 /// The same right-down level, with what lies in one room only made part of its
@@ -143,11 +143,11 @@ pub(super) fn first_bounds(
     ];
     for (derive, is_a_lower_bound) in relaxations {
         let Some(derived) = derive(&relaxer)? else { continue };
-        let (margin, plan) = solve(&derived, bounds.options)?.unwrap_or((NEVER, Plan::new()));
+        let (spare, plan) = solve(&derived, bounds.options)?.unwrap_or((NEVER, Plan::new()));
         bounds.offer(plan);
         bounds.work += level.grid.cells.len();
         if is_a_lower_bound {
-            bounds.raise(margin);
+            bounds.raise(spare);
             bounds.check()?;
         }
     }

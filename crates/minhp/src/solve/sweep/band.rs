@@ -14,7 +14,7 @@ use crate::{Answer, Error, Pos, Rules, memory};
 /// lost when it takes a second attempt in wider lanes.
 pub(super) const TILE_COLS: usize = 8192;
 const TILE_ROWS: usize = 256;
-/// A grid of fewer rows keeps a column of margins instead of a row.
+/// A grid of fewer rows keeps a column of spares instead of a row.
 pub(super) const FLAT_ROWS: usize = 128;
 /// The most rows of a narrow tile, which is laid on its side in the cache.
 const TALL_ROWS: usize = 400;
@@ -32,19 +32,19 @@ pub(super) struct Course {
 
 /// What a sweep found.
 pub(super) struct Swept {
-    /// The margin it takes to move into the first room.
-    pub(super) margin: i64,
+    /// The spare it takes to move into the first room.
+    pub(super) spare: i64,
     pub(super) turns: Vec<Turns>,
     pub(super) out_of_range: bool,
 }
 
 impl Swept {
-    pub(super) const NOTHING: Self = Self { margin: NEVER, turns: Vec::new(), out_of_range: false };
+    pub(super) const NOTHING: Self = Self { spare: NEVER, turns: Vec::new(), out_of_range: false };
 
     /// Adds the band to the left of what was swept so far.
     pub(super) fn then(mut self, left: Self) -> Self {
         self.turns.extend(left.turns);
-        Self { margin: left.margin, out_of_range: self.out_of_range | left.out_of_range, ..self }
+        Self { spare: left.spare, out_of_range: self.out_of_range | left.out_of_range, ..self }
     }
 }
 
@@ -76,7 +76,7 @@ impl Course {
     /// `None` if the level is impossible.
     pub(super) fn answer(&self, rules: &Rules, swept: &Swept) -> Result<Option<Answer>, Error> {
         // Entering the start costs nothing.
-        let Some(need) = rules.health((swept.margin - self.cost).max(0)) else { return Ok(None) };
+        let Some(need) = rules.health((swept.spare - self.cost).max(0)) else { return Ok(None) };
         if self.with_route {
             // The moves take a byte each, in a list that may double as it grows.
             memory::check(self.rows().len() + self.cols().len(), 2)?;
@@ -86,7 +86,7 @@ impl Course {
     }
 }
 
-/// Some columns, with the margins of the row last swept.
+/// Some columns, with the spares of the row last swept.
 pub(super) struct Band {
     cols: Range<usize>,
     below: Vec<i64>,
@@ -114,7 +114,7 @@ impl Band {
         }
     }
 
-    /// Sweeps `rows`, and turns the margins `right` of them into those of the
+    /// Sweeps `rows`, and turns the spares `right` of them into those of the
     /// band's first column.
     pub(super) fn climb<T: Cell>(
         &mut self,
@@ -158,8 +158,8 @@ impl Band {
     }
 
     pub(super) fn finish(self) -> Swept {
-        let (margin, kernel) = (self.below.first().copied().unwrap_or(NEVER), self.kernel);
-        Swept { margin, turns: kernel.turns.unwrap_or_default(), out_of_range: kernel.out_of_range }
+        let (spare, kernel) = (self.below.first().copied().unwrap_or(NEVER), self.kernel);
+        Swept { spare, turns: kernel.turns.unwrap_or_default(), out_of_range: kernel.out_of_range }
     }
 }
 

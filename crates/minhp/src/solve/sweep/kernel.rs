@@ -1,4 +1,4 @@
-//! Takes a tile to the narrowest lanes that hold its margins.
+//! Takes a tile to the narrowest lanes that hold its spares.
 
 use fearless_simd::{Level, dispatch, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, prelude::*};
 
@@ -72,7 +72,7 @@ impl Kernel {
         }
     }
 
-    /// Swapping rows and columns changes no margin.
+    /// Swapping rows and columns changes no spare.
     fn on_its_side<T: Cell>(&mut self, tile: Tile<'_, T>) {
         let mut cells = std::mem::take(&mut self.flipped);
         cells.resize(tile.right.len() * tile.below.len(), 0);

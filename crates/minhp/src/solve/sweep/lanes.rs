@@ -1,12 +1,12 @@
 //! The vectors that the kernel works in: 32-bit integers, which are the fastest,
-//! and doubles, which hold every margin below 2^53 exactly.
+//! and doubles, which hold every spare below 2^53 exactly.
 
 use fearless_simd::{f64x4, f64x8, i32x4, i32x8, i32x16, prelude::*};
 
 use super::gather::Blocks;
 use crate::level::rules::NEVER;
 
-/// What one lane holds: a margin plus the cost of a move, which keeps the cost
+/// What one lane holds: a spare plus the cost of a move, which keeps the cost
 /// out of the chain of dependent steps.
 pub(super) trait Lane: fearless_simd::SimdElement + From<i32> {
     /// Stands for [`NEVER`].
@@ -14,7 +14,7 @@ pub(super) trait Lane: fearless_simd::SimdElement + From<i32> {
     /// What enters a tile is below this power of two.
     const LIMIT: i64;
 
-    fn from_wide(margin: i64) -> Self;
+    fn from_wide(spare: i64) -> Self;
     fn to_wide(self) -> i64;
 }
 
@@ -23,8 +23,8 @@ impl Lane for i32 {
     const LIMIT: i64 = 1 << 30;
 
     #[inline(always)]
-    fn from_wide(margin: i64) -> Self {
-        margin as Self
+    fn from_wide(spare: i64) -> Self {
+        spare as Self
     }
 
     #[inline(always)]
@@ -41,8 +41,8 @@ impl Lane for f64 {
     // Whole numbers below 2^52 are the low bits of their sum with 2^52. Unlike a
     // cast, this vectorises.
     #[inline(always)]
-    fn from_wide(margin: i64) -> Self {
-        Self::from_bits(TWO_TO_52.to_bits() | margin as u64) - TWO_TO_52
+    fn from_wide(spare: i64) -> Self {
+        Self::from_bits(TWO_TO_52.to_bits() | spare as u64) - TWO_TO_52
     }
 
     #[inline(always)]
@@ -102,21 +102,21 @@ macro_rules! double_lanes {
 integer_lanes!(i32x4, i32x8, i32x16);
 double_lanes!(f64x4 from i32x4, f64x8 from i32x8);
 
-/// Copies margins into lanes. Returns false if one is too large.
+/// Copies spares into lanes. Returns false if one is too large.
 #[inline(always)]
-pub(super) fn narrow<L: Lane>(margins: &[i64], lanes: &mut [L], cost: i64) -> bool {
+pub(super) fn narrow<L: Lane>(spares: &[i64], lanes: &mut [L], cost: i64) -> bool {
     let mut seen = cost;
-    for (&margin, lane) in margins.iter().zip(lanes) {
-        let sum = if margin == NEVER { 0 } else { margin.wrapping_add(cost) };
-        *lane = if margin == NEVER { L::NEVER } else { L::from_wide(sum) };
+    for (&spare, lane) in spares.iter().zip(lanes) {
+        let sum = if spare == NEVER { 0 } else { spare.wrapping_add(cost) };
+        *lane = if spare == NEVER { L::NEVER } else { L::from_wide(sum) };
         seen |= sum;
     }
     (0..L::LIMIT).contains(&seen)
 }
 
 #[inline(always)]
-pub(super) fn widen<L: Lane>(lanes: &[L], margins: &mut [i64], cost: i64) {
-    for (&lane, margin) in lanes.iter().zip(margins) {
-        *margin = if lane == L::NEVER { NEVER } else { lane.to_wide() - cost };
+pub(super) fn widen<L: Lane>(lanes: &[L], spares: &mut [i64], cost: i64) {
+    for (&lane, spare) in lanes.iter().zip(spares) {
+        *spare = if lane == L::NEVER { NEVER } else { lane.to_wide() - cost };
     }
 }

@@ -1,7 +1,7 @@
 //! Right and down: one sweep from the goals backwards.
 //!
-//! The margin it takes to enter a room follows from the margins of the rooms to
-//! its right and below it. A [`Tile`](tile::Tile) turns the margins along its
+//! The spare it takes to enter a room follows from the spares of the rooms to
+//! its right and below it. A [`Tile`](tile::Tile) turns the spares along its
 //! bottom and right edges into those along its top and left edges. Memory,
 //! threads, streams and routes differ only in how they lay tiles.
 
@@ -69,7 +69,7 @@ fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, 
             return Err(Error::OutOfRange { pos: Pos::new(index / cols, index % cols), value });
         }
     }
-    Ok(swept.margin + rules.floor)
+    Ok(swept.spare + rules.floor)
 }
 
 /// Solves a right-down level that has no items. `None` if it is impossible.

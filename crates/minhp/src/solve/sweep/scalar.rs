@@ -1,5 +1,5 @@
 //! The kernel in 64 bits, a room at a time: for single rows, the odd columns of a
-//! tile, and margins that fit no vector lane.
+//! tile, and spares that fit no vector lane.
 //!
 //! Which neighbour is cheaper is a coin toss, so every choice is marked
 //! unpredictable. Otherwise it compiles to a branch, at a quarter of the speed.
@@ -46,24 +46,24 @@ fn run<T: Cell, const CLASSIC: bool>(tile: &mut Tile<'_, T>, mut turn: impl FnMu
     for (row, right) in tile.right.iter_mut().enumerate().rev() {
         let first = tile.first + row * block.cols;
         let rooms = block.cells[first..first + cols].iter().zip(&mut *tile.below);
-        let mut margin = *right;
+        let mut spare = *right;
         for (col, (cell, below)) in rooms.enumerate().rev() {
             let value: i64 = (*cell).into();
             if T::IS_WIDE {
                 lost |= value.wrapping_add(1 << 31) >> 32;
             }
-            let goes_right = margin <= *below ^ opaque_zero;
-            turn(if is_flipped { margin < *below } else { goes_right });
-            let after = select(goes_right, margin, *below);
+            let goes_right = spare <= *below ^ opaque_zero;
+            turn(if is_flipped { spare < *below } else { goes_right });
+            let after = select(goes_right, spare, *below);
             let change = if CLASSIC { value } else { value.wrapping_sub(cost) };
-            margin = select(after < change ^ opaque_zero, 0, after.wrapping_sub(change));
+            spare = select(after < change ^ opaque_zero, 0, after.wrapping_sub(change));
             if !CLASSIC {
                 let is_shut = (after > headroom) | block.walls.holds(first + col, value);
-                margin = select(is_shut, NEVER, margin);
+                spare = select(is_shut, NEVER, spare);
             }
-            *below = margin;
+            *below = spare;
         }
-        *right = margin;
+        *right = spare;
     }
     lost == 0
 }

@@ -111,7 +111,7 @@ impl Sweep {
         Ok(())
     }
 
-    /// Under a cap, the margins alone cannot tell walls from a cap that is too low.
+    /// Under a cap, the spares alone cannot tell walls from a cap that is too low.
     fn trace_openings(&mut self, rows: &Grid, row: usize) {
         let goals = &self.course.goals;
         let goals = goals[goals.partition_point(|goal| goal.row < row)..].iter();

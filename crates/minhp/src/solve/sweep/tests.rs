@@ -47,7 +47,7 @@ fn values(rng: &mut Rng, count: usize) -> Vec<i32> {
         0 => rng.i32(-1..=1),
         1 => rng.i32(..),
         2 => rng.choice([i32::MIN, i32::MAX, i32::MIN + 1, 0, -1]).unwrap(),
-        // Margins cross the lanes' limit part of the way through.
+        // Spares cross the lanes' limit part of the way through.
         3 => rng.i32(-40_000_000..0),
         4 if rng.usize(..count) < 2 => rng.choice([i32::MIN, i32::MAX, -(1 << 30)]).unwrap(),
         _ => rng.i32(-1000..300),
@@ -75,7 +75,7 @@ fn check_classic<T: Cell>(cells: &[T], cols: usize) {
         &Block { cells, cols, first_row: 0, walls: &Walls::NONE },
         course,
         |course, swept| {
-            assert_eq!(swept.margin + 1, need, "to {goal} on {:?}", course.vectors);
+            assert_eq!(swept.spare + 1, need, "to {goal} on {:?}", course.vectors);
             assert!(!swept.out_of_range);
         },
     );

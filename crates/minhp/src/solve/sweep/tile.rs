@@ -20,7 +20,7 @@ impl<'a> Block<'a, i32> {
     }
 }
 
-/// A rectangle of a block, with the margins around it.
+/// A rectangle of a block, with the spares around it.
 pub(super) struct Tile<'a, T> {
     pub(super) block: &'a Block<'a, T>,
     /// The index of its top left cell.
@@ -29,9 +29,9 @@ pub(super) struct Tile<'a, T> {
     pub(super) corner: Pos,
     /// Whether its rows are the level's columns.
     pub(super) is_flipped: bool,
-    /// Goes in as the margins below the tile, comes out as those of its top row.
+    /// Goes in as the spares below the tile, comes out as those of its top row.
     pub(super) below: &'a mut [i64],
-    /// Goes in as the margins right of the tile, comes out as those of its left column.
+    /// Goes in as the spares right of the tile, comes out as those of its left column.
     pub(super) right: &'a mut [i64],
     pub(super) cost: i64,
     pub(super) headroom: i64,
@@ -65,10 +65,10 @@ impl<'a, T> Tile<'a, T> {
         }
     }
 
-    /// Whether every room of the tile is sure to have a margin, so that a step
+    /// Whether every room of the tile is sure to have a spare, so that a step
     /// need not look for walls, dead ends or the cap.
     pub(super) fn is_open(&self) -> bool {
-        let has_exit = |edge: &[i64]| edge.last().is_some_and(|&margin| margin <= self.headroom);
+        let has_exit = |edge: &[i64]| edge.last().is_some_and(|&spare| spare <= self.headroom);
         !self.block.walls.any
             && self.headroom == crate::level::rules::UNCAPPED
             && (has_exit(self.below) || has_exit(self.right))

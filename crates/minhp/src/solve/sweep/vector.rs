@@ -1,6 +1,6 @@
 //! The vector kernel, written once over the width and the type of its lanes.
 //!
-//! Along a row each margin waits for the one before it, so lanes go across rows.
+//! Along a row each spare waits for the one before it, so lanes go across rows.
 //! A *strip* gives each lane a few neighbouring rows. In a *step*, every lane does
 //! four columns of its rows, one step behind the lane below it:
 //!
@@ -16,10 +16,10 @@
 //! A vector of rooms takes two shuffles to load, a min, a max and a subtraction:
 //!
 //! ```text
-//!   margin = max(min(right, below), value) - value
+//!   spare = max(min(right, below), value) - value
 //! ```
 //!
-//! With margins below 2^31 that is exact as a `u32`, so the or of all results
+//! With spares below 2^31 that is exact as a `u32`, so the or of all results
 //! shows whether any left the range of integer lanes. The tile is then left as it
 //! was, for wider lanes.
 
@@ -94,7 +94,7 @@ pub(super) fn sweep<S: Simd, V: Lanes<S>, T: Cell, const RULES: u8, const TURNS:
     true
 }
 
-/// Returns false if a margin or a cell did not fit its lane.
+/// Returns false if a spare or a cell did not fit its lane.
 #[inline(always)]
 fn sweep_strip<S: Simd, V: Lanes<S>, T: Cell, const RULES: u8, const TURNS: bool>(
     simd: S,
@@ -123,15 +123,15 @@ fn sweep_strip<S: Simd, V: Lanes<S>, T: Cell, const RULES: u8, const TURNS: bool
     let numbers = V::from_fn(simd, |lane| (lane as i32).into());
     let is_lowest = numbers.simd_eq(splat(lanes - 1));
     let mut group = numbers.simd_lt(splat(lanes)).select(numbers - splat(lanes - 1), splat(groups));
-    let (mut margins, mut seen) = ([splat(0); GROUP], splat(0));
+    let (mut spares, mut seen) = ([splat(0); GROUP], splat(0));
     let mut lost = i64x2::splat(simd, 0);
     let mut turns = turns.chunks_exact_mut(V::LEN * GROUP / 8);
 
     for col in (0..groups + lanes - 1).rev().map(|step| step * GROUP) {
         // `col` is the top lane's first column, and the lowest lane is `lag` further left.
         let edge = &mut edges.below[PADDING + col - lag..][..lag + GROUP];
-        for (margin, &below) in margins.iter_mut().zip(&edge[..GROUP]) {
-            *margin = is_lowest.select(V::splat(simd, below), margin.rotate_elements_left::<1>());
+        for (spare, &below) in spares.iter_mut().zip(&edge[..GROUP]) {
+            *spare = is_lowest.select(V::splat(simd, below), spare.rotate_elements_left::<1>());
         }
         let is_inside = group.simd_ge(splat(0)) & group.simd_lt(splat(groups));
         let (mut first, mut seen_now) = (depth * stride + col, splat(0));
@@ -143,24 +143,24 @@ fn sweep_strip<S: Simd, V: Lanes<S>, T: Cell, const RULES: u8, const TURNS: bool
             for asker in 0..askers {
                 prefetch(cells, first.wrapping_add(ahead).wrapping_add(asker * pitch));
             }
-            let (mut margin, mut bits) = (*right, 0);
+            let (mut spare, mut bits) = (*right, 0);
             for nth in (0..GROUP).rev() {
                 if TURNS {
-                    bits |= rule.goes_right(margin, margins[nth]) << (nth * V::LEN);
+                    bits |= rule.goes_right(spare, spares[nth]) << (nth * V::LEN);
                 }
-                let (after, value) = (margin.min(margins[nth]), V::from_cells(values[nth]));
-                margin = rule.before::<S, T, RULES>(after, value, &mut seen_now);
-                margins[nth] = margin;
+                let (after, value) = (spare.min(spares[nth]), V::from_cells(values[nth]));
+                spare = rule.before::<S, T, RULES>(after, value, &mut seen_now);
+                spares[nth] = spare;
             }
-            *right = is_inside.select(margin, *right);
+            *right = is_inside.select(spare, *right);
             if TURNS && let Some(turns) = turns.next() {
                 turns.copy_from_slice(&bits.to_le_bytes()[..V::LEN * GROUP / 8]);
             }
         }
         seen = is_inside.select(seen_now, splat(0)).note(seen);
         group += splat(1);
-        for (above, margin) in edge[lag..].iter_mut().zip(margins) {
-            *above = margin[0];
+        for (above, spare) in edge[lag..].iter_mut().zip(spares) {
+            *above = spare[0];
         }
     }
 
@@ -185,7 +185,7 @@ impl<V> Rule<V> {
     where
         V: Lanes<S>,
     {
-        // No margin in a lane is above this and yet stands for itself.
+        // No spare in a lane is above this and yet stands for itself.
         let headroom = (tile.headroom + tile.cost).min(2 * V::Element::LIMIT - 2);
         let splat = |value| V::splat(simd, Lane::from_wide(value));
         Self {
@@ -209,17 +209,17 @@ impl<V> Rule<V> {
         V: Lanes<S>,
     {
         let splat = |lane| V::splat(after.token(), lane);
-        let margin = after.max(value) - if RULES == PLAIN { value } else { value - self.cost };
+        let spare = after.max(value) - if RULES == PLAIN { value } else { value - self.cost };
         if RULES == OBSTACLES {
             let is_shut = value.simd_eq(splat(WALL.into())) | after.simd_gt(self.headroom);
-            *seen = is_shut.select(splat(0.into()), margin).note(*seen);
-            return is_shut.select(splat(Lane::NEVER), margin);
+            *seen = is_shut.select(splat(0.into()), spare).note(*seen);
+            return is_shut.select(splat(Lane::NEVER), spare);
         }
         // Narrower cells add less than 2^29 in a tile.
         if size_of::<T>() >= 4 {
-            *seen = margin.note(*seen);
+            *seen = spare.note(*seen);
         }
-        margin
+        spare
     }
 }
 

@@ -1,22 +1,22 @@
 //! What the searches from the goals backwards find.
 
-use crate::level::rules::margin_before;
+use crate::level::rules::spare_before;
 use crate::{Level, Move};
 
-/// No margin is below this, so nothing ever lowers a wall.
+/// No spare is below this, so nothing ever lowers a wall.
 pub(crate) const WALL: i64 = -1;
 
 /// How much of a search is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wanted {
-    /// The start's margin. Elsewhere a margin may be too high, but is enough.
+    /// The start's spare. Elsewhere a spare may be too high, but is enough.
     Start,
-    /// Every margin, and the first moves.
+    /// Every spare, and the first moves.
     Table,
 }
 
-pub(crate) struct Margins {
-    /// For each node, the margin it takes to go on from there.
+pub(crate) struct Spares {
+    /// For each node, the spare it takes to go on from there.
     pub(crate) after: Vec<i64>,
     /// Empty unless a table is wanted.
     pub(crate) first_moves: Vec<Option<Move>>,
@@ -24,15 +24,15 @@ pub(crate) struct Margins {
     pub(crate) may_loop: bool,
 }
 
-impl Margins {
-    /// The starting margin that a walk from a room needs, which may be above the cap.
+impl Spares {
+    /// The starting spare that a walk from a room needs, which may be above the cap.
     #[inline]
     pub(crate) fn needed_from(&self, level: &Level, room: usize) -> i64 {
         let value = level.grid.cells[room].into();
-        margin_before(self.on_entering(level, room, room), value, level.rules.headroom())
+        spare_before(self.on_entering(level, room, room), value, level.rules.headroom())
     }
 
-    /// The margin that entering a node must leave, before its room refills.
+    /// The spare that entering a node must leave, before its room refills.
     #[inline]
     pub(crate) fn on_entering(&self, level: &Level, node: usize, room: usize) -> i64 {
         let after = self.after[node];
