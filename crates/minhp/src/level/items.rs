@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Level;
+
 /// What it takes to open a door. The default is one key, which is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -55,7 +57,9 @@ impl Items {
         self.all.push(item);
         for room in rooms {
             let here = self.by_room.entry(room).or_default();
-            here.extend((here.last() != Some(&number)).then_some(number));
+            if here.last() != Some(&number) {
+                here.push(number);
+            }
             self.has_pickups |= matches!(item, Item::Pickup(_));
             self.has_doors |= matches!(item, Item::Door(..));
         }
@@ -71,7 +75,9 @@ impl Items {
     /// How many rooms each item covers.
     pub(crate) fn sizes(&self) -> Vec<usize> {
         let mut sizes = vec![0; self.all.len()];
-        self.by_room.values().flatten().for_each(|&number| sizes[number] += 1);
+        for &number in self.by_room.values().flatten() {
+            sizes[number] += 1;
+        }
         sizes
     }
 
@@ -84,5 +90,18 @@ impl Items {
     #[inline]
     pub(crate) fn is_door(&self, room: usize) -> bool {
         self.has_doors && self.in_room(room).any(|(_, item)| matches!(item, Item::Door(..)))
+    }
+}
+
+impl Level {
+    /// The items of a room, with their numbers. A one-time value of the grid comes first, as a
+    /// pickup whose number lies beyond those of [`Items::all`].
+    #[inline]
+    pub(crate) fn contents(&self, room: usize) -> impl Iterator<Item = (usize, Item)> {
+        let of_the_grid = match self.split(room) {
+            (_, 0) => None,
+            (_, once) => Some((self.items.all.len() + room, Item::Pickup(once))),
+        };
+        of_the_grid.into_iter().chain(self.items.in_room(room))
     }
 }

@@ -183,12 +183,6 @@ impl Rules {
         }
     }
 
-    /// The entry rule: the health after a room and its move add up to `change`.
-    #[inline]
-    pub(crate) fn enter(&self, health: i64, change: i64) -> i64 {
-        health.saturating_add(change).min(self.cap.unwrap_or(i64::MAX))
-    }
-
     /// The cap as a spare.
     #[inline]
     pub(crate) fn headroom(&self) -> i64 {
@@ -200,13 +194,6 @@ impl Rules {
     pub(crate) fn health(&self, spare: i64) -> Option<i64> {
         (spare <= self.headroom()).then(|| spare + self.floor)
     }
-}
-
-/// The entry rule backwards: the least spare before `change` that leaves
-/// `after`, in a level whose cap is `headroom`.
-#[inline]
-pub(crate) fn spare_before(after: i64, change: i64, headroom: i64) -> i64 {
-    if after > headroom { NEVER } else { (after - change).max(0) }
 }
 
 pub(crate) fn named_ends(start: Pos, goals: &[Pos]) -> impl Iterator<Item = (&str, Pos)> {

@@ -1,6 +1,6 @@
 //! What the searches from the goals backwards find.
 
-use crate::level::rules::spare_before;
+use crate::walk::enter::{spare_before, spare_on_arrival};
 use crate::{Level, Move};
 
 /// No spare is below this, so nothing ever lowers a wall.
@@ -35,7 +35,6 @@ impl Spares {
     /// The spare that entering a node must leave, before its room refills.
     #[inline]
     pub(crate) fn on_entering(&self, level: &Level, node: usize, room: usize) -> i64 {
-        let after = self.after[node];
-        if level.refills(room) && after <= level.rules.headroom() { 0 } else { after }
+        spare_on_arrival(self.after[node], level.refills(room), level.rules.headroom())
     }
 }

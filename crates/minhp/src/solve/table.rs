@@ -1,7 +1,8 @@
 //! The need from every room.
 
 use super::spares::Spares;
-use crate::level::rules::{NEVER, spare_before};
+use crate::level::rules::NEVER;
+use crate::walk::enter::spare_before;
 use crate::{Error, Level, Move, Pos, memory};
 
 /// A health for each room: the need if the walk started there, or the most with which it

@@ -1,14 +1,14 @@
 //! Loops that gain health.
 
+use super::enter::{Entry, spare_after, spare_before};
 use crate::Level;
-use crate::level::rules::spare_before;
 use crate::space::{Hop, Space};
 
-/// What going round a loop does: it takes a spare of `entry` to `min(limit, spare + gain)`.
+/// What going round a loop does: it takes a spare of at least `need` to `min(limit, spare + gain)`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Lap {
     /// The spare it takes to survive a lap.
-    pub(super) entry: i64,
+    pub(super) need: i64,
     /// The spare that enough laps end with.
     pub(super) limit: i64,
     pub(super) gain: i64,
@@ -25,9 +25,9 @@ impl Lap {
         if gain <= 0 {
             return None;
         }
-        let entry = changes.clone().rfold(0, |after, change| spare_before(after, change, headroom));
-        let limit = changes.fold(headroom, |spare, change| (spare + change).min(headroom));
-        (entry <= limit).then_some(Self { entry, limit, gain })
+        let need = changes.clone().rfold(0, |after, change| spare_before(after, change, headroom));
+        let limit = changes.fold(headroom, |spare, change| spare_after(spare, change, headroom));
+        (need <= limit).then_some(Self { need, limit, gain })
     }
 
     /// The loop of taking a hop back and making it again.
@@ -38,18 +38,19 @@ impl Lap {
         from: usize,
         hop: Hop,
     ) -> Option<Self> {
-        let rooms = [space.room(from), space.room(hop.node as usize)];
-        let changes = rooms.map(|room| i64::from(level.split(room).0) - i64::from(hop.cost));
-        Self::of(changes.into_iter(), level.rules.headroom()).filter(|_| {
-            space.can_undo(from, hop.step, hop.node as usize)
-                && !rooms.iter().any(|&room| level.refills(room))
-                && !level.is_goal_node(space, hop.node as usize)
-        })
+        let to = hop.node as usize;
+        let entries =
+            [from, to].map(|node| Entry::without_pickups(level, space.room(node), hop.cost));
+        let lap = Self::of(entries.iter().map(|entry| entry.change), level.rules.headroom())?;
+        let can_repeat = space.can_undo(from, hop.step, to)
+            && !entries.iter().any(|entry| entry.refills)
+            && !level.is_goal_node(space, to);
+        can_repeat.then_some(lap)
     }
 
     /// The spare after as many laps as help.
     #[inline]
     pub(crate) fn heal(self, spare: i64) -> i64 {
-        if spare >= self.entry { spare.max(self.limit) } else { spare }
+        if spare >= self.need { spare.max(self.limit) } else { spare }
     }
 }

@@ -1,5 +1,6 @@
 //! What happens to the walker on a route.
 
+pub(crate) mod enter;
 mod inventory;
 mod lap;
 pub(crate) mod plan;

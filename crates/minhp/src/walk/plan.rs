@@ -6,9 +6,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::inventory::Inventory;
+use super::enter::{Entry, enter};
+use super::inventory::FullInventory;
 use super::{Lap, tidy};
-use crate::level::rules::{NEVER, spare_before};
+use crate::level::rules::NEVER;
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Answer, Error, Level, Route, memory};
 
@@ -33,11 +34,11 @@ impl Part {
 
 pub(crate) type Plan = Vec<Part>;
 
-/// The start of a plan, or what one of its parts does.
-pub(super) struct Entry {
+/// What the start of a plan does, or one of its parts.
+pub(super) struct Effect {
     pub(super) node: u32,
-    change: i64,
-    refills: bool,
+    pub(super) entry: Entry,
+    /// The laps that can follow the entry.
     pub(super) lap: Option<Lap>,
 }
 
@@ -52,38 +53,34 @@ impl<'a> Judge<'a> {
         Ok(Self { level, space: level.any_space()? })
     }
 
-    /// The entries from the start to the first goal. `None` if the plan is blocked
-    /// or stops short.
-    pub(super) fn entries<'p>(
+    /// The effects from the start to the first goal. `None` if the plan is blocked or stops short.
+    pub(super) fn effects<'p>(
         &self,
         plan: impl IntoIterator<Item = &'p Part>,
-    ) -> Option<Vec<Entry>> {
-        let (level, space, mut inventory) = (self.level, &self.space, Inventory::new(self.level));
+    ) -> Option<Vec<Effect>> {
+        let (level, space) = (self.level, &self.space);
+        let mut inventory = FullInventory::new(level);
         let mut node = level.start_node();
-        let change = inventory.enter(node, |_, _, _, _| {}).ok()?;
-        let mut entries =
-            vec![Entry { node: node as u32, change, refills: level.refills(node), lap: None }];
+        let entry = enter(level, node, 0, &mut inventory).ok()?;
+        let mut effects = vec![Effect { node: node as u32, entry, lap: None }];
         let mut parts = plan.into_iter();
         while !level.is_goal_node(space, node) {
-            entries.push(match *parts.next()? {
+            let (entry, lap) = match *parts.next()? {
                 Part::Hop(hop) => {
                     let (from, hop) = (node, self.made_here(node, hop)?);
                     node = hop.node as usize;
-                    let room = space.room(node);
-                    let change = inventory.enter(room, |_, _, _, _| {}).ok()? - i64::from(hop.cost);
-                    let lap = Lap::back_and_forth(level, space, from, hop);
-                    let lap = lap.filter(|_| {
-                        inventory.is_spent(room) && inventory.is_spent(space.room(from))
-                    });
-                    Entry { node: hop.node, change, refills: level.refills(room), lap }
+                    let entry = enter(level, space.room(node), hop.cost, &mut inventory).ok()?;
+                    let is_emptied = |node| inventory.has_emptied(level, space.room(node));
+                    match Lap::back_and_forth(level, space, from, hop) {
+                        Some(lap) if is_emptied(node) && is_emptied(from) => (entry, Some(lap)),
+                        _ => (entry, None),
+                    }
                 }
-                Part::Loop(ref hops) => {
-                    let lap = self.lap(node, hops, &inventory);
-                    Entry { node: node as u32, change: 0, refills: false, lap }
-                }
-            });
+                Part::Loop(ref hops) => (Entry::new(0, 0, false), self.lap(node, hops, &inventory)),
+            };
+            effects.push(Effect { node: node as u32, entry, lap });
         }
-        Some(entries)
+        Some(effects)
     }
 
     /// A hop as this level has it, for a plan may come from a simpler one.
@@ -92,85 +89,90 @@ impl<'a> Judge<'a> {
     }
 
     /// A loop counts only if every lap does the same.
-    fn lap(&self, first: usize, hops: &[Hop], inventory: &Inventory<'_>) -> Option<Lap> {
-        let (mut node, mut changes) = (first, Vec::new());
+    fn lap(&self, first: usize, hops: &[Hop], inventory: &FullInventory) -> Option<Lap> {
+        let (level, mut node) = (self.level, first);
+        let mut changes = Vec::new();
         for &hop in hops {
             let hop = self.made_here(node, hop)?;
             node = hop.node as usize;
             let room = self.space.room(node);
-            if !inventory.is_spent(room)
-                || self.level.refills(room)
-                || self.level.is_goal_node(&self.space, node)
+            let entry = Entry::without_pickups(level, room, hop.cost);
+            if entry.refills
+                || !inventory.has_emptied(level, room)
+                || level.is_goal_node(&self.space, node)
             {
                 return None;
             }
-            changes.push(i64::from(self.level.split(room).0) - i64::from(hop.cost));
+            changes.push(entry.change);
         }
-        Lap::of(changes.into_iter(), self.level.rules.headroom()).filter(|_| node == first)
+        if node == first { Lap::of(changes.into_iter(), level.rules.headroom()) } else { None }
     }
 
-    /// Works backwards to the spare that the entries need. Shows `leaving` the
-    /// spare it takes to go on from each.
-    fn work_back(&self, entries: &[Entry], mut leaving: impl FnMut(i64)) -> i64 {
+    /// Works backwards to the spare that the effects need. Shows `leaving` the spare that it
+    /// takes to go on from each.
+    pub(super) fn work_back(&self, effects: &[Effect], mut leaving: impl FnMut(i64)) -> i64 {
         let headroom = self.level.rules.headroom();
-        entries.iter().rev().fold(0, |after, entry| {
+        effects.iter().rfold(0, |after, effect| {
             leaving(after);
-            let after = match entry.lap {
-                _ if entry.refills && after <= headroom => 0,
-                Some(lap) if after <= lap.limit => after.min(lap.entry),
+            let before_laps = match effect.lap {
+                Some(lap) if after <= lap.limit => after.min(lap.need),
                 _ => after,
             };
-            spare_before(after, entry.change, headroom)
+            effect.entry.spare_before(before_laps, headroom)
         })
     }
 
     /// The least starting spare with which a plan arrives, or [`NEVER`].
     pub(crate) fn spare<'p>(&self, plan: impl IntoIterator<Item = &'p Part>) -> i64 {
-        let spare = self.entries(plan).map(|entries| self.work_back(&entries, |_| {}));
-        spare.filter(|&spare| spare <= self.level.rules.headroom()).unwrap_or(NEVER)
+        let spare = self.effects(plan).map_or(NEVER, |effects| self.work_back(&effects, |_| {}));
+        if spare <= self.level.rules.headroom() { spare } else { NEVER }
     }
 
     /// The answer that a plan proves to be enough, taken as exact. `None` if the
     /// plan does not arrive.
     pub(crate) fn answer(&self, mut plan: Plan) -> Result<Option<Answer>, Error> {
-        // A list of entries may double as it grows, and there are two at a time.
-        memory::check(plan.len(), 4 * size_of::<Entry>())?;
+        // A list of effects may double as it grows, and there are two at a time.
+        memory::check(plan.len(), 4 * size_of::<Effect>())?;
         tidy::cut_detours(self, &mut plan);
-        let Some(entries) = self.entries(&plan) else { return Ok(None) };
-        let mut leaving = Vec::with_capacity(entries.len());
-        let needed = self.work_back(&entries, |spare| leaving.push(spare));
+        let Some(effects) = self.effects(&plan) else { return Ok(None) };
+        let mut leaving = Vec::with_capacity(effects.len());
+        let needed = self.work_back(&effects, |spare| leaving.push(spare));
         leaving.reverse();
         let Some(need) = self.level.rules.health(needed) else { return Ok(None) };
-        let route = self.write_laps(&plan, &entries, needed, &leaving)?;
+        let route = self.write_laps(&plan, &effects, needed, &leaving)?;
         Ok(Some(Answer {
-            loops: self.needs_more_without_loops(&plan, entries, needed),
+            loops: self.needs_more_without_loops(&plan, effects, needed),
             ..Answer::exact(need, Some(route))
         }))
     }
 
+    /// The route of a plan, with just the laps that give the spare wanted on `leaving` each part.
     fn write_laps(
         &self,
         plan: &Plan,
-        entries: &[Entry],
-        mut spare: i64,
+        effects: &[Effect],
+        starting_spare: i64,
         leaving: &[i64],
     ) -> Result<Route, Error> {
-        let (mut route, headroom) = (Route::default(), self.level.rules.headroom());
+        let headroom = self.level.rules.headroom();
         let step = |&hop: &Hop| self.level.step_of(&self.space, hop);
+        let mut route = Route::default();
         route.reserve(plan.len())?;
-        for ((entry, &wanted), nth) in entries.iter().zip(leaving).zip(0_usize..) {
-            spare = if entry.refills { headroom } else { (spare + entry.change).min(headroom) };
-            let Some(part) = nth.checked_sub(1).map(|nth| &plan[nth]) else { continue };
+        let mut spare = effects[0].entry.spare_after(starting_spare, headroom);
+        for ((part, effect), &wanted) in plan.iter().zip(&effects[1..]).zip(&leaving[1..]) {
+            spare = effect.entry.spare_after(spare, headroom);
             if let Part::Hop(hop) = part {
                 route.push(step(hop));
             }
-            if let Some(lap) = entry.lap.filter(|_| spare < wanted) {
+            if let Some(lap) = effect.lap
+                && spare < wanted
+            {
                 let laps = (wanted - spare).unsigned_abs().div_ceil(lap.gain.unsigned_abs());
                 match part {
-                    Part::Hop(hop) => route.push_laps(
-                        [Hop { step: hop.step.reversed(), ..*hop }, *hop].iter().map(step),
-                        laps,
-                    ),
+                    Part::Hop(hop) => {
+                        let back = Hop { step: hop.step.reversed(), ..*hop };
+                        route.push_laps([step(&back), step(hop)], laps);
+                    }
                     Part::Loop(hops) => route.push_laps(hops.iter().map(step), laps),
                 }
                 spare = (spare + laps.cast_signed() * lap.gain).min(lap.limit);
@@ -180,27 +182,26 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether the plan would need more if each room and each link healed only once.
-    fn needs_more_without_loops(&self, plan: &Plan, mut entries: Vec<Entry>, needed: i64) -> bool {
+    fn needs_more_without_loops(&self, plan: &Plan, mut effects: Vec<Effect>, needed: i64) -> bool {
         // Rolling down one hill twice, on the way to a charger and back, is no healing loop.
-        let has_laps = entries.iter().any(|entry| entry.lap.is_some())
-            || !entries.iter().any(|entry| entry.refills);
-        let (mut rooms, mut links, mut from) = (FxHashSet::default(), FxHashSet::default(), 0);
-        for (entry, part) in entries.iter_mut().zip([None].into_iter().chain(plan.iter().map(Some)))
-        {
-            let room = self.space.room(entry.node as usize);
+        let links_heal_once = effects.iter().any(|effect| effect.lap.is_some())
+            || !effects.iter().any(|effect| effect.entry.refills);
+        let mut from = self.level.start_node();
+        let mut healing_rooms = FxHashSet::from_iter([from]);
+        let mut healing_links = FxHashSet::default();
+        for (part, effect) in plan.iter().zip(&mut effects[1..]) {
+            effect.lap = None;
+            let Part::Hop(hop) = part else { continue };
+            let room = self.space.room(effect.node as usize);
             let value = self.level.split(room).0;
-            if value > 0 && !matches!(part, Some(Part::Loop(_))) && !rooms.insert(room) {
-                entry.change -= i64::from(value);
+            if value > 0 && !healing_rooms.insert(room) {
+                effect.entry.change -= i64::from(value);
             }
-            if let Some(Part::Hop(hop)) = part
-                && hop.cost < 0
-                && has_laps
-                && !links.insert((from, room))
-            {
-                entry.change += i64::from(hop.cost);
+            if links_heal_once && hop.cost < 0 && !healing_links.insert((from, room)) {
+                effect.entry.change += i64::from(hop.cost);
             }
-            (entry.lap, from) = (None, room);
+            from = room;
         }
-        self.work_back(&entries, |_| {}) > needed
+        self.work_back(&effects, |_| {}) > needed
     }
 }

@@ -1,6 +1,7 @@
 //! The entry rule in a loop: the judge of every route.
 
-use super::inventory::Inventory;
+use super::enter::{Entry, Inventory, KeyChange, ShutDoor, enter, spare_after};
+use super::inventory::FullInventory;
 use super::report::MAX_VISITS;
 use super::{KeyEvent, Outcome, Visit, Walk};
 use crate::space::{AnySpace, Hop, Space};
@@ -9,7 +10,7 @@ use crate::{Error, Level, Obstacle, Route, Step, memory};
 struct Walker<'a> {
     level: &'a Level,
     space: AnySpace<'a>,
-    inventory: Inventory<'a>,
+    inventory: FullInventory,
     node: usize,
     walk: Walk,
     /// Whether to skip laps. Shorter routes are walked whole, for their path.
@@ -22,38 +23,52 @@ impl Walker<'_> {
         Outcome::Blocked
     }
 
-    /// Enters the start, or else the room that a step leads to.
+    fn block_at_door(&mut self, step: Option<Step>, door: &ShutDoor) -> Outcome {
+        let key = self.level.items.key_names[door.name].clone();
+        let held = self.inventory.held(door.name);
+        self.block(step, Obstacle::Door { key, count: door.count, held })
+    }
+
+    /// Enters the start, or else the room that a step leads to. An `Err` ends the walk.
     fn enter(&mut self, by: Option<(Step, Hop)>) -> Result<(), Outcome> {
         let (level, last) = (self.level, self.walk.last);
-        let node = by.map_or(self.node, |(_, hop)| hop.node as usize);
+        let (node, cost, step) = match by {
+            Some((_, hop)) => (hop.node as usize, hop.cost, last.step.saturating_add(1)),
+            None => (self.node, 0, 0),
+        };
         let room = self.space.room(node);
-        let (pos, step) = (level.grid.pos(room), last.step.saturating_add(by.is_some().into()));
-        let change = self.inventory.enter(room, |name, kind, count, held| {
+        let entry = enter(level, room, cost, &mut self.inventory)
+            .map_err(|door| self.block_at_door(by.map(|(step, _)| step), &door))?;
+        let (walk, pos) = (&mut self.walk, level.grid.pos(room));
+        for KeyChange { name, kind, count, held } in self.inventory.key_changes.drain(..) {
             let key = level.items.key_names[name].clone();
-            self.walk.keys.push(KeyEvent { step, pos, key, kind, count, held });
-        });
-        let change = change.map_err(|door| self.block(by.map(|by| by.0), door))?;
-        let change = change - by.map_or(0, |by| by.1.cost.into());
-        let (mut health, total) =
-            (level.rules.enter(last.health, change), last.total.saturating_add(change));
-        let is_alive = health >= level.rules.floor;
-        if is_alive && level.refills(room) {
-            health = level.rules.cap.unwrap_or(health);
+            walk.keys.push(KeyEvent { step, pos, key, kind, count, held });
         }
-        let walk = &mut self.walk;
-        (self.node, walk.last) =
-            (node, Visit { step, pos, health, total, entered_by: by.map(|by| by.1.step) });
+        let health = entry.health_after(last.health, &level.rules);
+        let total = last.total.saturating_add(entry.change);
+        self.node = node;
+        walk.last = Visit { step, pos, health, total, entered_by: by.map(|(_, hop)| hop.step) };
         if step == 0 || health < walk.lowest.health {
             walk.lowest = walk.last;
         }
         if walk.visits.len() < MAX_VISITS {
             walk.visits.push(walk.last);
         }
-        match () {
-            () if !is_alive => Err(Outcome::Died),
-            () if level.is_goal(pos) => Err(Outcome::Arrived),
-            () => Ok(()),
+        if health < level.rules.floor {
+            Err(Outcome::Died)
+        } else if level.is_goal(pos) {
+            Err(Outcome::Arrived)
+        } else {
+            Ok(())
         }
+    }
+
+    fn follow(&mut self, route: &Route) -> Result<(), Outcome> {
+        if self.walk.last.health < self.level.rules.floor {
+            return Err(Outcome::Died);
+        }
+        self.enter(None)?;
+        route.steps().try_for_each(|(steps, laps)| self.stretch(steps, laps))
     }
 
     fn stretch(
@@ -85,20 +100,21 @@ impl Walker<'_> {
         let (level, last) = (self.level, &mut self.walk.last);
         let (mut node, mut gain, mut dip, mut limit) = (self.node, 0, 0, i64::MAX);
         let (mut length, mut refills) = (0_u64, false);
-        for hop in steps.map_while(|step| {
-            self.space.hop(node, step).ok().inspect(|hop| node = hop.node as usize)
-        }) {
-            let room = self.space.room(hop.node as usize);
-            let change = i64::from(level.split(room).0) - i64::from(hop.cost);
-            gain += i128::from(change);
+        for step in steps {
+            let Ok(hop) = self.space.hop(node, step) else { break };
+            node = hop.node as usize;
+            let entry = Entry::without_pickups(level, self.space.room(node), hop.cost);
+            gain += i128::from(entry.change);
             dip = dip.min(gain);
-            limit = level.rules.enter(limit, change);
-            (length, refills) = (length + 1, refills | level.refills(room));
+            limit = spare_after(limit, entry.change, level.rules.cap.unwrap_or(i64::MAX));
+            length += 1;
+            refills |= entry.refills;
         }
         let lap_total = gain;
         if refills {
             // Every lap is like the last.
-            (gain, limit) = (0, last.health);
+            gain = 0;
+            limit = last.health;
         }
         let spare = i128::from(last.health) - i128::from(level.rules.floor) + dip;
         let survived = if gain < 0 { (spare / -gain).max(0) } else { i128::MAX };
@@ -143,28 +159,22 @@ impl Level {
 
     fn walk(&self, health: i64, route: &Route, skips: bool) -> Result<Walk, Error> {
         let first = Visit { step: 0, pos: self.start, health, total: 0, entered_by: None };
-        let (mut visits, keys, blocked) = Default::default();
         let most_laps = if skips { 6 } else { u64::MAX };
         let walked = route
             .stretches()
-            .map(|(moves, laps)| laps.min(most_laps).saturating_mul(moves.len() as u64));
-        memory::reserve(
-            &mut visits,
-            walked.fold(1, u64::saturating_add).min(MAX_VISITS as u64) as usize,
-        )?;
+            .map(|(moves, laps)| laps.min(most_laps).saturating_mul(moves.len() as u64))
+            .fold(1, u64::saturating_add);
+        let mut visits = Vec::new();
+        memory::reserve(&mut visits, walked.min(MAX_VISITS as u64) as usize)?;
+        let outcome = Outcome::StoppedShort;
         let walk =
-            Walk { outcome: Outcome::Died, last: first, lowest: first, visits, keys, blocked };
-        let (space, inventory) = (self.any_space()?, Inventory::new(self));
+            Walk { outcome, last: first, lowest: first, visits, keys: Vec::new(), blocked: None };
+        let (space, inventory) = (self.any_space()?, FullInventory::new(self));
         let mut walker =
             Walker { level: self, space, inventory, node: self.start_node(), walk, skips };
-        let mut run = || {
-            if health < self.rules.floor {
-                return Err(Outcome::Died);
-            }
-            walker.enter(None)?;
-            route.steps().try_for_each(|(steps, laps)| walker.stretch(steps, laps))
-        };
-        walker.walk.outcome = run().err().unwrap_or(Outcome::StoppedShort);
+        if let Err(outcome) = walker.follow(route) {
+            walker.walk.outcome = outcome;
+        }
         Ok(walker.walk)
     }
 }

@@ -31,30 +31,33 @@ pub(super) fn cut_detours(judge: &Judge<'_>, plan: &mut Plan) {
 impl Hunt<'_, '_> {
     /// Cuts the first idle round trip that ends after `from` parts, and says where it began.
     fn cut_one(&mut self, plan: &mut Plan, from: usize) -> Option<usize> {
-        let entries = self.judge.entries(&*plan)?;
-        plan.truncate(entries.len() - 1);
+        let effects = self.judge.effects(&*plan)?;
+        plan.truncate(effects.len() - 1);
         // A longer plan could afford too few tries to be worth the memory.
-        self.steps_left =
-            self.steps_left.checked_sub(2 * plan.len()).filter(|_| plan.len() <= MAX_STEPS / 16)?;
+        if plan.len() > MAX_STEPS / 16 {
+            return None;
+        }
+        self.steps_left = self.steps_left.checked_sub(2 * plan.len())?;
         // When the walker was at each node, or one move back from it during laps.
         let mut visits: FxHashMap<u32, Vec<(usize, Option<Part>)>> = FxHashMap::default();
-        for (now, entry) in entries.iter().enumerate() {
-            let earlier = visits.entry(entry.node).or_default();
-            for (then, back) in earlier
-                .iter()
-                .filter(|(then, back)| now >= from && then + usize::from(back.is_some()) < now)
-            {
+        for (now, effect) in effects.iter().enumerate() {
+            let earlier = visits.entry(effect.node).or_default();
+            for (then, back) in &*earlier {
+                if now < from || then + usize::from(back.is_some()) >= now {
+                    continue;
+                }
                 self.steps_left = self.steps_left.checked_sub(plan.len())?;
                 let shorter = || plan[..*then].iter().chain(back).chain(&plan[now..]);
                 let needed = self.judge.spare(shorter());
                 if needed <= self.allowed {
-                    (*plan, self.allowed) = (shorter().cloned().collect(), needed);
+                    *plan = shorter().cloned().collect();
+                    self.allowed = needed;
                     return Some(*then);
                 }
             }
             earlier.push((now, None));
-            if let (Some(_), Some(Part::Hop(hop))) = (entry.lap, plan[..now].last()) {
-                let node = entries[now - 1].node;
+            if let (Some(_), Some(Part::Hop(hop))) = (effect.lap, plan[..now].last()) {
+                let node = effects[now - 1].node;
                 let back = Part::Hop(Hop { node, step: hop.step.reversed(), ..*hop });
                 visits.entry(node).or_default().push((now, Some(back)));
             }

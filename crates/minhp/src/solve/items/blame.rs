@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::labelling::Stage;
-use crate::level::rules::spare_before;
+use crate::walk::enter::spare_before;
 
 pub(super) enum Cheat {
     Monster(u32),

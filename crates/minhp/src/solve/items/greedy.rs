@@ -13,10 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::board::Board;
 use super::bounds::{Bounds, MAX_BYTES, Stopped};
 use super::sets::Sets;
-use crate::level::rules::spare_before;
 use crate::solve::locks::Purses;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;
+use crate::walk::enter::spare_before;
 use crate::walk::plan::{Part, Plan};
 use crate::{Error, memory};
 
