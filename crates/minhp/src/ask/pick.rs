@@ -6,7 +6,9 @@ use crate::solve::{
     Table, Tradeoff, dijkstra, flood, forward, items, path, rounds, sweep, textbook,
 };
 use crate::space::{Shape, Space, with_space};
-use crate::walk::plan::{Judge, Part, Plan};
+use crate::walk::finish;
+use crate::walk::judge::Judge;
+use crate::walk::plan::{Part, Plan};
 use crate::{
     Answer, Error, Level, Method, Moves, Once, Options, Reason, Rules, Step, Tiling, memory,
 };
@@ -221,7 +223,7 @@ impl Level {
         if !with_route && !spares.may_loop {
             return Ok(Some(Answer::exact(need, None)));
         }
-        let answer = Judge::new(self)?.answer(self.plan(space, spares, options)?)?;
+        let answer = finish::answer(&Judge::new(self)?, self.plan(space, spares, options)?)?;
         Ok(Some(answer.expect("the spares prove that a route exists")))
     }
 

@@ -1,7 +1,9 @@
 //! What happens to the walker on a route.
 
 pub(crate) mod enter;
+pub(crate) mod finish;
 mod inventory;
+pub(crate) mod judge;
 mod lap;
 pub(crate) mod plan;
 mod replay;

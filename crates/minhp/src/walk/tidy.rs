@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Judge, Part, Plan};
+use super::judge::Judge;
+use super::plan::{Part, Plan};
 use crate::space::Hop;
 
 /// How many steps may be replayed in the hunt for idle detours.

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use crate::level::rules::NEVER;
 use crate::solve::clock::Deadline;
-use crate::walk::plan::{Judge, Part, Plan};
+use crate::walk::finish;
+use crate::walk::judge::Judge;
+use crate::walk::plan::{Part, Plan};
 use crate::{Answer, Error, Level, Options};
 
 /// A few milliseconds, which make a small level exact even if less was asked.
@@ -137,7 +139,8 @@ impl<'a> Bounds<'a> {
         if !with_route && self.open().is_empty() && never_heals() {
             return Ok(Answer::exact(self.at_least + self.level.rules.floor, None));
         }
-        let best = self.best.map(|(_, plan)| self.judge.answer(plan)).transpose()?.flatten();
+        let best =
+            self.best.map(|(_, plan)| finish::answer(&self.judge, plan)).transpose()?.flatten();
         let at_least = self.level.rules.health(self.at_least);
         Ok(best.map_or(Answer::open(at_least), |best| Answer { at_least, ..best }))
     }
