@@ -17,50 +17,50 @@ pub(super) enum Cheat {
 
 /// What a stage does under the real rules.
 #[derive(Default)]
-struct Truth {
+struct RealStage {
     /// For each hop, the change and whether it refills.
     entries: Vec<(i64, bool)>,
     cheats: Vec<Cheat>,
 }
 
-fn truths(board: &Board<'_>, stages: &[Stage]) -> Vec<Truth> {
+fn replay(board: &Board<'_>, stages: &[Stage]) -> Vec<RealStage> {
     let nodes = |stages: &[Stage]| stages.iter().map(|stage| stage.node).collect();
-    // The stage in which each thing last acted.
+    // The stage in which each pickup last acted.
     let mut used = FxHashMap::default();
-    let mut truths = Vec::new();
+    let mut real_stages = Vec::new();
     for (now, stage) in stages.iter().enumerate() {
-        let mut truth = Truth::default();
+        let mut real = RealStage::default();
         for hop in &stage.hops {
             let site = board.site(hop.node);
             let mut change = i64::from(site.value) - i64::from(hop.cost);
-            for (thing, value) in board.things(hop.node) {
-                match used.get(&thing) {
+            for (pickup, value) in board.pickups(hop.node) {
+                match used.get(&pickup) {
                     None => {
                         change += value;
-                        truth.cheats.extend((value < 0).then_some(Cheat::Monster(thing)));
+                        real.cheats.extend((value < 0).then_some(Cheat::Monster(pickup)));
                     }
-                    Some(&then) if stage.potions.contains(&thing) => {
-                        truth.cheats.push(Cheat::Potion(
-                            thing,
+                    Some(&then) if stage.potions.contains(&pickup) => {
+                        real.cheats.push(Cheat::Potion(
+                            pickup,
                             hop.node,
                             nodes(&stages[then..=now]),
                         ));
                     }
                     Some(_) => continue,
                 }
-                used.insert(thing, now);
+                used.insert(pickup, now);
             }
-            truth.entries.push((change, site.refills));
+            real.entries.push((change, site.refills));
         }
         let lap = &stages[stage.repeats_after.map_or(now, |since| since + 1)..now];
         for part in lap {
-            truth.cheats.extend(
+            real.cheats.extend(
                 part.potions.iter().map(|&potion| Cheat::Potion(potion, part.node, nodes(lap))),
             );
         }
-        truths.push(truth);
+        real_stages.push(real);
     }
-    truths
+    real_stages
 }
 
 /// The cheats of a walk, in groups that are worth tracking together, the likeliest
@@ -72,11 +72,11 @@ pub(super) fn cheats(
     headroom: i64,
     is_real: impl Fn(&Stage) -> bool,
 ) -> [Vec<Cheat>; 2] {
-    let mut truths = truths(board, stages);
+    let mut real_stages = replay(board, stages);
     let first_new = stages.iter().position(|stage| !is_real(stage)).unwrap_or(0);
-    let window = shortfall(stages, &truths, headroom, first_new).unwrap_or(0..0);
+    let window = shortfall(stages, &real_stages, headroom, first_new).unwrap_or(0..0);
     let mut take = |range: std::ops::Range<usize>| {
-        truths[range].iter_mut().flat_map(|truth| std::mem::take(&mut truth.cheats)).collect()
+        real_stages[range].iter_mut().flat_map(|real| std::mem::take(&mut real.cheats)).collect()
     };
     [take(window), take(0..stages.len())]
 }
@@ -85,7 +85,7 @@ pub(super) fn cheats(
 /// first such that end at `focus` or later, and as few as can be.
 fn shortfall(
     stages: &[Stage],
-    truths: &[Truth],
+    real_stages: &[RealStage],
     headroom: i64,
     focus: usize,
 ) -> Option<std::ops::Range<usize>> {
@@ -97,10 +97,10 @@ fn shortfall(
         let mut needed = 0;
         let first = (1..=end).rev().find(|&now| {
             let before = stages[now - 1].spare;
-            if stages[now].repeats_after.is_some() && truths[now].cheats.is_empty() {
+            if stages[now].repeats_after.is_some() && real_stages[now].cheats.is_empty() {
                 needed = needed.min(before);
             }
-            for &(change, refills) in truths[now].entries.iter().rev() {
+            for &(change, refills) in real_stages[now].entries.iter().rev() {
                 needed = spare_before(
                     if refills && needed <= headroom { 0 } else { needed },
                     change,

@@ -1,6 +1,6 @@
 //! A level laid out for searching: each node with its moves and what lies there.
 //!
-//! A *thing* is a potion or a monster: a pickup, or a one-time value of the grid.
+//! A *pickup* is a potion or a monster: a pickup, or a one-time value of the grid.
 
 use crate::level::items::Item;
 use crate::space::{AnySpace, Hop, Space};
@@ -11,7 +11,7 @@ pub(super) struct Site {
     /// What acts on every entry.
     pub(super) value: i32,
     first_hop: u32,
-    first_thing: u32,
+    first_pickup: u32,
     pub(super) is_goal: bool,
     pub(super) refills: bool,
     /// Whether a key or a door is here.
@@ -36,8 +36,8 @@ pub(super) struct Board<'a> {
     /// One for each node, and one to end the lists.
     sites: Vec<Site>,
     hops: Vec<Hop>,
-    things: Vec<u32>,
-    /// The value of each thing.
+    pickups: Vec<u32>,
+    /// The value of each pickup.
     pub(super) values: Vec<i32>,
     /// Whether some move gains every time.
     pub(super) heals: bool,
@@ -46,7 +46,7 @@ pub(super) struct Board<'a> {
 impl<'a> Board<'a> {
     pub(super) fn new(level: &'a Level) -> Result<Self, Error> {
         let space = level.any_space()?;
-        let (mut sites, mut hops, mut things) =
+        let (mut sites, mut hops, mut pickups) =
             (memory::filled(Site::default(), space.node_count() + 1)?, Vec::new(), Vec::new());
         level.goal_nodes(&space).into_iter().for_each(|goal| sites[goal].is_goal = true);
         let pickup = |item: &Item| if let Item::Pickup(value) = *item { value } else { 0 };
@@ -62,16 +62,16 @@ impl<'a> Board<'a> {
             }
             onward.drain(..).try_for_each(|hop| memory::push(&mut hops, hop))?;
             if room == node && once != 0 {
-                memory::push(&mut things, values.len() as u32)?;
+                memory::push(&mut pickups, values.len() as u32)?;
                 memory::push(&mut values, once)?;
             } else if once != 0 {
                 // A twin shares its room's.
-                let own = things[sites[room].first_thing as usize];
-                memory::push(&mut things, own)?;
+                let own = pickups[sites[room].first_pickup as usize];
+                memory::push(&mut pickups, own)?;
             }
             for (number, item) in level.items.in_room(room) {
                 match item {
-                    Item::Pickup(_) => memory::push(&mut things, number as u32)?,
+                    Item::Pickup(_) => memory::push(&mut pickups, number as u32)?,
                     Item::Key(_) | Item::Door(..) => sites[node].has_lock = level.items.has_doors,
                 }
             }
@@ -81,14 +81,14 @@ impl<'a> Board<'a> {
                 )
             };
             sites[node + 1].first_hop = hops.len().try_into().map_err(too_large)?;
-            sites[node + 1].first_thing = things.len().try_into().map_err(too_large)?;
+            sites[node + 1].first_pickup = pickups.len().try_into().map_err(too_large)?;
         }
         for hop in &hops {
             let site = &mut sites[hop.node as usize];
             site.heals |= site.value > hop.cost;
         }
         let (heals, headroom) = (sites.iter().any(|site| site.heals), level.rules.headroom());
-        Ok(Self { level, space, headroom, sites, hops, things, values, heals })
+        Ok(Self { level, space, headroom, sites, hops, pickups, values, heals })
     }
 
     pub(super) fn node_count(&self) -> usize {
@@ -106,16 +106,16 @@ impl<'a> Board<'a> {
         &self.hops[self.site(node).first_hop as usize..self.site(node + 1).first_hop as usize]
     }
 
-    /// The things at a node, with their values.
+    /// The pickups at a node, with their values.
     #[inline]
-    pub(super) fn things(&self, node: u32) -> impl Iterator<Item = (u32, i64)> {
-        let things = &self.things
-            [self.site(node).first_thing as usize..self.site(node + 1).first_thing as usize];
-        things.iter().map(|&thing| (thing, self.values[thing as usize].into()))
+    pub(super) fn pickups(&self, node: u32) -> impl Iterator<Item = (u32, i64)> {
+        let pickups = &self.pickups
+            [self.site(node).first_pickup as usize..self.site(node + 1).first_pickup as usize];
+        pickups.iter().map(|&pickup| (pickup, self.values[pickup as usize].into()))
     }
 
     pub(super) fn has_potion(&self, node: u32) -> bool {
-        self.things(node).any(|(_, value)| value > 0)
+        self.pickups(node).any(|(_, value)| value > 0)
     }
 
     /// The free move into the start.

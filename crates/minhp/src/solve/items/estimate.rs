@@ -24,7 +24,7 @@ pub(super) struct Estimate {
     pub(super) names: usize,
     /// The cost of the cheapest way to a goal, without potions or monsters.
     to_goal: Vec<i64>,
-    /// Potions as (cost through it, thing), by rising cost.
+    /// Potions as (cost through it, pickup), by rising cost.
     potions: Vec<Vec<(i64, u32)>>,
 }
 
@@ -58,7 +58,7 @@ impl Estimate {
         let (level, count) = (board.level, stops.count());
         let names = if level.items.has_doors { level.items.key_names.len() } else { 0 };
         let potions: Vec<u32> = (0..board.values.len() as u32)
-            .filter(|&thing| board.values[thing as usize] > 0)
+            .filter(|&pickup| board.values[pickup as usize] > 0)
             .take(MAX_POTIONS + 1)
             .collect();
         let heals_for_ever = board.heals || !level.rules.refills.is_empty();
@@ -103,7 +103,7 @@ impl Estimate {
         );
         let mut lists = vec![Vec::new(); states];
         for potion in potions {
-            let has_it = |state| board.things(node(state)).any(|thing| thing.0 == potion);
+            let has_it = |state| board.pickups(node(state)).any(|pickup| pickup.0 == potion);
             let seeds = (0..states).map(|state| if has_it(state) { to_goal[state] } else { FAR });
             lists
                 .iter_mut()

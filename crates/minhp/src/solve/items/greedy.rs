@@ -3,7 +3,7 @@
 //! The search keeps a few labels for each node, goes on from the best first, and has
 //! each label remember what its own walk has used up. It starts afresh whenever the
 //! keys change. Every route is real, but the labels kept may be the wrong ones, so
-//! later attempts rate labels by other tastes.
+//! later attempts rate labels by other settings.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::board::Board;
 use super::bounds::{Bounds, MAX_BYTES, Stopped};
 use super::sets::Sets;
-use crate::solve::locks::Purses;
+use crate::solve::locks::KeyStates;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;
 use crate::walk::enter::spare_before;
@@ -26,24 +26,24 @@ const NONE: u32 = u32::MAX;
 
 /// How one attempt differs from the others.
 #[derive(Clone, Copy)]
-pub(super) struct Taste {
+pub(super) struct BeamSettings {
     /// 0 rates labels by their spare alone. Any other number also counts what they
     /// leave for later, by random shares.
     pub(super) seed: u64,
-    /// How many purses of a size are followed.
+    /// How many key states of a size are followed.
     pub(super) width: usize,
     /// How many labels a node keeps; a power of two.
     pub(super) slots: usize,
 }
 
-impl Taste {
-    /// What using up a thing takes from a label's rating.
+impl BeamSettings {
+    /// What using up a pickup takes from a label's rating.
     #[inline]
-    fn regret(self, thing: u32, value: i64) -> i64 {
+    fn regret(self, pickup: u32, value: i64) -> i64 {
         let mix = |number: u64| (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56).cast_signed();
         let share = mix(self.seed)
             * (128
-                + mix((self.seed << 32 ^ u64::from(thing)).wrapping_mul(self.seed | 0x5555_5555))
+                + mix((self.seed << 32 ^ u64::from(pickup)).wrapping_mul(self.seed | 0x5555_5555))
                     / 2);
         (value * share) >> 16
     }
@@ -84,15 +84,15 @@ fn hops(plan: &[Part]) -> impl Iterator<Item = Hop> {
 
 pub(super) struct Greedy<'s, 'a> {
     board: &'s Board<'a>,
-    purses: Purses<'a>,
-    taste: Taste,
+    key_states: KeyStates<'a>,
+    beam: BeamSettings,
     labels: Vec<Label>,
     sets: Sets,
     best: Vec<Best>,
     touched: Vec<usize>,
-    /// The first labels of the purses to come, by their progress.
+    /// The first labels of the key states to come, by their progress.
     seeds: BTreeMap<u32, BTreeMap<u32, Vec<u32>>>,
-    /// Where the best plan so far can be joined, by node and purse: how many of its parts
+    /// Where the best plan so far can be joined, by node and key state: how many of its parts
     /// are done there, and the spare that the rest needs.
     joins: FxHashMap<(u32, u32), (usize, i64)>,
     /// The spare of the attempts that `reached` is about.
@@ -106,11 +106,12 @@ impl<'s, 'a> Greedy<'s, 'a> {
         let (labels, touched, seeds, joins) = Default::default();
         let (best, reached) =
             (memory::filled(UNSEEN, board.node_count())?, memory::filled(0, board.node_count())?);
-        let (purses, taste) = (Purses::new(board.level, 0), Taste { seed: 0, width: 1, slots: 1 });
+        let (key_states, beam) =
+            (KeyStates::new(board.level, 0), BeamSettings { seed: 0, width: 1, slots: 1 });
         Ok(Self {
             board,
-            purses,
-            taste,
+            key_states,
+            beam,
             labels,
             sets: Sets::new(0),
             best,
@@ -126,10 +127,10 @@ impl<'s, 'a> Greedy<'s, 'a> {
     pub(super) fn attempt(
         &mut self,
         spare: i64,
-        taste: Taste,
+        beam: BeamSettings,
         bounds: &mut Bounds<'_>,
     ) -> Result<(), Stopped> {
-        self.taste = taste;
+        self.beam = beam;
         self.begin(&[], spare, bounds)?;
         self.spread(true, bounds)
     }
@@ -141,23 +142,27 @@ impl<'s, 'a> Greedy<'s, 'a> {
         spare: i64,
         bounds: &mut Bounds<'_>,
     ) -> Result<(), Stopped> {
-        self.taste = Taste { seed: self.taste.seed + 1, width: 1, slots: 1 };
+        self.beam = BeamSettings { seed: self.beam.seed + 1, width: 1, slots: 1 };
         self.begin(lead, spare, bounds)?;
         self.spread(true, bounds)
     }
 
     /// Only notes what can be `reached` with the cap.
-    pub(super) fn survey(&mut self, taste: Taste, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
-        self.taste = taste;
+    pub(super) fn survey(
+        &mut self,
+        beam: BeamSettings,
+        bounds: &mut Bounds<'_>,
+    ) -> Result<(), Stopped> {
+        self.beam = beam;
         self.begin(&[], self.board.headroom, bounds)?;
         self.spread(false, bounds)
     }
 
     fn begin(&mut self, lead: &[Part], spare: i64, bounds: &mut Bounds<'_>) -> Result<(), Error> {
-        (self.sets, self.purses) =
-            (Sets::new(self.board.values.len()), Purses::new(self.board.level, 0));
+        (self.sets, self.key_states) =
+            (Sets::new(self.board.values.len()), KeyStates::new(self.board.level, 0));
         self.labels.clear();
-        let more = (self.board.node_count() * self.taste.slots).saturating_sub(self.best.len());
+        let more = (self.board.node_count() * self.beam.slots).saturating_sub(self.best.len());
         memory::reserve(&mut self.best, more)?;
         self.best.extend(std::iter::repeat_n(UNSEEN, more));
         self.seeds.clear();
@@ -169,46 +174,49 @@ impl<'s, 'a> Greedy<'s, 'a> {
         let first = self.board.first_hop();
         let mut label =
             Label { spare, regret: 0, used: Sets::EMPTY, kind: 0, previous: NONE, hop: first };
-        let (mut number, mut purse) = (NONE, Purses::FIRST);
+        let (mut number, mut keys) = (NONE, KeyStates::FIRST);
         for hop in [first].into_iter().chain(hops(lead)) {
-            let Some((next, after)) = self.enter(&label, number, purse, hop) else { break };
-            (number, purse) = (self.keep(next)?, after);
+            let Some((next, after)) = self.enter(&label, number, keys, hop) else { break };
+            (number, keys) = (self.keep(next)?, after);
             label = self.labels[number as usize];
-            self.add_seed(purse, number);
+            self.add_seed(keys, number);
         }
         Ok(())
     }
 
-    fn add_seed(&mut self, purse: u32, label: u32) {
+    fn add_seed(&mut self, keys: u32, label: u32) {
         self.seeds
-            .entry(self.purses.progress(purse))
+            .entry(self.key_states.progress(keys))
             .or_default()
-            .entry(purse)
+            .entry(keys)
             .or_default()
             .push(label);
     }
 
     /// A walk may join the best plan at its potions, and need not find the rest again.
     fn find_joins(&mut self, plan: &[Part]) {
-        let (board, mut purse, mut used) = (self.board, Some(Purses::FIRST), FxHashSet::default());
+        let (board, mut keys, mut used) =
+            (self.board, Some(KeyStates::FIRST), FxHashSet::default());
         let mut entries = Vec::new();
         for hop in [board.first_hop()].into_iter().chain(hops(plan)).take_while(|_| !board.heals) {
-            let things =
-                board.things(hop.node).filter(|thing| used.insert(thing.0)).map(|thing| thing.1);
+            let pickups = board
+                .pickups(hop.node)
+                .filter(|pickup| used.insert(pickup.0))
+                .map(|pickup| pickup.1);
             let change =
-                i64::from(board.site(hop.node).value) - i64::from(hop.cost) + things.sum::<i64>();
+                i64::from(board.site(hop.node).value) - i64::from(hop.cost) + pickups.sum::<i64>();
             if board.site(hop.node).has_lock {
-                purse = purse.and_then(|purse| {
-                    self.purses.enter(purse, board.space.room(hop.node as usize))
+                keys = keys.and_then(|keys| {
+                    self.key_states.enter(keys, board.space.room(hop.node as usize))
                 });
             }
-            entries.extend(purse.map(|purse| (hop.node, purse, change)));
+            entries.extend(keys.map(|keys| (hop.node, keys, change)));
         }
         self.joins.clear();
         let mut needed = 0;
-        for (done, &(node, purse, change)) in entries.iter().enumerate().rev() {
+        for (done, &(node, keys, change)) in entries.iter().enumerate().rev() {
             if board.has_potion(node) && !plan.is_empty() {
-                self.joins.entry((node, purse)).or_insert((done, needed));
+                self.joins.entry((node, keys)).or_insert((done, needed));
             }
             needed = spare_before(
                 if board.site(node).refills { 0 } else { needed },
@@ -222,14 +230,14 @@ impl<'s, 'a> Greedy<'s, 'a> {
     fn survives(&self, label: &Label, rest: &[Part]) -> bool {
         let (board, mut used) = (self.board, FxHashSet::default());
         let enter = |spare, hop: Hop| {
-            let left = board
-                .things(hop.node)
-                .filter(|thing| !self.sets.contains(label.used, thing.0) && used.insert(thing.0));
+            let left = board.pickups(hop.node).filter(|pickup| {
+                !self.sets.contains(label.used, pickup.0) && used.insert(pickup.0)
+            });
             let site = board.site(hop.node);
             site.enter(
                 spare,
                 i64::from(site.value) - i64::from(hop.cost)
-                    + left.map(|thing| thing.1).sum::<i64>(),
+                    + left.map(|pickup| pickup.1).sum::<i64>(),
                 board.headroom,
             )
         };
@@ -237,15 +245,15 @@ impl<'s, 'a> Greedy<'s, 'a> {
     }
 
     fn spread(&mut self, ends_at_a_goal: bool, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
-        while let Some((_, purses)) = self.seeds.pop_first() {
-            let mut purses = Vec::from_iter(purses);
+        while let Some((_, key_states)) = self.seeds.pop_first() {
+            let mut key_states = Vec::from_iter(key_states);
             let rating =
                 |seeds: &[u32]| seeds.iter().map(|&seed| self.labels[seed as usize].rating()).max();
-            purses.sort_by_cached_key(|(purse, seeds)| {
-                Reverse((self.purses.held(*purse).iter().sum::<u64>(), rating(seeds)))
+            key_states.sort_by_cached_key(|(keys, seeds)| {
+                Reverse((self.key_states.held(*keys).iter().sum::<u64>(), rating(seeds)))
             });
-            for (purse, seeds) in purses.into_iter().take(self.taste.width) {
-                if let Some(plan) = self.flood(purse, &seeds, ends_at_a_goal, bounds)? {
+            for (keys, seeds) in key_states.into_iter().take(self.beam.width) {
+                if let Some(plan) = self.flood(keys, &seeds, ends_at_a_goal, bounds)? {
                     bounds.offer(plan);
                     return bounds.check();
                 } else if self.is_full() {
@@ -257,14 +265,14 @@ impl<'s, 'a> Greedy<'s, 'a> {
     }
 
     fn is_full(&self) -> bool {
-        self.labels.capacity() * size_of::<Label>() + self.sets.bytes() + self.purses.bytes()
+        self.labels.capacity() * size_of::<Label>() + self.sets.bytes() + self.key_states.bytes()
             > MAX_BYTES
     }
 
-    /// Spreads the labels of one purse. Returns the first plan that arrives.
+    /// Spreads the labels of one key state. Returns the first plan that arrives.
     fn flood(
         &mut self,
-        purse: u32,
+        keys: u32,
         seeds: &[u32],
         ends_at_a_goal: bool,
         bounds: &mut Bounds<'_>,
@@ -284,8 +292,8 @@ impl<'s, 'a> Greedy<'s, 'a> {
             }
             best.turns += 1;
             let reached = &mut self.reached[node as usize];
-            *reached = (self.purses.progress(purse) + 1).max(*reached);
-            let join = board.has_potion(node).then(|| self.joins.get(&(node, purse))).flatten();
+            *reached = (self.key_states.progress(keys) + 1).max(*reached);
+            let join = board.has_potion(node).then(|| self.joins.get(&(node, keys))).flatten();
             let rest =
                 join.filter(|join| label.spare >= join.1).map(|join| &bounds.best_plan()[join.0..]);
             if board.site(node).is_goal && ends_at_a_goal {
@@ -298,8 +306,8 @@ impl<'s, 'a> Greedy<'s, 'a> {
             bounds.spend(4)?;
             queue.try_reserve(board.hops(node).len()).map_err(|_| Stopped(None))?;
             for &hop in board.hops(node) {
-                let Some((next, after)) = self.enter(&label, number, purse, hop) else { continue };
-                if after != purse {
+                let Some((next, after)) = self.enter(&label, number, keys, hop) else { continue };
+                if after != keys {
                     let seed = self.keep(next)?;
                     self.add_seed(after, seed);
                 } else if self.improves(&next)? {
@@ -313,19 +321,19 @@ impl<'s, 'a> Greedy<'s, 'a> {
         Ok(None)
     }
 
-    /// The label and the purse after a hop. What it uses up is added when it is kept.
+    /// The label and the key state after a hop. What it uses up is added when it is kept.
     #[inline]
-    fn enter(&mut self, from: &Label, previous: u32, purse: u32, hop: Hop) -> Option<(Label, u32)> {
+    fn enter(&mut self, from: &Label, previous: u32, keys: u32, hop: Hop) -> Option<(Label, u32)> {
         let (board, site) = (self.board, self.board.site(hop.node));
         let mut kind = from.kind;
         let (mut change, mut regret) = (i64::from(site.value) - i64::from(hop.cost), from.regret);
-        for (thing, value) in
-            board.things(hop.node).filter(|thing| !self.sets.contains(from.used, thing.0))
+        for (pickup, value) in
+            board.pickups(hop.node).filter(|pickup| !self.sets.contains(from.used, pickup.0))
         {
             change += value;
-            regret += self.taste.regret(thing, value);
+            regret += self.beam.regret(pickup, value);
             if value > 0 {
-                kind = (kind + 1) % COUNTS + thing.wrapping_mul(0x9e37_79b9) / 0x1_0000 * COUNTS;
+                kind = (kind + 1) % COUNTS + pickup.wrapping_mul(0x9e37_79b9) / 0x1_0000 * COUNTS;
             }
         }
         let mut spare = site.enter(from.spare, change, board.headroom)?;
@@ -333,17 +341,17 @@ impl<'s, 'a> Greedy<'s, 'a> {
             let lap = Lap::back_and_forth(board.level, &board.space, from.hop.node as usize, hop);
             spare = lap.map_or(spare, |lap| lap.heal(spare));
         }
-        let purse = if site.has_lock {
-            self.purses.enter(purse, board.space.room(hop.node as usize))?
+        let keys = if site.has_lock {
+            self.key_states.enter(keys, board.space.room(hop.node as usize))?
         } else {
-            purse
+            keys
         };
-        Some((Label { spare, regret, used: from.used, kind, previous, hop }, purse))
+        Some((Label { spare, regret, used: from.used, kind, previous, hop }, keys))
     }
 
     #[inline]
     fn slot(&self, label: &Label) -> usize {
-        label.hop.node as usize * self.taste.slots + (label.kind as usize & (self.taste.slots - 1))
+        label.hop.node as usize * self.beam.slots + (label.kind as usize & (self.beam.slots - 1))
     }
 
     /// Whether a label is the best at its node, which is then noted.
@@ -361,9 +369,9 @@ impl<'s, 'a> Greedy<'s, 'a> {
 
     #[inline]
     fn keep(&mut self, mut label: Label) -> Result<u32, Error> {
-        for (thing, _) in self.board.things(label.hop.node) {
-            if !self.sets.contains(label.used, thing) {
-                label.used = self.sets.with(label.used, thing)?;
+        for (pickup, _) in self.board.pickups(label.hop.node) {
+            if !self.sets.contains(label.used, pickup) {
+                label.used = self.sets.with(label.used, pickup)?;
             }
         }
         memory::push(&mut self.labels, label).map(|()| self.labels.len() as u32 - 1)

@@ -16,7 +16,7 @@ use super::front::Front;
 use super::stops::{Leg, Stops};
 use super::tracking::Tracking;
 use crate::level::rules::UNCAPPED;
-use crate::solve::locks::Purses;
+use crate::solve::locks::KeyStates;
 use crate::space::{Hop, Space};
 use crate::{Error, memory};
 
@@ -66,7 +66,7 @@ struct Label {
     origin: Origin,
     previous: u32,
     stop: u32,
-    purse: u32,
+    keys: u32,
     is_beaten: bool,
 }
 
@@ -74,14 +74,14 @@ struct Label {
 struct Effect {
     /// From all that is not tracked.
     change: i64,
-    /// The tracked things as (bit, value).
-    things: Vec<(usize, i64)>,
+    /// The tracked pickups as (bit, value).
+    pickups: Vec<(usize, i64)>,
     /// The potions that are back in their places.
     forgotten: Box<[u64]>,
 }
 
-/// The estimate for one stop and purse, with each potion as (cost through it, bit, healing).
-type Outlay = (i64, Vec<(i64, Option<usize>, i64)>);
+/// The estimate for one stop and key state, with each potion as (cost through it, bit, healing).
+type WayOn = (i64, Vec<(i64, Option<usize>, i64)>);
 
 /// What a labelling works with. It may only change between labellings.
 #[derive(Clone)]
@@ -96,19 +96,19 @@ pub(super) struct Model<'s, 'a> {
 
 pub(super) struct Labelling<'s, 'a> {
     pub(super) model: Model<'s, 'a>,
-    purses: Purses<'a>,
-    /// A row is a spare, so many words of keys, and then the words of things.
+    key_states: KeyStates<'a>,
+    /// A row is a spare, so many words of keys, and then the words of pickups.
     key_words: usize,
     width: usize,
     prices: Option<Vec<i64>>,
     labels: Vec<Label>,
     rows: Vec<u64>,
-    /// The best label so far for a stop, a purse and assets, by their hash.
+    /// The best label so far for a stop, a key state and assets, by their hash.
     bests: FxHashMap<u64, u32>,
     /// The labels that have gone on, by stop and paid doors.
     fronts: FxHashMap<(u32, u32), Front>,
     effects: Vec<Option<Effect>>,
-    outlays: FxHashMap<(u32, u32), Option<Outlay>>,
+    ways_on: FxHashMap<(u32, u32), Option<WayOn>>,
     queue: Agenda,
     arrived: Option<u32>,
     scratch: Vec<usize>,
@@ -117,13 +117,13 @@ pub(super) struct Labelling<'s, 'a> {
 
 impl<'s, 'a> Labelling<'s, 'a> {
     pub(super) fn new(model: Model<'s, 'a>) -> Self {
-        let purses = Purses::new(model.board.level, 0);
-        let (key_words, width) = (purses.keys(Purses::FIRST).len(), 0);
-        let (labels, rows, bests, fronts, effects, outlays, queue, prices, arrived, scratch, work) =
+        let key_states = KeyStates::new(model.board.level, 0);
+        let (key_words, width) = (key_states.taken(KeyStates::FIRST).len(), 0);
+        let (labels, rows, bests, fronts, effects, ways_on, queue, prices, arrived, scratch, work) =
             Default::default();
         Self {
             model,
-            purses,
+            key_states,
             key_words,
             width,
             prices,
@@ -132,7 +132,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
             bests,
             fronts,
             effects,
-            outlays,
+            ways_on,
             queue,
             arrived,
             scratch,
@@ -143,18 +143,18 @@ impl<'s, 'a> Labelling<'s, 'a> {
     /// Drops all labels, and puts one at the start.
     pub(super) fn start_again(&mut self, spare: i64) -> Result<(), Error> {
         let (model, tracked) = (&self.model, &self.model.tracking.all);
-        (self.labels, self.rows, self.bests, self.fronts, self.outlays, self.queue, self.arrived) =
+        (self.labels, self.rows, self.bests, self.fronts, self.ways_on, self.queue, self.arrived) =
             Default::default();
-        self.purses = Purses::new(model.board.level, 0);
+        self.key_states = KeyStates::new(model.board.level, 0);
         self.effects = memory::collect((0..model.stops.count()).map(|_| None))?;
         self.width = 1 + self.key_words + tracked.len().div_ceil(64);
         self.prices = (model.headroom == UNCAPPED).then(|| {
-            let things = tracked.iter().map(|thing| thing.value.abs());
-            std::iter::repeat_n(i64::MAX, 64 * self.key_words).chain(things).collect()
+            let pickups = tracked.iter().map(|pickup| pickup.value.abs());
+            std::iter::repeat_n(i64::MAX, 64 * self.key_words).chain(pickups).collect()
         });
         let mut row = vec![0; self.width];
         row[0] = spare.cast_unsigned();
-        for (bit, _) in tracked.iter().enumerate().filter(|(_, thing)| thing.value > 0) {
+        for (bit, _) in tracked.iter().enumerate().filter(|(_, pickup)| pickup.value > 0) {
             row[1 + self.key_words + bit / 64] |= 1 << (bit % 64);
         }
         let start = Label {
@@ -164,7 +164,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
             origin: Origin::Start,
             previous: NONE,
             stop: Stops::START,
-            purse: Purses::FIRST,
+            keys: KeyStates::FIRST,
             is_beaten: false,
         };
         self.enter(start, &mut row, 0, 0)
@@ -189,10 +189,12 @@ impl<'s, 'a> Labelling<'s, 'a> {
                 continue;
             }
             let legs = self.model.stops.legs(label.stop, &mut self.work)?;
-            let gift = self.find_gift(label, &from, &legs)?;
+            let free_prize = self.find_free_prize(label, &from, &legs)?;
             let open =
                 legs.iter().zip(0..).take_while(|(leg, _)| leg.loss <= from[0].cast_signed());
-            for (leg, nth) in open.filter(|&(_, nth)| gift.is_none_or(|gift| gift == nth)) {
+            for (leg, nth) in
+                open.filter(|&(_, nth)| free_prize.is_none_or(|free_prize| free_prize == nth))
+            {
                 row.copy_from_slice(&from);
                 let next = Label {
                     origin: Origin::Leg { nth, change: 0 },
@@ -210,7 +212,12 @@ impl<'s, 'a> Labelling<'s, 'a> {
 
     /// A leg to a key or a potion that can be fetched for nothing. Without a cap it is never
     /// wrong to do that first, so no other leg need be tried.
-    fn find_gift(&mut self, label: Label, row: &[u64], legs: &[Leg]) -> Result<Option<u32>, Error> {
+    fn find_free_prize(
+        &mut self,
+        label: Label,
+        row: &[u64],
+        legs: &[Leg],
+    ) -> Result<Option<u32>, Error> {
         let (board, here) = (self.model.board, self.model.stops.node(label.stop));
         let is_free = |leg: &Leg| leg.loss == 0 && leg.last.cost == 0;
         if self.prices.is_none() || board.site(here).value != 0 {
@@ -220,22 +227,22 @@ impl<'s, 'a> Labelling<'s, 'a> {
         for (leg, nth) in near.filter(|(leg, _)| is_free(leg)) {
             let there = self.model.stops.node(leg.to);
             let site = board.site(there);
-            if site.value != 0 || site.is_goal || board.things(there).any(|thing| thing.1 < 0) {
+            if site.value != 0 || site.is_goal || board.pickups(there).any(|pickup| pickup.1 < 0) {
                 continue;
             }
-            let mut enter = |purse, node| match board.site(node).has_lock {
-                true => self.purses.enter(purse, board.space.room(node as usize)),
-                false => Some(purse),
+            let mut enter = |keys, node| match board.site(node).has_lock {
+                true => self.key_states.enter(keys, board.space.room(node as usize)),
+                false => Some(keys),
             };
             let is_left = |bit: usize| row[1 + self.key_words + bit / 64] >> (bit % 64) & 1 == 1;
-            let heals = board.things(there).any(|(thing, value)| {
-                value > 0 && self.model.tracking.bit(thing).is_some_and(is_left)
+            let heals = board.pickups(there).any(|(pickup, value)| {
+                value > 0 && self.model.tracking.bit(pickup).is_some_and(is_left)
             });
-            let after = enter(label.purse, there).filter(|&purse| heals || purse != label.purse);
-            let Some(purse) = after.filter(|&purse| enter(purse, here) == Some(purse)) else {
+            let after = enter(label.keys, there).filter(|&keys| heals || keys != label.keys);
+            let Some(keys) = after.filter(|&keys| enter(keys, here) == Some(keys)) else {
                 continue;
             };
-            if self.purses.doors(purse) == self.purses.doors(label.purse) {
+            if self.key_states.doors(keys) == self.key_states.doors(label.keys) {
                 let back = self.model.stops.legs(leg.to, &mut self.work)?;
                 if back.iter().any(|leg| leg.to == label.stop && is_free(leg)) {
                     return Ok(Some(nth));
@@ -249,8 +256,8 @@ impl<'s, 'a> Labelling<'s, 'a> {
         let label = size_of::<Label>() + 3 * 8 * self.width + 48;
         self.labels.capacity() * label
             + 128 * self.fronts.len()
-            + 1024 * self.outlays.len()
-            + self.purses.bytes()
+            + 1024 * self.ways_on.len()
+            + self.key_states.bytes()
             + self.model.stops.bytes
     }
 
@@ -271,26 +278,26 @@ impl<'s, 'a> Labelling<'s, 'a> {
             (self.model.board, &self.model.tracking, self.model.stops.node(label.stop));
         self.work += 4;
         if board.site(node).has_lock {
-            let Some(purse) = self.purses.enter(label.purse, board.space.room(node as usize))
+            let Some(keys) = self.key_states.enter(label.keys, board.space.room(node as usize))
             else {
                 return Ok(());
             };
-            label.purse = purse;
+            label.keys = keys;
         }
         let (spare, rest) = row.split_at_mut(1);
-        let (keys, things) = rest.split_at_mut(self.key_words);
-        keys.copy_from_slice(self.purses.keys(label.purse));
+        let (taken, pickups) = rest.split_at_mut(self.key_words);
+        taken.copy_from_slice(self.key_states.taken(label.keys));
         let effect = self.effects[label.stop as usize]
             .get_or_insert_with(|| Effect::at(board, tracking, node));
         let (mut change, mut used) = (effect.change - i64::from(cost), 0);
-        for &(bit, value) in &effect.things {
+        for &(bit, value) in &effect.pickups {
             // A potion's bit is set while it is there, and a monster's once it is gone.
-            if (things[bit / 64] >> (bit % 64) & 1 == 1) == (value > 0) {
-                things[bit / 64] ^= 1 << (bit % 64);
+            if (pickups[bit / 64] >> (bit % 64) & 1 == 1) == (value > 0) {
+                pickups[bit / 64] ^= 1 << (bit % 64);
                 (change, used) = (change + value, used + value);
             }
         }
-        things.iter_mut().zip(&effect.forgotten).for_each(|(word, back)| *word |= back);
+        pickups.iter_mut().zip(&effect.forgotten).for_each(|(word, back)| *word |= back);
         let before = spare[0].cast_signed();
         let Some(after) = board.site(node).enter(before - loss, change, self.model.headroom) else {
             return Ok(());
@@ -323,24 +330,24 @@ impl<'s, 'a> Labelling<'s, 'a> {
     /// potions that are left.
     fn estimate(&mut self, label: Label, row: &[u64]) -> (i64, i64) {
         let Some(estimate) = &self.model.estimate else { return (label.to_goal, 0) };
-        let outlay = self.outlays.entry((label.stop, label.purse)).or_insert_with(|| {
+        let way_on = self.ways_on.entry((label.stop, label.keys)).or_insert_with(|| {
             let held = (0..estimate.names)
-                .map(|name| usize::from(self.purses.has_had(label.purse, name)) << name);
+                .map(|name| usize::from(self.key_states.has_had(label.keys, name)) << name);
             let (to_goal, potions) = estimate.at(label.stop, held.sum())?;
-            let potion = |&(cost, thing): &(i64, u32)| {
+            let potion = |&(cost, pickup): &(i64, u32)| {
                 (
                     cost,
-                    self.model.tracking.bit(thing),
-                    self.model.board.values[thing as usize].into(),
+                    self.model.tracking.bit(pickup),
+                    self.model.board.values[pickup as usize].into(),
                 )
             };
             Some((to_goal, potions.iter().map(potion).collect()))
         });
-        let Some((to_goal, potions)) = outlay else { return (label.to_goal, 0) };
-        let (things, mut least, mut healed) = (&row[1 + self.key_words..], *to_goal, 0);
+        let Some((to_goal, potions)) = way_on else { return (label.to_goal, 0) };
+        let (pickups, mut least, mut healed) = (&row[1 + self.key_words..], *to_goal, 0);
         for &(cost, bit, healing) in &*potions {
             healed += bit.map_or(healing, |bit| {
-                healing * (things[bit / 64] >> (bit % 64) & 1).cast_signed()
+                healing * (pickups[bit / 64] >> (bit % 64) & 1).cast_signed()
             });
             least = least.min(cost - healed);
         }
@@ -351,10 +358,10 @@ impl<'s, 'a> Labelling<'s, 'a> {
     /// Queues a label, unless one with the same assets has as much spare. That is
     /// the usual way to be beaten, and is found out at once.
     fn queue_up(&mut self, mut label: Label, row: &mut [u64]) -> Result<(), Error> {
-        let hash = FxBuildHasher.hash_one((label.stop, label.purse, &row[1..]));
+        let hash = FxBuildHasher.hash_one((label.stop, label.keys, &row[1..]));
         let rival = self.bests.get(&hash).copied().filter(|&rival| {
-            let Label { stop, purse, .. } = self.labels[rival as usize];
-            (stop, purse) == (label.stop, label.purse) && self.row(rival)[1..] == row[1..]
+            let Label { stop, keys, .. } = self.labels[rival as usize];
+            (stop, keys) == (label.stop, label.keys) && self.row(rival)[1..] == row[1..]
         });
         if rival.is_some_and(|rival| self.row(rival)[0] >= row[0]) {
             return Ok(());
@@ -378,21 +385,22 @@ impl<'s, 'a> Labelling<'s, 'a> {
         }
         self.bests.insert(hash, number);
         // Of equals, the richest comes first, which beats the others soonest.
-        let keys = self.purses.held(label.purse).iter().sum::<u64>().min(0xffff);
+        let held = self.key_states.held(label.keys).iter().sum::<u64>().min(0xffff);
         let has_layers = !self.model.tracking.has_zones
             && (self.prices.is_none() || self.model.estimate.is_some());
-        let layer = if has_layers { label.potions + self.purses.progress(label.purse) } else { 0 };
+        let layer =
+            if has_layers { label.potions + self.key_states.progress(label.keys) } else { 0 };
         self.work += 8;
         self.queue.push(
             layer as usize,
-            (label.merit.saturating_sub(label.to_goal), row[0].min(1 << 47) << 16 | keys),
+            (label.merit.saturating_sub(label.to_goal), row[0].min(1 << 47) << 16 | held),
             number,
         )
     }
 
     /// Adds a label to the front at its stop, unless one there beats it.
     fn joins_front(&mut self, label: Label, row: &[u64]) -> Result<bool, Error> {
-        let front = self.fronts.entry((label.stop, self.purses.doors(label.purse))).or_default();
+        let front = self.fronts.entry((label.stop, self.key_states.doors(label.keys))).or_default();
         match &self.prices {
             Some(prices) => front.admit_at_prices(row, prices, &mut self.work),
             None => front.admit(row, self.model.headroom, &mut self.scratch, &mut self.work),
@@ -410,13 +418,13 @@ impl<'s, 'a> Labelling<'s, 'a> {
     fn find_loop(&mut self, last: u32) -> Option<(u32, i64)> {
         // Where only forgotten potions make loops, those are short, and cost a cap's worth at most.
         let most_legs = if self.model.board.heals { usize::MAX } else { 64 };
-        let (Label { stop, purse, .. }, mut number) = (self.labels[last as usize], last);
+        let (Label { stop, keys, .. }, mut number) = (self.labels[last as usize], last);
         // Going backwards, a lap ends with at most the cap and the least of these sums.
         let (mut sum, mut least) = (0, 0);
         for _ in 0..most_legs {
             let label = &self.labels[number as usize];
             let Origin::Leg { change, .. } = label.origin else { return None };
-            if label.purse != purse
+            if label.keys != keys
                 || self.model.board.site(self.model.stops.node(label.stop)).refills
             {
                 return None;
@@ -424,7 +432,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
             (least, sum, number) = (least.min(sum), sum + change, label.previous);
             self.work += 1;
             let earlier = &self.labels[number as usize];
-            if (earlier.stop, earlier.purse) == (stop, purse)
+            if (earlier.stop, earlier.keys) == (stop, keys)
                 && self.row(number)[1..] == self.row(last)[1..]
             {
                 let limit = self.model.headroom + least;
@@ -455,11 +463,11 @@ impl<'s, 'a> Labelling<'s, 'a> {
             let potions = self
                 .model
                 .board
-                .things(node)
-                .filter(|&(thing, value)| value > 0 && was_there(thing))
-                .map(|thing| thing.0)
+                .pickups(node)
+                .filter(|&(pickup, value)| value > 0 && was_there(pickup))
+                .map(|pickup| pickup.0)
                 .collect();
-            let progress = self.purses.progress(label.purse);
+            let progress = self.key_states.progress(label.keys);
             let mut stage =
                 Stage { node, spare, progress, hops: Vec::new(), potions, repeats_after: None };
             match label.origin {
@@ -486,12 +494,12 @@ impl Effect {
         tracking.forgotten_at(board, node).for_each(|bit| forgotten[bit / 64] |= 1 << (bit % 64));
         let mut effect = Self {
             change: board.site(node).value.into(),
-            things: Vec::new(),
+            pickups: Vec::new(),
             forgotten: forgotten.into(),
         };
-        for (thing, value) in board.things(node) {
-            match tracking.bit(thing) {
-                Some(bit) => effect.things.push((bit, value)),
+        for (pickup, value) in board.pickups(node) {
+            match tracking.bit(pickup) {
+                Some(bit) => effect.pickups.push((bit, value)),
                 None => effect.change += value.max(0),
             }
         }

@@ -31,7 +31,7 @@ use crate::space::Space;
 use crate::{Answer, Error, Level, Options, Reason, memory};
 use board::Board;
 use bounds::{Bounds, Stopped};
-use greedy::{Greedy, Taste};
+use greedy::{BeamSettings, Greedy};
 use proof::Proof;
 
 /// The work of the first turn: a millisecond or so.
@@ -79,8 +79,8 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
     bounds.check()?;
     let board = Board::new(level)?;
     let mut greedy = Greedy::new(&board)?;
-    let mut taste = Taste { seed: 0, width: 1, slots: 1 };
-    lower_the_need(&mut greedy, taste, bounds)?;
+    let mut beam = BeamSettings { seed: 0, width: 1, slots: 1 };
+    lower_the_need(&mut greedy, beam, bounds)?;
     let (mut turn, mut proof, mut second) =
         (FIRST_TURN.max(bounds.work), Proof::new(&board, bounds)?, None);
     let spends_keys =
@@ -91,7 +91,7 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
             Some(second) => second,
             None => second.insert(proof.fork(true)?),
         };
-        if second.fooled_from <= bounds.open().start {
+        if second.gives_up_from <= bounds.open().start {
             *second = proof.fork(false)?;
         }
         settle_from_below(second, bounds.work.saturating_add(turn / 8), &mut greedy, bounds)?;
@@ -105,12 +105,12 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
         }
         let until = bounds.work.saturating_add(turn / 8);
         while bounds.work < until {
-            taste = Taste {
-                seed: taste.seed + 1,
-                width: 1 << (taste.seed.trailing_ones() * 2).min(16),
-                slots: if taste.seed.is_multiple_of(2) { 4 } else { 1 },
+            beam = BeamSettings {
+                seed: beam.seed + 1,
+                width: 1 << (beam.seed.trailing_ones() * 2).min(16),
+                slots: if beam.seed.is_multiple_of(2) { 4 } else { 1 },
             };
-            lower_the_need(&mut greedy, taste, bounds)?;
+            lower_the_need(&mut greedy, beam, bounds)?;
         }
         turn = turn.saturating_add(turn / 2);
     }
@@ -119,21 +119,21 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
 /// Finds the least spare with which the greedy search arrives, if it beats the best so far.
 fn lower_the_need(
     greedy: &mut Greedy<'_, '_>,
-    taste: Taste,
+    beam: BeamSettings,
     bounds: &mut Bounds<'_>,
 ) -> Result<(), Stopped> {
     let mut arrives = |spare: i64, bounds: &mut Bounds<'_>| {
-        greedy.attempt(spare, taste, bounds).map(|()| bounds.open().end <= spare)
+        greedy.attempt(spare, beam, bounds).map(|()| bounds.open().end <= spare)
     };
     for spare in bounds.questions() {
         arrives(spare, bounds)?;
     }
     // The lower bound is often the need. Failing that, most attempts beat nothing.
     let mut too_little = bounds.open().start;
-    if taste.seed == 0 && arrives(too_little, bounds)? || !arrives(bounds.open().end - 1, bounds)? {
+    if beam.seed == 0 && arrives(too_little, bounds)? || !arrives(bounds.open().end - 1, bounds)? {
         return Ok(());
     }
-    too_little -= i64::from(taste.seed != 0);
+    too_little -= i64::from(beam.seed != 0);
     while let most = bounds.open().end - 1
         && too_little < most
     {
@@ -159,7 +159,7 @@ fn settle_from_above(
         if bounds.open().contains(&spare) {
             return Ok(());
         } else if bounds.open().end <= spare {
-            lower_the_need(greedy, Taste { seed: 0, width: 1, slots: 1 }, bounds)?;
+            lower_the_need(greedy, BeamSettings { seed: 0, width: 1, slots: 1 }, bounds)?;
         }
     }
 }
@@ -192,14 +192,14 @@ fn settle_from_below(
 ) -> Result<(), Stopped> {
     let mut stride = 1_i64;
     while let open = bounds.open()
-        && open.start < proof.fooled_from
+        && open.start < proof.gives_up_from
         && bounds.work < until
     {
-        let middle = open.start.midpoint(open.end.min(proof.fooled_from) - 1);
+        let middle = open.start.midpoint(open.end.min(proof.gives_up_from) - 1);
         let paused = Some(proof.spare).filter(|spare| (open.start..=middle).contains(spare));
         let spare = paused.unwrap_or(open.start.saturating_add(stride - 1).min(middle));
         proof.settle(spare, until, greedy, bounds)?;
-        if bounds.open().contains(&spare) && spare < proof.fooled_from {
+        if bounds.open().contains(&spare) && spare < proof.gives_up_from {
             break;
         }
         stride = stride.saturating_mul(4);
@@ -215,7 +215,7 @@ pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error
     let mut greedy = Greedy::new(&board)?;
     // If time runs out, what was reached by then still stands.
     if let Err(Stopped(Some(error))) =
-        greedy.survey(Taste { seed: 0, width: 64, slots: 1 }, &mut bounds)
+        greedy.survey(BeamSettings { seed: 0, width: 64, slots: 1 }, &mut bounds)
     {
         return Err(error);
     }

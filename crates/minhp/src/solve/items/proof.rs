@@ -24,7 +24,7 @@ pub(super) struct Proof<'s, 'a> {
     labelling: Labelling<'s, 'a>,
     pub(super) spare: i64,
     /// From this spare on, it finds walks that are not real and cannot tell why.
-    pub(super) fooled_from: i64,
+    pub(super) gives_up_from: i64,
 }
 
 fn plan_of(stages: &[Stage]) -> Plan {
@@ -46,7 +46,7 @@ impl<'s, 'a> Proof<'s, 'a> {
     }
 
     fn of(model: Model<'s, 'a>) -> Self {
-        Self { labelling: Labelling::new(model), spare: -1, fooled_from: NEVER }
+        Self { labelling: Labelling::new(model), spare: -1, gives_up_from: NEVER }
     }
 
     /// A second proof that starts from what this one tracks. Where it can, it leaves
@@ -71,7 +71,7 @@ impl<'s, 'a> Proof<'s, 'a> {
         if spare != self.spare {
             self.start_again(spare)?;
         }
-        while bounds.open().contains(&spare) && spare < self.fooled_from {
+        while bounds.open().contains(&spare) && spare < self.gives_up_from {
             let stages = match self.labelling.run(until, bounds)? {
                 Finding::Walk(stages) => stages,
                 Finding::Unsure => break,
@@ -93,7 +93,7 @@ impl<'s, 'a> Proof<'s, 'a> {
             if track(model, &likeliest, bounds)? || is_exact && track(model, &others, bounds)? {
                 self.start_again(spare)?;
             } else {
-                self.fooled_from = spare;
+                self.gives_up_from = spare;
             }
         }
         bounds.check()
@@ -126,7 +126,7 @@ fn track(
     }
     if !monsters.is_empty() {
         bounds.work += board.node_count();
-        model.stops.add_monsters(|thing| monsters.contains(&thing))?;
+        model.stops.add_monsters(|pickup| monsters.contains(&pickup))?;
     }
     Ok(has_changed || !monsters.is_empty())
 }

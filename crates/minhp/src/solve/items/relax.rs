@@ -37,16 +37,16 @@ struct Relaxer<'a> {
 }
 
 impl Relaxer<'_> {
-    /// A room's value, with the things that count acting on every entry. `counts` is
-    /// told each thing's value and how many rooms it covers.
+    /// A room's value, with the pickups that count acting on every entry. `counts` is
+    /// told each pickup's value and how many rooms it covers.
     fn value(&self, room: usize, counts: impl Fn(i32, usize) -> bool) -> i64 {
         let (value, once) = self.level.split(room);
         let pickups = self.level.items.in_room(room).filter_map(|(number, item)| match item {
             Item::Pickup(value) => Some((value, self.sizes[number])),
             _ => None,
         });
-        let things = pickups.chain([(once, 1)]).filter(|&(value, size)| counts(value, size));
-        i64::from(value) + things.map(|thing| i64::from(thing.0)).sum::<i64>()
+        let pickups = pickups.chain([(once, 1)]).filter(|&(value, size)| counts(value, size));
+        i64::from(value) + pickups.map(|pickup| i64::from(pickup.0)).sum::<i64>()
     }
 
     /// `None` if a gain does not fit, or an end became a wall.

@@ -1,4 +1,4 @@
-//! Sets of things that share their memory. Adding to one copies only the way from
+//! Sets of pickups that share their memory. Adding to one copies only the way from
 //! the root of a tree to one leaf, so every label of a search can have its own.
 
 use crate::{Error, memory};
@@ -15,30 +15,33 @@ pub(super) struct Sets {
 impl Sets {
     pub(super) const EMPTY: u32 = 0;
 
-    pub(super) fn new(things: usize) -> Self {
-        Self { nodes: vec![[0; 8]], height: (things >> 8).checked_ilog(8).map_or(0, |log| log + 1) }
+    pub(super) fn new(pickups: usize) -> Self {
+        Self {
+            nodes: vec![[0; 8]],
+            height: (pickups >> 8).checked_ilog(8).map_or(0, |log| log + 1),
+        }
     }
 
     #[inline]
-    fn child(thing: u32, height: u32) -> usize {
-        (thing >> (5 + 3 * height)) as usize % 8
+    fn child(pickup: u32, height: u32) -> usize {
+        (pickup >> (5 + 3 * height)) as usize % 8
     }
 
     #[inline]
-    pub(super) fn contains(&self, set: u32, thing: u32) -> bool {
+    pub(super) fn contains(&self, set: u32, pickup: u32) -> bool {
         let word = (0..=self.height)
-            .rfold(set, |node, height| self.nodes[node as usize][Self::child(thing, height)]);
-        word >> (thing % 32) & 1 == 1
+            .rfold(set, |node, height| self.nodes[node as usize][Self::child(pickup, height)]);
+        word >> (pickup % 32) & 1 == 1
     }
 
-    pub(super) fn with(&mut self, set: u32, thing: u32) -> Result<u32, Error> {
+    pub(super) fn with(&mut self, set: u32, pickup: u32) -> Result<u32, Error> {
         let (root, mut old) = (self.nodes.len() as u32, set);
         for height in (0..=self.height).rev() {
             let mut node = self.nodes[old as usize];
-            let child = &mut node[Self::child(thing, height)];
+            let child = &mut node[Self::child(pickup, height)];
             (old, *child) = (
                 *child,
-                if height == 0 { *child | 1 << (thing % 32) } else { self.nodes.len() as u32 + 1 },
+                if height == 0 { *child | 1 << (pickup % 32) } else { self.nodes.len() as u32 + 1 },
             );
             memory::push(&mut self.nodes, node)?;
         }

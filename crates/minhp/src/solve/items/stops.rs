@@ -67,7 +67,7 @@ impl<'s, 'a> Stops<'s, 'a> {
             best: UNSEEN,
             came_by: (0, 0),
             stop: NONE,
-            has_monster: board.things(node).next().is_some(),
+            has_monster: board.pickups(node).next().is_some(),
         };
         let mut stops = Self {
             board,
@@ -107,7 +107,7 @@ impl<'s, 'a> Stops<'s, 'a> {
     pub(super) fn add_monsters(&mut self, is_new: impl Fn(u32) -> bool) -> Result<(), Error> {
         let (board, known) = (self.board, self.all.len());
         for node in (0..board.node_count() as u32)
-            .filter(|&node| board.things(node).any(|thing| is_new(thing.0)))
+            .filter(|&node| board.pickups(node).any(|pickup| is_new(pickup.0)))
         {
             self.add(node)?;
         }

@@ -36,7 +36,7 @@ impl Tracking {
         let has_zones = count > FEW_POTIONS && board.level.rules.cap.is_some();
         let mut tracking = Self { all: Vec::new(), bits: FxHashMap::default(), has_zones };
         for node in (0..board.node_count() as u32).take_while(|_| count <= MANY_POTIONS) {
-            for (potion, _) in board.things(node).filter(|thing| thing.1 > 0) {
+            for (potion, _) in board.pickups(node).filter(|pickup| pickup.1 > 0) {
                 tracking.remember(board, potion, node, &[], work);
             }
         }
@@ -44,16 +44,16 @@ impl Tracking {
     }
 
     #[inline]
-    pub(super) fn bit(&self, thing: u32) -> Option<usize> {
-        self.bits.get(&thing).copied()
+    pub(super) fn bit(&self, pickup: u32) -> Option<usize> {
+        self.bits.get(&pickup).copied()
     }
 
-    /// Returns whether the thing was not tracked before, and now is.
-    pub(super) fn track(&mut self, board: &Board<'_>, thing: u32) -> bool {
-        let is_new = self.all.len() < MAX_TRACKED && !self.bits.contains_key(&thing);
+    /// Returns whether the pickup was not tracked before, and now is.
+    pub(super) fn track(&mut self, board: &Board<'_>, pickup: u32) -> bool {
+        let is_new = self.all.len() < MAX_TRACKED && !self.bits.contains_key(&pickup);
         if is_new {
-            let value = board.values[thing as usize].into();
-            self.bits.insert(thing, self.all.len());
+            let value = board.values[pickup as usize].into();
+            self.bits.insert(pickup, self.all.len());
             self.all.push(Tracked {
                 value,
                 zone: (value > 0 && self.has_zones).then(FxHashSet::default),

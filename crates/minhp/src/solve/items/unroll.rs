@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
-use crate::solve::locks::Purses;
+use crate::solve::locks::KeyStates;
 use crate::space::{Hop, Space};
 use crate::{Atlas, Error, Grid, Level, Notation, Once, Options, Pos, Rules, memory};
 
 const MAX_STATES: usize = 4_000_000;
-const MAX_THINGS: usize = 128;
+const MAX_PICKUPS: usize = 128;
 
 fn too_many() -> Error {
     Error::TooLarge(format!(
@@ -20,35 +20,35 @@ fn too_many() -> Error {
 /// The graph, which starts at its first node and ignores the goals, and the room of each node.
 pub(crate) fn unroll(level: &Level, options: &Options) -> Result<(Level, Vec<u32>), Error> {
     let level = Level { goals: Vec::new(), ..level.try_clone()? };
-    let (board, mut purses) = (Board::new(&level)?, Purses::new(&level, 0));
-    // A node, a purse, and a bit for each thing that is used up. The first state lies before the start.
+    let (board, mut key_states) = (Board::new(&level)?, KeyStates::new(&level, 0));
+    // A node, a key state, and a bit for each pickup that is used up. The first state lies before the start.
     let first = board.first_hop();
     let (mut states, mut numbers) =
-        (vec![(first.node, Purses::FIRST, 0_u128)], FxHashMap::default());
+        (vec![(first.node, KeyStates::FIRST, 0_u128)], FxHashMap::default());
     let (mut bits, mut links, mut ticks) = (FxHashMap::default(), Vec::new(), 0);
     for from in 0.. {
-        let Some(&(node, purse, used)) = states.get(from) else { break };
+        let Some(&(node, keys, used)) = states.get(from) else { break };
         options.tick(&mut ticks)?;
         for &Hop { node, cost, .. } in
             if from == 0 { std::slice::from_ref(&first) } else { board.hops(node) }
         {
             let room = board.space.room(node as usize);
-            let purse =
-                if board.site(node).has_lock { purses.enter(purse, room) } else { Some(purse) };
-            let (Some(purse), mut used, mut cost) = (purse, used, i64::from(cost)) else {
+            let keys =
+                if board.site(node).has_lock { key_states.enter(keys, room) } else { Some(keys) };
+            let (Some(keys), mut used, mut cost) = (keys, used, i64::from(cost)) else {
                 continue;
             };
-            for (thing, value) in board.things(node) {
+            for (pickup, value) in board.pickups(node) {
                 let next = bits.len();
-                let bit = Some(*bits.entry(thing).or_insert(next))
-                    .filter(|&bit| bit < MAX_THINGS)
+                let bit = Some(*bits.entry(pickup).or_insert(next))
+                    .filter(|&bit| bit < MAX_PICKUPS)
                     .ok_or_else(too_many)?;
                 cost -= if used >> bit & 1 == 0 { value } else { 0 };
                 used |= 1 << bit;
             }
-            let to = *numbers.entry((node, purse, used)).or_insert(states.len());
+            let to = *numbers.entry((node, keys, used)).or_insert(states.len());
             if to == states.len() {
-                memory::push(&mut states, (node, purse, used))?;
+                memory::push(&mut states, (node, keys, used))?;
             }
             let too_much = |_| {
                 Error::TooLarge(

@@ -2,16 +2,16 @@
 //! whether the player can get stuck.
 //!
 //! The level is cut into [regions](regions) between keys, doors and one-way moves.
-//! A state is a region and a [purse](purses), and [`States`] follows only the moves
+//! A state is a region and a [key state](key_states), and [`States`] follows only the moves
 //! that cannot be taken back.
 
-mod purses;
+mod key_states;
 mod regions;
 mod states;
 mod trap;
 mod way;
 
-pub(super) use purses::Purses;
+pub(super) use key_states::KeyStates;
 pub use trap::{Stuck, Trap, TrapCause};
 
 use super::clock::Deadline;
@@ -37,7 +37,7 @@ pub(super) fn passage(
     let space = level.any_space()?;
     let regions = Regions::new(level, &space)?;
     let explore = |free_names| {
-        States::explore(&regions, Purses::new(level, free_names), Aim::Goal, options, deadline)
+        States::explore(&regions, KeyStates::new(level, free_names), Aim::Goal, options, deadline)
     };
     let mut states = explore(0)?;
     if let Some(path) = states.path_to_goal()? {
@@ -87,7 +87,7 @@ impl Level {
         let regions = Regions::new(self, &space)?;
         let mut states = States::explore(
             &regions,
-            Purses::new(self, 0),
+            KeyStates::new(self, 0),
             Aim::Traps,
             options,
             Deadline::new(options),

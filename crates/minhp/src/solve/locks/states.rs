@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::purses::Purses;
+use super::key_states::KeyStates;
 use super::regions::{Kind, Lists, Regions};
 use crate::solve::clock::Deadline;
 use crate::{Error, Options, memory};
@@ -25,17 +25,17 @@ pub(super) enum Aim {
 #[derive(Clone, Copy)]
 pub(super) struct State {
     pub(super) region: u32,
-    purse: u32,
+    keys: u32,
     is_explored: bool,
 }
 
 pub(super) struct States<'a> {
     pub(super) regions: &'a Regions,
-    pub(super) purses: Purses<'a>,
+    pub(super) key_states: KeyStates<'a>,
     aim: Aim,
     /// The start comes first, unless its door is locked.
     pub(super) all: Vec<State>,
-    /// The numbers of the states with the first purse, by region, and of the others.
+    /// The numbers of the states with the first key state, by region, and of the others.
     firsts: Vec<u32>,
     others: FxHashMap<(u32, u32), u32>,
     moves: Vec<(u32, u32)>,
@@ -48,7 +48,7 @@ pub(super) struct States<'a> {
 impl<'a> States<'a> {
     pub(super) fn explore(
         regions: &'a Regions,
-        purses: Purses<'a>,
+        key_states: KeyStates<'a>,
         aim: Aim,
         options: &Options,
         deadline: Deadline,
@@ -60,7 +60,7 @@ impl<'a> States<'a> {
         );
         let mut states = Self {
             regions,
-            purses,
+            key_states,
             aim,
             all,
             firsts,
@@ -70,8 +70,8 @@ impl<'a> States<'a> {
             zoned_by,
             has_arrived: false,
         };
-        if let Some(purse) = states.enter(Purses::FIRST, regions.start) {
-            states.number(regions.start, purse)?;
+        if let Some(keys) = states.enter(KeyStates::FIRST, regions.start) {
+            states.number(regions.start, keys)?;
         }
         // The last found comes first, so that dead ends are settled even if time runs out.
         for turn in 1_usize.. {
@@ -79,7 +79,7 @@ impl<'a> States<'a> {
                 break;
             } else if turn % 256 == 0 {
                 options.check_interrupt()?;
-                let bytes = states.purses.bytes() + 64 * states.others.len();
+                let bytes = states.key_states.bytes() + 64 * states.others.len();
                 if regions.has_doors
                     && (deadline.has_passed()
                         || bytes > MAX_BYTES
@@ -102,19 +102,19 @@ impl<'a> States<'a> {
         self.has_arrived
     }
 
-    /// The purse after entering a region; `None` if a door stays shut.
-    pub(super) fn enter(&mut self, purse: u32, region: u32) -> Option<u32> {
+    /// The key state after entering a region; `None` if a door stays shut.
+    pub(super) fn enter(&mut self, keys: u32, region: u32) -> Option<u32> {
         match self.regions.kinds[region as usize] {
-            Kind::Plain | Kind::Goal(None) => Some(purse),
+            Kind::Plain | Kind::Goal(None) => Some(keys),
             Kind::Door(room) | Kind::Key(room, _) | Kind::Goal(Some(room)) => {
-                self.purses.enter(purse, room as usize)
+                self.key_states.enter(keys, room as usize)
             }
         }
     }
 
     /// Whether a key that is not fetched from this region now may be lost.
     pub(super) fn may_lose_keys(&self, region: u32) -> bool {
-        self.regions.may_strand_keys[region as usize] || self.purses.can_shut_doors()
+        self.regions.may_strand_keys[region as usize] || self.key_states.can_shut_doors()
     }
 
     /// Whether a walker in this region counts as holding every key that can be fetched.
@@ -126,43 +126,44 @@ impl<'a> States<'a> {
         matches!(self.regions.kinds[state.region as usize], Kind::Goal(_))
     }
 
-    fn number(&mut self, region: u32, purse: u32) -> Result<u32, Error> {
-        let number = match purse {
-            Purses::FIRST => &mut self.firsts[region as usize],
-            _ => self.others.entry((region, purse)).or_insert(NONE),
+    fn number(&mut self, region: u32, keys: u32) -> Result<u32, Error> {
+        let number = match keys {
+            KeyStates::FIRST => &mut self.firsts[region as usize],
+            _ => self.others.entry((region, keys)).or_insert(NONE),
         };
         if *number != NONE {
             return Ok(*number);
         }
         *number = self.all.len() as u32;
-        let state = State { region, purse, is_explored: false };
+        let state = State { region, keys, is_explored: false };
         self.has_arrived |= self.is_goal(&state);
         memory::push(&mut self.todo, self.all.len() as u32)?;
         memory::push(&mut self.all, state).map(|()| self.all.len() as u32 - 1)
     }
 
-    /// Roams a state's zone. Returns the purse then, and the moves that lead out.
+    /// Roams a state's zone. Returns the key state then, and the moves that lead out.
     fn roam(&mut self, number: u32) -> (u32, Vec<(u32, u32)>) {
-        let (regions, State { region, mut purse, .. }) = (self.regions, self.all[number as usize]);
+        let (regions, State { region, mut keys, .. }) = (self.regions, self.all[number as usize]);
         let moves_from = |from: u32| regions.onward.of(from).iter().map(move |&to| (from, to));
         let (mut todo, mut border): (Vec<_>, Vec<_>) = (moves_from(region).collect(), Vec::new());
         self.zoned_by[region as usize] = number;
         // A door that has shut behind the walker makes every way out of it one-way.
-        if self.enter(purse, region).is_none() {
-            return (purse, todo);
+        if self.enter(keys, region).is_none() {
+            return (keys, todo);
         }
         let takes_all_keys = self.takes_all_keys(region);
         while let Some((from, to)) = todo.pop() {
             if self.zoned_by[to as usize] == number {
                 continue;
             }
-            let after = regions.is_two_way(from, to).then(|| self.enter(purse, to)).flatten();
+            let after = regions.is_two_way(from, to).then(|| self.enter(keys, to)).flatten();
             match after {
-                Some(after) if after == purse => {}
+                Some(after) if after == keys => {}
                 Some(after)
-                    if takes_all_keys && self.purses.doors(after) == self.purses.doors(purse) =>
+                    if takes_all_keys
+                        && self.key_states.doors(after) == self.key_states.doors(keys) =>
                 {
-                    purse = after;
+                    keys = after;
                     todo.append(&mut border);
                 }
                 _ => {
@@ -173,17 +174,16 @@ impl<'a> States<'a> {
             self.zoned_by[to as usize] = number;
             todo.extend(moves_from(to));
         }
-        (purse, border)
+        (keys, border)
     }
 
     fn follow(&mut self, number: u32) -> Result<(), Error> {
-        let (purse, mut border) = self.roam(number);
+        let (keys, mut border) = self.roam(number);
         border.sort_unstable();
         // Keys of one name that lie about in one region are alike, so the first will do.
         let mut alike = Vec::new();
         for (from, to) in border {
-            let Some(after) =
-                self.enter(purse, to).filter(|_| self.zoned_by[to as usize] != number)
+            let Some(after) = self.enter(keys, to).filter(|_| self.zoned_by[to as usize] != number)
             else {
                 continue;
             };

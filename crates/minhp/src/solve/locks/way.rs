@@ -1,6 +1,6 @@
 //! From a path of states to moves from room to room.
 
-use super::purses::Purses;
+use super::key_states::KeyStates;
 use super::states::States;
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Error, Level, memory};
@@ -15,7 +15,7 @@ struct Walker<'s, 'a> {
     space: &'s AnySpace<'s>,
     states: &'s mut States<'a>,
     node: usize,
-    purse: u32,
+    keys: u32,
     way: Way,
     /// For each node that the current search has met, the hop there and where from.
     came_by: Vec<Option<(Hop, u32)>>,
@@ -28,10 +28,10 @@ pub(super) fn along(
     states: &mut States<'_>,
     path: &[u32],
 ) -> Result<Way, Error> {
-    let purse = states.enter(Purses::FIRST, states.regions.start).unwrap_or(Purses::FIRST);
+    let keys = states.enter(KeyStates::FIRST, states.regions.start).unwrap_or(KeyStates::FIRST);
     let (way, came_by) =
         (Way { hops: Vec::new(), spent: None }, memory::filled(None, space.node_count())?);
-    let mut walker = Walker { space, states, node: level.start_node(), purse, way, came_by };
+    let mut walker = Walker { space, states, node: level.start_node(), keys, way, came_by };
     for pair in path.windows(2) {
         let [from, to] = [0, 1].map(|nth| walker.states.all[pair[nth] as usize].region);
         let takes_all_keys = walker.states.takes_all_keys(from);
@@ -54,9 +54,9 @@ impl Walker<'_, '_> {
         takes_all_keys: bool,
         is_wanted: impl Fn(u32, bool) -> bool,
     ) -> Result<bool, Error> {
-        let (regions, purse) = (self.states.regions, self.purse);
+        let (regions, keys) = (self.states.regions, self.keys);
         let (mut queue, mut hops, mut end) = (vec![self.node as u32], Vec::new(), None);
-        let can_roam = self.states.enter(purse, regions.of[self.node]).is_some();
+        let can_roam = self.states.enter(keys, regions.of[self.node]).is_some();
         'search: for nth in 0.. {
             let Some(&node) = queue.get(nth) else { break };
             let from = regions.of[node as usize];
@@ -65,17 +65,18 @@ impl Walker<'_, '_> {
                 let to = regions.of[hop.node as usize];
                 let Some(after) = self
                     .states
-                    .enter(purse, to)
+                    .enter(keys, to)
                     .filter(|_| self.came_by[hop.node as usize].is_none())
                 else {
                     continue;
                 };
                 let is_free = can_roam
                     && (from == to || regions.is_two_way(from, to))
-                    && (after == purse
+                    && (after == keys
                         || takes_all_keys
-                            && self.states.purses.doors(after) == self.states.purses.doors(purse));
-                if is_wanted(to, is_free && after != purse) {
+                            && self.states.key_states.doors(after)
+                                == self.states.key_states.doors(keys));
+                if is_wanted(to, is_free && after != keys) {
                     end = Some((hop, node));
                     break 'search;
                 } else if is_free {
@@ -93,11 +94,11 @@ impl Walker<'_, '_> {
     }
 
     fn make(&mut self, hop: Hop) -> Result<(), Error> {
-        let before = self.purse;
+        let before = self.keys;
         self.node = hop.node as usize;
-        self.purse = self.states.enter(before, self.states.regions.of[self.node]).unwrap_or(before);
+        self.keys = self.states.enter(before, self.states.regions.of[self.node]).unwrap_or(before);
         let counts =
-            self.states.purses.held(before).iter().zip(self.states.purses.held(self.purse));
+            self.states.key_states.held(before).iter().zip(self.states.key_states.held(self.keys));
         let mut spent = counts.enumerate().filter(|(_, (before, after))| before > after);
         self.way.spent = spent.next().map(|(name, (before, &after))| (name, before - after, after));
         memory::push(&mut self.way.hops, hop)

@@ -1,4 +1,4 @@
-//! A *purse* is which keys were taken and which doors were paid for. Searches
+//! A *key state* is which keys were taken and which doors were paid for. Searches
 //! know each by a number.
 
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::level::items::Item;
 use crate::{Level, Lock};
 
-struct Purse {
+struct KeyState {
     /// A bit for each key taken, and then for each door paid for.
     bits: Rc<[u64]>,
     /// The keys in hand, by name.
@@ -35,16 +35,16 @@ impl Name {
     }
 }
 
-pub(crate) struct Purses<'a> {
+pub(crate) struct KeyStates<'a> {
     level: &'a Level,
     names: Vec<Name>,
     /// The bit of each item that has one.
     bits: FxHashMap<usize, usize>,
     key_words: usize,
-    all: Vec<Purse>,
+    all: Vec<KeyState>,
     numbers: FxHashMap<Rc<[u64]>, u32>,
     door_sets: FxHashMap<Box<[u64]>, u32>,
-    /// What entering a room made of a purse.
+    /// What entering a room made of a key state.
     entries: FxHashMap<(u32, u32), Option<u32>>,
 }
 
@@ -56,8 +56,8 @@ fn set(bits: &mut [u64], bit: usize) {
     bits[bit / 64] |= 1 << (bit % 64);
 }
 
-impl<'a> Purses<'a> {
-    /// The purse that the walker starts with.
+impl<'a> KeyStates<'a> {
+    /// The key state that the walker starts with.
     pub(crate) const FIRST: u32 = 0;
 
     /// The doors of the first `free_names` names stand open.
@@ -92,18 +92,19 @@ impl<'a> Purses<'a> {
         let words = key_words + paid.len().div_ceil(64);
         bits.extend(paid);
         let (all, numbers, door_sets, entries) = Default::default();
-        let mut purses = Self { level, names, bits, key_words, all, numbers, door_sets, entries };
-        purses.number(vec![0; words], level.starting_keys().into());
-        purses
+        let mut key_states =
+            Self { level, names, bits, key_words, all, numbers, door_sets, entries };
+        key_states.number(vec![0; words], level.starting_keys().into());
+        key_states
     }
 
-    /// The purse after entering a room; `None` if a door stays shut.
-    pub(crate) fn enter(&mut self, purse: u32, room: usize) -> Option<u32> {
-        if let Some(&known) = self.entries.get(&(purse, room as u32)) {
+    /// The key state after entering a room; `None` if a door stays shut.
+    pub(crate) fn enter(&mut self, keys: u32, room: usize) -> Option<u32> {
+        if let Some(&known) = self.entries.get(&(keys, room as u32)) {
             return known;
         }
-        let after = self.work_out(purse, room);
-        self.entries.insert((purse, room as u32), after);
+        let after = self.work_out(keys, room);
+        self.entries.insert((keys, room as u32), after);
         after
     }
 
@@ -148,33 +149,33 @@ impl<'a> Purses<'a> {
         let bits = Rc::<[u64]>::from(bits);
         let progress = bits.iter().map(|word| word.count_ones()).sum();
         self.numbers.insert(bits.clone(), number);
-        self.all.push(Purse { bits, held, doors, progress });
+        self.all.push(KeyState { bits, held, doors, progress });
         number
     }
 
-    /// The keys taken. Of two purses with the same [`doors`](Self::doors), more is better.
-    pub(crate) fn keys(&self, purse: u32) -> &[u64] {
-        &self.all[purse as usize].bits[..self.key_words]
+    /// The keys taken. Of two key states with the same [`doors`](Self::doors), more is better.
+    pub(crate) fn taken(&self, keys: u32) -> &[u64] {
+        &self.all[keys as usize].bits[..self.key_words]
     }
 
-    /// The same number for purses that have paid for the same doors.
-    pub(crate) fn doors(&self, purse: u32) -> u32 {
-        self.all[purse as usize].doors
+    /// The same number for key states that have paid for the same doors.
+    pub(crate) fn doors(&self, keys: u32) -> u32 {
+        self.all[keys as usize].doors
     }
 
-    /// Grows with every change of a purse.
-    pub(crate) fn progress(&self, purse: u32) -> u32 {
-        self.all[purse as usize].progress
+    /// Grows with every change of a key state.
+    pub(crate) fn progress(&self, keys: u32) -> u32 {
+        self.all[keys as usize].progress
     }
 
-    pub(crate) fn held(&self, purse: u32) -> &[u64] {
-        &self.all[purse as usize].held
+    pub(crate) fn held(&self, keys: u32) -> &[u64] {
+        &self.all[keys as usize].held
     }
 
     /// Whether the walker has or has had a key of this name.
-    pub(crate) fn has_had(&self, purse: u32, name: usize) -> bool {
+    pub(crate) fn has_had(&self, keys: u32, name: usize) -> bool {
         self.held(Self::FIRST)[name] > 0
-            || self.names[name].keys.iter().any(|&bit| has(self.keys(purse), bit))
+            || self.names[name].keys.iter().any(|&bit| has(self.taken(keys), bit))
     }
 
     /// Whether spending keys can shut a door that was open.
@@ -184,7 +185,7 @@ impl<'a> Purses<'a> {
 
     /// About what all this takes.
     pub(crate) fn bytes(&self) -> usize {
-        let purse = 200 + 8 * (2 * self.all[0].bits.len() + self.names.len());
-        self.all.len() * purse + 48 * self.entries.len()
+        let keys = 200 + 8 * (2 * self.all[0].bits.len() + self.names.len());
+        self.all.len() * keys + 48 * self.entries.len()
     }
 }
