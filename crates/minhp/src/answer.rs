@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Notation, Route};
+use crate::{Atlas, Notation, Resolution, Route};
 
 /// Why a level is impossible.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,7 +55,8 @@ impl fmt::Display for Reason {
 
 /// A level's need: exact, impossible, or between proven bounds.
 ///
-/// It displays as `7`, `impossible`, `12..15` or `12..?`.
+/// It displays as `7`, `impossible`, `12..15` or `12..?`, in the level's own units. Its numbers
+/// are multiples of the level's [`Resolution`], if that has one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer {
     pub(crate) need: Option<i64>,
@@ -63,20 +64,30 @@ pub struct Answer {
     pub(crate) reason: Option<Reason>,
     pub(crate) route: Option<Route>,
     pub(crate) loops: bool,
+    pub(crate) resolution: Option<Resolution>,
 }
 
 impl Answer {
     pub(crate) fn exact(need: i64, route: Option<Route>) -> Self {
-        Self { need: Some(need), at_least: Some(need), reason: None, route, loops: false }
+        Self { need: Some(need), route, ..Self::open(Some(need)) }
     }
 
     /// Nothing is known but that `at_least` is needed.
     pub(crate) fn open(at_least: Option<i64>) -> Self {
-        Self { need: None, at_least, reason: None, route: None, loops: false }
+        Self { need: None, at_least, reason: None, route: None, loops: false, resolution: None }
     }
 
     pub(crate) fn impossible(reason: Reason) -> Self {
-        Self { need: None, at_least: None, reason: Some(reason), route: None, loops: false }
+        Self { reason: Some(reason), ..Self::open(None) }
+    }
+
+    /// The same, to be displayed in these units and with these names of rooms.
+    pub(crate) fn written_in(mut self, notation: &Notation) -> Self {
+        self.resolution = notation.resolution;
+        if let Some(route) = &mut self.route {
+            route.name_rooms_by(&notation.atlas);
+        }
+        self
     }
 
     /// Health that is proven to be enough, and the least such if the answer
@@ -114,6 +125,6 @@ impl Answer {
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Notation::default().answer(self))
+        f.write_str(&Notation::new(Atlas::default(), self.resolution).answer(self))
     }
 }

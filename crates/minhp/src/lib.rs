@@ -21,7 +21,7 @@
 //! let mut level = Level::new(Grid::new(vec![0, 0, -8, 0], 4)?, rules)?;
 //! level.add_pickup(&[Pos::new(0, 0)], 5)?;
 //!
-//! let answer = level.route(&Options::default())?;
+//! let answer = minhp::route(&level, &Options::default())?;
 //! assert_eq!(answer.need(), Some(4));
 //! assert_eq!(answer.route().unwrap().to_string(), "L R R R");
 //! # Ok::<(), minhp::Error>(())
@@ -29,6 +29,7 @@
 
 mod answer;
 mod ask;
+mod compat;
 mod error;
 mod level;
 mod memory;
@@ -39,6 +40,11 @@ mod space;
 mod walk;
 
 pub use answer::{Answer, Reason};
+pub use ask::{LeastCap, Reach, Survivable};
+pub use ask::{
+    is_hopeless, least_cap, reach, reach_and_back, replay, route, solve, stuck, survivable, table,
+    tradeoff,
+};
 pub use error::Error;
 pub use level::atlas::{Atlas, Map, Place};
 pub use level::grid::{Grid, Pos};

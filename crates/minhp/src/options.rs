@@ -29,7 +29,7 @@ type Watcher = Arc<dyn Fn(&Answer) -> ControlFlow<()> + Send + Sync>;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// The method of [`Level::solve`](crate::Level::solve).
+    /// The method of [`solve`](crate::solve).
     pub method: Method,
     /// The most threads to use. `None` is the cores the process may use.
     pub threads: Option<NonZeroUsize>,

@@ -2,39 +2,38 @@
 
 use rustc_hash::FxHashSet;
 
+use super::pick;
 use crate::level::items::Item;
-use crate::solve::spares::Wanted;
-use crate::space::{Space, with_space};
+use crate::space::Space;
 use crate::{Error, Level, Lock, Move, Options, Outcome, Visit, Walk};
 
-impl Level {
-    /// Whether it is proven that no way on from the end of a walk arrives.
-    ///
-    /// # Errors
-    /// As for [`solve`](Self::solve).
-    pub fn is_hopeless(&self, walk: &Walk, options: &Options) -> Result<bool, Error> {
-        let (last, room) = (walk.last(), self.grid.index(walk.last().pos));
-        match (walk.outcome(), walk.path()) {
-            (Outcome::Arrived, _) => Ok(false),
-            (Outcome::Died, _) => Ok(true),
-            _ if !self.has_items() => with_space!(self, space => {
-                let was_walked_into = last.entered_by.is_some_and(|step| step != Move::Link);
-                let node = space.twin(room).filter(|_| was_walked_into).unwrap_or(room);
-                Ok(self.spares(space, Wanted::Table, options)?.after[node] > last.health - self.rules.floor)
-            }),
-            (_, None) => Ok(false),
-            (_, Some(path)) => {
-                let mut options = options.clone();
-                options.settle = vec![last.health];
-                Ok(self
-                    .left_after(walk, path)?
-                    .solve(&options)?
-                    .at_least()
-                    .is_none_or(|least| least > last.health))
-            }
-        }
+/// Whether it is proven that no way on from the end of a walk arrives.
+///
+/// # Errors
+/// As for [`solve`](crate::solve).
+pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool, Error> {
+    level.check_complete()?;
+    let last = walk.last();
+    match walk.outcome() {
+        Outcome::Arrived => return Ok(false),
+        Outcome::Died => return Ok(true),
+        Outcome::Blocked | Outcome::StoppedShort => {}
     }
+    if !level.has_items() {
+        let mut node = level.grid.index(last.pos);
+        if last.entered_by.is_some_and(|step| step != Move::Link) {
+            node = level.any_space()?.twin(node).unwrap_or(node);
+        }
+        return Ok(pick::needed_onwards(level, options)?[node] > last.health - level.rules.floor);
+    }
+    let Some(path) = walk.path() else { return Ok(false) };
+    let mut options = options.clone();
+    options.settle = vec![last.health];
+    let answer = pick::need(&level.left_after(walk, path)?, &options)?;
+    Ok(answer.at_least().is_none_or(|least| least > last.health))
+}
 
+impl Level {
     /// The level that starts where a walk ends, without what that has used up.
     fn left_after(&self, walk: &Walk, path: &[Visit]) -> Result<Self, Error> {
         let (mut level, end) = (self.try_clone()?, walk.last().pos);

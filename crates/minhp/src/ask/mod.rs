@@ -1,6 +1,21 @@
-//! The questions, a file each. `pick` alone chooses the solver that answers one.
+//! The questions, a file each. Each is a function of a level and of [`Options`](crate::Options),
+//! checks what it needs of the level, and has `pick` choose the solver.
 
 mod hopeless;
 mod least_cap;
-mod pick;
+mod need;
+pub(crate) mod pick;
 mod reach;
+mod replay;
+mod stuck;
+mod table;
+mod tradeoff;
+
+pub use hopeless::is_hopeless;
+pub use least_cap::{LeastCap, least_cap};
+pub use need::{route, solve};
+pub use reach::{Reach, Survivable, reach, reach_and_back, survivable};
+pub use replay::replay;
+pub use stuck::stuck;
+pub use table::table;
+pub use tradeoff::tradeoff;

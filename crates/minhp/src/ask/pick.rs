@@ -3,14 +3,14 @@
 use crate::solve::path::Entries;
 use crate::solve::spares::{Spares, Wanted};
 use crate::solve::{
-    Table, Tradeoff, dijkstra, flood, forward, items, path, rounds, sweep, textbook,
+    Table, Tradeoff, arrivals, dijkstra, flood, forward, items, path, rounds, sweep, textbook,
 };
 use crate::space::{Shape, Space, with_space};
 use crate::walk::finish;
 use crate::walk::judge::Judge;
 use crate::walk::plan::{Part, Plan};
 use crate::{
-    Answer, Error, Level, Method, Moves, Once, Options, Reason, Rules, Step, Tiling, memory,
+    Answer, Error, Level, Method, Moves, Once, Options, Pos, Reason, Rules, Step, Tiling, memory,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,214 +49,229 @@ impl Level {
     }
 
     /// Whether what a room does can depend on the walk so far, because of one-time
-    /// rooms or doors. Such a level has no [`table`](Self::table).
+    /// rooms or doors. Such a level has no [`table`](crate::table).
     pub fn has_items(&self) -> bool {
         self.solver() == Solver::Items
     }
+}
 
-    /// The least starting health with which some walk ends at a goal.
-    ///
-    /// The answer is exact, except that a level with one-time rooms or doors may
-    /// end with proven bounds when time or memory runs out.
-    ///
-    /// # Errors
-    /// If a textbook [`Method`] is asked for more than the classic game or passes
-    /// its bound, if a search meets over 2^32 rooms, or if memory runs out.
-    pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
-        let (values, rows, cols) = (&self.grid.cells, self.grid.rows(), self.grid.cols());
-        let room_for = |needs| memory::check(needs, size_of::<i64>());
-        let is_classic = || {
-            self.solver() == Solver::Sweep
-                && self.rules.is_classic(rows, cols)
-                && (!self.grid.walls.any
-                    || (0..values.len()).all(|room| self.grid.value(room).is_some()))
-        };
-        let need = match options.method {
-            Method::Fast => return Ok(Answer { route: None, ..self.answer(options, false)? }),
-            _ if !is_classic() => {
-                return Err(Error::Unsupported(
-                    "the textbook methods know only the classic game, with no walls and the \
-                     default rules; use the fast method"
-                        .into(),
-                ));
-            }
-            Method::Table => room_for(values.len() + cols + 6 * rows)
-                .map(|()| Some(textbook::table(values, cols)))?,
-            Method::TwoPass => {
-                room_for(values.len()).map(|()| Some(textbook::two_pass(values, cols)))?
-            }
-            Method::Forward => forward::need(self)?,
-        };
-        Ok(need.map_or(Answer::impossible(Reason::Walls), |need| Answer::exact(need, None)))
-    }
+/// The need alone, by the method that `options` name.
+pub(crate) fn need(level: &Level, options: &Options) -> Result<Answer, Error> {
+    let (values, rows, cols) = (&level.grid.cells, level.grid.rows(), level.grid.cols());
+    let need = match options.method {
+        Method::Fast => return Ok(Answer { route: None, ..answer(level, options, false)? }),
+        _ if !is_classic(level) => {
+            return Err(Error::Unsupported(
+                "the textbook methods know only the classic game, with no walls and the \
+                 default rules; use the fast method"
+                    .into(),
+            ));
+        }
+        Method::Table => {
+            memory::check(values.len() + cols + 6 * rows, size_of::<i64>())?;
+            Some(textbook::table(values, cols))
+        }
+        Method::TwoPass => {
+            memory::check(values.len(), size_of::<i64>())?;
+            Some(textbook::two_pass(values, cols))
+        }
+        Method::Forward => forward::need(level)?,
+    };
+    Ok(need.map_or(Answer::impossible(Reason::Walls), |need| Answer::exact(need, None)))
+}
 
-    /// The need as [`solve`](Self::solve) finds it, and a route that arrives
-    /// with it. Going right and down, right comes first on a tie.
-    ///
-    /// # Errors
-    /// If a search meets over 2^32 rooms, or memory runs out.
-    pub fn route(&self, options: &Options) -> Result<Answer, Error> {
-        self.answer(options, true)
-    }
+fn is_classic(level: &Level) -> bool {
+    let grid = &level.grid;
+    level.solver() == Solver::Sweep
+        && level.rules.is_classic(grid.rows(), grid.cols())
+        && (!grid.walls.any || (0..grid.cells.len()).all(|room| grid.value(room).is_some()))
+}
 
-    /// For each room, the need if the walk started there.
-    ///
-    /// # Errors
-    /// If the level has one-time rooms or doors, or memory runs out.
-    pub fn table(&self) -> Result<Table, Error> {
-        self.table_with(&Options::default())
-    }
-
-    /// [`table`](Self::table), which `options` can [interrupt](Options::interrupt_if).
-    ///
-    /// # Errors
-    /// As for [`table`](Self::table).
-    pub fn table_with(&self, options: &Options) -> Result<Table, Error> {
-        match self.solver() {
-            Solver::Sweep => Table::by_sweeping(self),
-            Solver::Spares => {
-                with_space!(self, space => Ok(Table::of(self, self.spares(space, Wanted::Table, options)?)))
-            }
-            Solver::Items => Err(Error::Unsupported(
-                "`table` cannot serve a level with one-time rooms or doors: the need from a room \
+pub(crate) fn table(level: &Level, options: &Options) -> Result<Table, Error> {
+    match level.solver() {
+        Solver::Sweep => Table::by_sweeping(level),
+        Solver::Spares => {
+            with_space!(level, space => Ok(Table::of(level, spares(level, space, Wanted::Table, options)?)))
+        }
+        Solver::Items => Err(Error::Unsupported(
+            "`table` cannot serve a level with one-time rooms or doors: the need from a room \
                  depends on what is used up by then, and each room would take a search of its \
                  own; solve the level with its start at the room you care about"
-                    .into(),
-            )),
+                .into(),
+        )),
+    }
+}
+
+pub(crate) fn tradeoff(level: &Level) -> Result<Vec<Tradeoff>, Error> {
+    let obstacle = match (level.shape(), level.solver()) {
+        (Shape::Reversible, _) => {
+            "free movement, where a healing loop can make the end health endless"
+        }
+        (Shape::Any, _) => {
+            "links, fences, one-way rooms, heights, or anything but one grid of square rooms"
+        }
+        _ if level.rules.cap.is_some() => {
+            "a cap, under which a route's gain depends on the starting health"
+        }
+        (_, Solver::Sweep) => return forward::tradeoff(level),
+        _ => "one-time pickups or doors",
+    };
+    Err(Error::Unsupported(format!(
+        "`tradeoff` cannot serve a level with {obstacle}; `route` gives the safest route"
+    )))
+}
+
+pub(crate) fn survivable(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
+    // Going right and down, the one-time values of the grid act like any other.
+    match level.solver() {
+        _ if level.rules.cap.is_none() && !level.items.has_doors => flood::rooms(level),
+        Solver::Items => items::reach(level, options),
+        Solver::Sweep | Solver::Spares => rounds::reach(level, options),
+    }
+}
+
+pub(crate) fn answer(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
+    let found = match level.solver() {
+        Solver::Sweep => sweep::solve(level, options, with_route)?,
+        Solver::Spares => {
+            with_space!(level, space => answer_by_spares(level, space, options, with_route)?)
+        }
+        Solver::Items => {
+            let folded =
+                (level.shape() == Shape::Sweepable).then(|| items::fold(level)).transpose()?;
+            return match folded.as_ref().unwrap_or(level) {
+                level if level.has_items() => items::solve(level, options, with_route, best_plan),
+                level => answer(level, options, with_route),
+            };
+        }
+    };
+    let reason = || match level.rules.cap {
+        None if level.solver() == Solver::Sweep => {
+            Ok(flood::why_no_way(&level.rules, level.start, &level.goals))
+        }
+        _ => flood::obstacle(level).map(|reason| reason.unwrap_or(Reason::Cap)),
+    };
+    found.map_or_else(|| reason().map(Answer::impossible), Ok)
+}
+
+fn spares(
+    level: &Level,
+    space: &impl Space,
+    wanted: Wanted,
+    options: &Options,
+) -> Result<Spares, Error> {
+    let best_value = level.grid.cells.iter().copied().max().unwrap_or(0);
+    if i64::from(best_value) <= space.least_cost() {
+        dijkstra::search(level, space, wanted, options)
+    } else {
+        rounds::search(level, space, wanted, options)
+    }
+}
+
+/// `None` if the level is impossible.
+fn answer_by_spares(
+    level: &Level,
+    space: &impl Space,
+    options: &Options,
+    with_route: bool,
+) -> Result<Option<Answer>, Error> {
+    let found = spares(level, space, Wanted::Start, options)?;
+    let Some(need) = level.rules.health(found.needed_from(level, level.start_node())) else {
+        return Ok(None);
+    };
+    // Only a route can show whether the answer leans on a loop.
+    if !with_route && !found.may_loop {
+        return Ok(Some(Answer::exact(need, None)));
+    }
+    let answer = finish::answer(&Judge::new(level)?, plan(level, space, found, options)?)?;
+    Ok(Some(answer.expect("the spares prove that a route exists")))
+}
+
+/// The plainest plan that can be found for the spares of a level that is possible.
+fn plan(
+    level: &Level,
+    space: &impl Space,
+    spares: Spares,
+    options: &Options,
+) -> Result<Plan, Error> {
+    for entries in [Entries::Once, Entries::AFew] {
+        if let Some(plan) = path::find(level, space, &spares, entries, options)? {
+            return Ok(plan);
         }
     }
+    drop(spares);
+    rounds::plan(level, options)
+}
 
-    /// Every route worth taking when health on arrival counts too, by rising
-    /// starting health. Empty if the level is impossible.
-    ///
-    /// # Errors
-    /// Unless moves go right and down, with no cap, links, exits, pickups or doors;
-    /// and when the rooms together would keep over 20 million pairs.
-    pub fn tradeoff(&self) -> Result<Vec<Tradeoff>, Error> {
-        let obstacle = match (self.shape(), self.solver()) {
-            (Shape::Reversible, _) => {
-                "free movement, where a healing loop can make the end health endless"
-            }
-            (Shape::Any, _) => {
-                "links, fences, one-way rooms, heights, or anything but one grid of square rooms"
-            }
-            _ if self.rules.cap.is_some() => {
-                "a cap, under which a route's gain depends on the starting health"
-            }
-            (_, Solver::Sweep) => return forward::tradeoff(self),
-            _ => "one-time pickups or doors",
-        };
-        Err(Error::Unsupported(format!(
-            "`tradeoff` cannot serve a level with {obstacle}; `route` gives the safest route"
-        )))
-    }
-
-    /// For each room, row by row, whether the walker gets there alive with as
-    /// much health as the cap allows. Shows how far an impossible level goes.
-    ///
-    /// Among one-time rooms the search is bounded: every room marked can be
-    /// reached, and a few more may be.
-    ///
-    /// # Errors
-    /// If the level has over 2^32 rooms, or memory runs out.
-    pub fn reach(&self, options: &Options) -> Result<Vec<bool>, Error> {
-        // Going right and down, the one-time values of the grid act like any other.
-        match self.solver() {
-            _ if self.rules.cap.is_none() && !self.items.has_doors => flood::rooms(self),
-            Solver::Items => items::reach(self, options),
-            Solver::Sweep | Solver::Spares => rounds::reach(self, options),
-        }
-    }
-
-    fn answer(&self, options: &Options, with_route: bool) -> Result<Answer, Error> {
-        let found = match self.solver() {
-            Solver::Sweep => sweep::solve(self, options, with_route)?,
-            Solver::Spares => {
-                with_space!(self, space => self.answer_by_spares(space, options, with_route)?)
-            }
-            Solver::Items => {
-                let folded =
-                    (self.shape() == Shape::Sweepable).then(|| items::fold(self)).transpose()?;
-                return match folded.as_ref().unwrap_or(self) {
-                    level if level.has_items() => {
-                        items::solve(level, options, with_route, Self::best_plan)
-                    }
-                    level => level.answer(options, with_route),
-                };
-            }
-        };
-        let reason = || match self.rules.cap {
-            None if self.solver() == Solver::Sweep => {
-                Ok(flood::why_no_way(&self.rules, self.start, &self.goals))
-            }
-            _ => flood::obstacle(self).map(|reason| reason.unwrap_or(Reason::Cap)),
-        };
-        found.map_or_else(|| reason().map(Answer::impossible), Ok)
-    }
-
-    pub(super) fn spares(
-        &self,
-        space: &impl Space,
-        wanted: Wanted,
-        options: &Options,
-    ) -> Result<Spares, Error> {
-        let best_value = self.grid.cells.iter().copied().max().unwrap_or(0);
-        if i64::from(best_value) <= space.least_cost() {
-            dijkstra::search(self, space, wanted, options)
-        } else {
-            rounds::search(self, space, wanted, options)
-        }
-    }
-
-    /// `None` if the level is impossible.
-    fn answer_by_spares(
-        &self,
-        space: &impl Space,
-        options: &Options,
-        with_route: bool,
-    ) -> Result<Option<Answer>, Error> {
-        let spares = self.spares(space, Wanted::Start, options)?;
-        let Some(need) = self.rules.health(spares.needed_from(self, self.start_node())) else {
+/// For a level without items, the least starting spare and a plan that arrives with it.
+fn best_plan(level: &Level, options: &Options) -> Result<Option<(i64, Plan)>, Error> {
+    let space = level.any_space()?;
+    if level.solver() == Solver::Sweep {
+        let Some(Answer { need: Some(need), route: Some(route), .. }) =
+            sweep::solve(level, options, true)?
+        else {
             return Ok(None);
         };
-        // Only a route can show whether the answer leans on a loop.
-        if !with_route && !spares.may_loop {
-            return Ok(Some(Answer::exact(need, None)));
-        }
-        let answer = finish::answer(&Judge::new(self)?, self.plan(space, spares, options)?)?;
-        Ok(Some(answer.expect("the spares prove that a route exists")))
+        let steps = route.stretches().flat_map(|(moves, _)| moves);
+        let hops = steps.scan(level.start_node(), |node, &step| {
+            space.hop(*node, Step::Move(step)).ok().inspect(|hop| *node = hop.node as usize)
+        });
+        return Ok(Some((need - level.rules.floor, hops.map(Part::Hop).collect())));
     }
+    with_space!(level, space => {
+        let found = spares(level, space, Wanted::Start, options)?;
+        let spare = found.needed_from(level, level.start_node());
+        level.rules.health(spare).map(|_| Ok((spare, plan(level, space, found, options)?))).transpose()
+    })
+}
 
-    /// The plainest plan that can be found for the spares of a level that is possible.
-    fn plan(&self, space: &impl Space, spares: Spares, options: &Options) -> Result<Plan, Error> {
-        for entries in [Entries::Once, Entries::AFew] {
-            if let Some(plan) = path::find(self, space, &spares, entries, options)? {
-                return Ok(plan);
-            }
-        }
-        drop(spares);
-        rounds::plan(self, options)
-    }
+/// For each node of a level without items, the health above the floor that it takes to go on.
+pub(crate) fn needed_onwards(level: &Level, options: &Options) -> Result<Vec<i64>, Error> {
+    with_space!(level, space => Ok(spares(level, space, Wanted::Table, options)?.after))
+}
 
-    /// For a level without items, the least starting spare and a plan that arrives with it.
-    fn best_plan(&self, options: &Options) -> Result<Option<(i64, Plan)>, Error> {
-        let space = self.any_space()?;
-        if self.solver() == Solver::Sweep {
-            let Some(Answer { need: Some(need), route: Some(route), .. }) =
-                sweep::solve(self, options, true)?
-            else {
-                return Ok(None);
-            };
-            let steps = route.stretches().flat_map(|(moves, _)| moves);
-            let hops = steps.scan(self.start_node(), |node, &step| {
-                space.hop(*node, Step::Move(step)).ok().inspect(|hop| *node = hop.node as usize)
-            });
-            return Ok(Some((need - self.rules.floor, hops.map(Part::Hop).collect())));
-        }
-        with_space!(self, space => {
-            let spares = self.spares(space, Wanted::Start, options)?;
-            let spare = spares.needed_from(self, self.start_node());
-            self.rules.health(spare).map(|_| Ok((spare, self.plan(space, spares, options)?))).transpose()
-        })
+/// For each room, the most health with which it can be entered, or -1.
+pub(crate) fn most_healths(
+    level: &Level,
+    health: i64,
+    and_back: bool,
+    options: &Options,
+) -> Result<Vec<i64>, Error> {
+    let folded;
+    let mut level = level;
+    if level.has_items() && level.shape() == Shape::Sweepable {
+        folded = items::fold(level)?;
+        level = &folded;
     }
+    if !level.has_items() {
+        let homes = if and_back { vec![level.start] } else { Vec::new() };
+        return most_healths_without_items(level, health, homes, options);
+    }
+    // Each state of the walker becomes a node of a graph. The first lies before the start.
+    let (states, rooms) = items::unroll(level, options)?;
+    let is_home = |state: &usize| and_back && rooms[*state] as usize == level.start_node();
+    let homes = (0..rooms.len()).filter(is_home).map(|state| Pos::new(state, 0)).collect();
+    let by_state = match most_healths_without_items(&states, health, homes, options) {
+        Err(Error::Unsupported(_)) => return Err(arrivals::endless(None)),
+        other => other?,
+    };
+    let mut healths = memory::filled(-1, level.grid.cells.len())?;
+    for (&room, health) in rooms.iter().zip(by_state).skip(1) {
+        healths[room as usize] = healths[room as usize].max(health);
+    }
+    Ok(healths)
+}
+
+/// Unless `homes` is empty, a room counts only if one of them can be reached from it.
+fn most_healths_without_items(
+    level: &Level,
+    health: i64,
+    homes: Vec<Pos>,
+    options: &Options,
+) -> Result<Vec<i64>, Error> {
+    let mut way_back = Vec::new();
+    if !homes.is_empty() {
+        way_back = needed_onwards(&Level { goals: homes, ..level.try_clone()? }, options)?;
+    }
+    arrivals::most_healths(level, health, &way_back, options)
 }

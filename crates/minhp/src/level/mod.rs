@@ -1,6 +1,7 @@
 //! A grid under rules, with what lies in its rooms and what leads out of them.
 
 pub(crate) mod atlas;
+mod checks;
 pub(crate) mod grid;
 pub(crate) mod items;
 pub(crate) mod moves;

@@ -1,12 +1,13 @@
 //! The solvers, a file or a folder each. `ask::pick` alone chooses among them.
 
+pub(crate) mod arrivals;
 pub(crate) mod clock;
 mod cycles;
 pub(crate) mod dijkstra;
 pub(crate) mod flood;
 pub(crate) mod forward;
 pub(crate) mod items;
-mod locks;
+pub(crate) mod locks;
 pub(crate) mod path;
 mod queue;
 pub(crate) mod rounds;

@@ -3,10 +3,10 @@
 use super::spares::Spares;
 use crate::level::rules::NEVER;
 use crate::walk::enter::spare_before;
-use crate::{Error, Level, Move, Pos, memory};
+use crate::{Error, Grid, Level, Move, Pos, memory};
 
 /// A health for each room: the need if the walk started there, or the most with which it
-/// can be [reached](Level::range). Takes nine bytes a room.
+/// can be [reached](crate::reach). Takes nine bytes a room.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Table {
     /// -1 where there is none.
@@ -35,7 +35,7 @@ impl Table {
 
     /// The first move of a best route from a room; `None` at a goal and where
     /// there is no need. Following these leads to a goal, or into a healing loop. A
-    /// link is [`Move::Link`]; [`Level::route`] from that room says where it leads.
+    /// link is [`Move::Link`]; [`route`](crate::route) from that room says where it leads.
     pub fn first_move(&self, pos: Pos) -> Option<Move> {
         self.get(pos).and(*self.first_moves.get(self.index(pos)?)?)
     }
@@ -51,8 +51,8 @@ impl Table {
         (pos.col < self.cols && index < self.needs.len()).then_some(index)
     }
 
-    pub(crate) fn of_healths(healths: Vec<i64>, cols: usize) -> Self {
-        Self { needs: healths, first_moves: Vec::new(), cols }
+    pub(crate) fn of_healths(healths: Vec<i64>, grid: &Grid) -> Self {
+        Self { needs: healths, first_moves: Vec::new(), cols: grid.cols() }
     }
 
     pub(crate) fn of(level: &Level, mut spares: Spares) -> Self {

@@ -129,15 +129,8 @@ impl Walker<'_> {
 }
 
 impl Level {
-    /// Walks a route from the start with this much health.
-    ///
-    /// The walk ends on entering a goal, whatever moves are left. Time does not
-    /// grow with the laps of a loop. Health stops rising at `i64::MAX`.
-    ///
-    /// # Errors
-    /// If `health` is negative or above the cap, or memory runs out.
-    pub fn replay(&self, health: i64, route: &Route) -> Result<Walk, Error> {
-        self.check_health(health, i64::MAX)?;
+    /// Walks a route from the start, with a health that the cap allows.
+    pub(crate) fn walk_route(&self, health: i64, route: &Route) -> Result<Walk, Error> {
         let walk = self.walk(health, route, route.len() >= MAX_VISITS as u64)?;
         // It may have ended early after skipping laps, and then its whole path is wanted after all.
         let is_short = (1..MAX_VISITS as u64).contains(&walk.last.step);
@@ -146,15 +139,6 @@ impl Level {
         } else {
             Ok(walk)
         }
-    }
-
-    /// Refuses a starting health that is negative, or above the cap or else `most`.
-    pub(crate) fn check_health(&self, health: i64, most: i64) -> Result<(), Error> {
-        let what = match self.rules.cap {
-            Some(_) => "the starting health, which may not be above the cap,",
-            None => "the starting health",
-        };
-        self.notation.check_range(what, health, 0, self.rules.cap.unwrap_or(most))
     }
 
     fn walk(&self, health: i64, route: &Route, skips: bool) -> Result<Walk, Error> {

@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::{Atlas, Error, Move, Pos, Step};
+use crate::{Atlas, Error, Move, Notation, Pos, Step};
 
-/// A list of moves, in which groups may repeat.
+/// A list of moves, in which groups may repeat. One that a question gave displays its links with
+/// the names of the level's rooms, and [`Notation::parse_route`] reads those.
 ///
 /// ```
 /// let route: minhp::Route = "rr (D U)*500 SE @3,4".parse()?;
@@ -14,13 +15,21 @@ use crate::{Atlas, Error, Move, Pos, Step};
 /// assert_eq!(route.len(), 1004);
 /// # Ok::<(), minhp::Error>(())
 /// ```
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, Eq)]
 pub struct Route {
     moves: Vec<Move>,
     /// Where each [`Move::Link`] among them leads.
     links: Vec<Pos>,
     /// The stretches of `moves` that repeat, in order, with their laps.
     groups: Vec<(Range<usize>, u64)>,
+    /// What the rooms are called when it is displayed.
+    atlas: Atlas,
+}
+
+impl PartialEq for Route {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.moves, &self.links, &self.groups) == (&other.moves, &other.links, &other.groups)
+    }
 }
 
 impl Route {
@@ -62,6 +71,10 @@ impl Route {
             });
             (steps, laps)
         })
+    }
+
+    pub(crate) fn name_rooms_by(&mut self, atlas: &Atlas) {
+        self.atlas = atlas.clone();
     }
 
     pub(crate) fn push(&mut self, step: Step) {
@@ -107,7 +120,7 @@ impl FromIterator<Step> for Route {
 
 impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(f, |f, to| write!(f, "{}", Step::Link(to)))
+        Notation::new(self.atlas.clone(), None).route(self).fmt(f)
     }
 }
 

@@ -57,45 +57,20 @@ pub(super) fn passage(
     Ok(Passage::Locked(level.items.key_names[too_few].clone()))
 }
 
-impl Level {
-    /// Whether some walk ends where no goal can be reached any more, leaving health aside.
-    ///
-    /// Without doors, time is about linear in the rooms. With them the search ends at
-    /// [`Options::time_limit`], or when its states take 256 MB.
-    ///
-    /// ```
-    /// use minhp::{Grid, Level, Lock, Moves, Options, Pos, Rules, Stuck};
-    ///
-    /// // One key, and a door on either side of it.
-    /// let (mut rules, mut lock) = (Rules::default(), Lock::default());
-    /// (rules.moves, rules.start, lock.spends) = (Moves::Four, Some(Pos::new(0, 1)), true);
-    /// let mut level = Level::new(Grid::new(vec![0; 4], 4)?, rules)?;
-    /// level.add_key(Pos::new(0, 1), "red")?;
-    /// level.add_door_over(&[Pos::new(0, 0)], "red", lock)?;
-    /// level.add_door_over(&[Pos::new(0, 2)], "red", lock)?;
-    ///
-    /// let Stuck::Possible(trap) = level.stuck(&Options::default())? else { panic!() };
-    /// assert_eq!(trap.route.to_string(), "L");
-    /// assert_eq!(trap.to_string(), "opening the door at 0,0 spends the last red key");
-    /// # Ok::<(), minhp::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If the level has over 2^32 rooms, or memory runs out.
-    pub fn stuck(&self, options: &Options) -> Result<Stuck, Error> {
-        let space = self.any_space()?;
-        let regions = Regions::new(self, &space)?;
-        let mut states = States::explore(
-            &regions,
-            KeyStates::new(self, 0),
-            Aim::Traps,
-            options,
-            Deadline::new(options),
-        )?;
-        let Some(path) = states.path_to_trap()? else {
-            return Ok(if states.is_complete() { Stuck::Never } else { Stuck::Undecided });
-        };
-        let way = way::along(self, &space, &mut states, &path)?;
-        Ok(Stuck::Possible(Trap::at_end_of(self, &space, way)))
-    }
+/// Searches for a walk that ends where no goal can be reached any more.
+pub(crate) fn stuck(level: &Level, options: &Options) -> Result<Stuck, Error> {
+    let space = level.any_space()?;
+    let regions = Regions::new(level, &space)?;
+    let mut states = States::explore(
+        &regions,
+        KeyStates::new(level, 0),
+        Aim::Traps,
+        options,
+        Deadline::new(options),
+    )?;
+    let Some(path) = states.path_to_trap()? else {
+        return Ok(if states.is_complete() { Stuck::Never } else { Stuck::Undecided });
+    };
+    let way = way::along(level, &space, &mut states, &path)?;
+    Ok(Stuck::Possible(Trap::at_end_of(level, &space, way)))
 }
