@@ -22,7 +22,7 @@ pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool
     if !level.has_items() {
         let mut node = level.grid.index(last.pos);
         if last.entered_by.is_some_and(|step| step != Move::Link) {
-            node = level.any_space()?.twin(node).unwrap_or(node);
+            node = level.any_space()?.forced_node(node).unwrap_or(node);
         }
         return Ok(pick::needed_onwards(level, options)?[node] > last.health - level.rules.floor);
     }

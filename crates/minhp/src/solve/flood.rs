@@ -21,8 +21,8 @@ pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
             }
         }
     }
-    for twin in level.grid.cells.len()..space.node_count() {
-        is_reached[space.room(twin)] |= is_reached[twin];
+    for forced_node in level.grid.cells.len()..space.node_count() {
+        is_reached[space.room(forced_node)] |= is_reached[forced_node];
     }
     is_reached.truncate(level.grid.cells.len());
     Ok(is_reached)

@@ -1,13 +1,13 @@
 //! The ordinary moves of any level, picked at run time.
 
 use super::square::BY_THE_RULES;
-use super::{Hop, Mosaic, Obstacle, Slopes, Space, Square};
+use super::{Hop, JoinedGrid, Obstacle, Slopes, Space, Square};
 use crate::{Level, Move, Step};
 
 pub(crate) enum Ground<'a> {
     Square(Square<'a, BY_THE_RULES>),
     Slopes(Slopes<'a, BY_THE_RULES>),
-    Mosaic(Mosaic<'a>),
+    JoinedGrid(JoinedGrid<'a>),
 }
 
 impl<'a> Ground<'a> {
@@ -17,7 +17,7 @@ impl<'a> Ground<'a> {
         } else if level.is_one_square_grid() {
             Self::Square(Square::new(level))
         } else {
-            Self::Mosaic(Mosaic::new(level))
+            Self::JoinedGrid(JoinedGrid::new(level))
         }
     }
 }
@@ -29,7 +29,7 @@ macro_rules! pass_on {
             match self {
                 Self::Square(space) => space.$name($($argument),*),
                 Self::Slopes(space) => space.$name($($argument),*),
-                Self::Mosaic(space) => space.$name($($argument),*),
+                Self::JoinedGrid(space) => space.$name($($argument),*),
             }
         }
     )*};

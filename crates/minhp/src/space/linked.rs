@@ -30,10 +30,11 @@ impl<'a, S: Space> Linked<'a, S> {
         self.index.map_or(&[], |index| index.leaving.of(room))
     }
 
-    /// An ordinary move into a forced room enters its twin.
+    /// An ordinary move into a forced room enters its forced node.
     #[inline(always)]
     fn landed(&self, hop: Hop) -> Hop {
-        self.twin(hop.node as usize).map_or(hop, |twin| Hop { node: twin as u32, ..hop })
+        self.forced_node(hop.node as usize)
+            .map_or(hop, |forced_node| Hop { node: forced_node as u32, ..hop })
     }
 }
 
@@ -48,7 +49,7 @@ impl<S: Space> Space for Linked<'_, S> {
     }
 
     #[inline(always)]
-    fn twin(&self, room: usize) -> Option<usize> {
+    fn forced_node(&self, room: usize) -> Option<usize> {
         let nth = || self.forced_rooms().partition_point(|&forced| (forced as usize) < room);
         self.passages.exits(room).is_forced().then(|| self.rooms + nth())
     }
@@ -74,8 +75,8 @@ impl<S: Space> Space for Linked<'_, S> {
 
     #[inline(always)]
     fn entering(&self, node: usize, mut visit: impl FnMut(Hop)) {
-        let (room, is_twin) = (self.room(node), node >= self.rooms);
-        if is_twin == self.passages.exits(room).is_forced() {
+        let (room, is_forced_node) = (self.room(node), node >= self.rooms);
+        if is_forced_node == self.passages.exits(room).is_forced() {
             self.inner.entering(
                 room,
                 #[inline(always)]
@@ -87,9 +88,10 @@ impl<S: Space> Space for Linked<'_, S> {
             );
         }
         for &(from, cost) in
-            self.index.filter(|_| !is_twin).map_or(&[][..], |index| index.entering.of(room))
+            self.index.filter(|_| !is_forced_node).map_or(&[][..], |index| index.entering.of(room))
         {
-            for node in [Some(from as usize), self.twin(from as usize)].into_iter().flatten() {
+            for node in [Some(from as usize), self.forced_node(from as usize)].into_iter().flatten()
+            {
                 visit(Hop { node: node as u32, cost, step: Move::Link });
             }
         }

@@ -2,20 +2,20 @@
 //! shape only through a [`Space`].
 //!
 //! A *node* is a room as far as moves can tell. Most nodes have the number of their
-//! room. A forced room has a second, its *twin*, for when an ordinary move entered it.
+//! room. A forced room has a second, its *forced node*, for when an ordinary move entered it.
 
 mod graph;
 mod ground;
+mod joined_grid;
 mod linked;
-mod mosaic;
 mod obstacle;
 mod slopes;
 mod square;
 
 pub(crate) use graph::Graph;
 use ground::Ground;
+use joined_grid::JoinedGrid;
 pub(crate) use linked::Linked;
-use mosaic::Mosaic;
 pub use obstacle::Obstacle;
 pub(crate) use slopes::Slopes;
 pub(crate) use square::Square;
@@ -51,7 +51,7 @@ pub(crate) trait Space {
     }
 
     #[inline(always)]
-    fn twin(&self, _room: usize) -> Option<usize> {
+    fn forced_node(&self, _room: usize) -> Option<usize> {
         None
     }
 
@@ -152,7 +152,7 @@ impl Level {
 
     pub(crate) fn goal_nodes(&self, space: &impl Space) -> Vec<usize> {
         let rooms = self.goals.iter().map(|&goal| self.grid.index(goal));
-        rooms.flat_map(|room| [Some(room), space.twin(room)]).flatten().collect()
+        rooms.flat_map(|room| [Some(room), space.forced_node(room)]).flatten().collect()
     }
 
     #[inline]

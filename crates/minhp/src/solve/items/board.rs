@@ -65,7 +65,7 @@ impl<'a> Board<'a> {
                 memory::push(&mut pickups, values.len() as u32)?;
                 memory::push(&mut values, once)?;
             } else if once != 0 {
-                // A twin shares its room's.
+                // A forced node shares its room's.
                 let own = pickups[sites[room].first_pickup as usize];
                 memory::push(&mut pickups, own)?;
             }

@@ -3,13 +3,13 @@
 use super::{Hop, Obstacle, Space};
 use crate::{Level, Move, Step};
 
-pub(crate) struct Mosaic<'a> {
+pub(crate) struct JoinedGrid<'a> {
     level: &'a Level,
     moves: &'static [Move],
 }
 
-impl<'a> Mosaic<'a> {
-    /// A graph is a mosaic without moves.
+impl<'a> JoinedGrid<'a> {
+    /// A graph is one without moves.
     pub(crate) fn new(level: &'a Level) -> Self {
         Self { level, moves: level.moves() }
     }
@@ -31,7 +31,7 @@ impl<'a> Mosaic<'a> {
     }
 }
 
-impl Space for Mosaic<'_> {
+impl Space for JoinedGrid<'_> {
     fn node_count(&self) -> usize {
         self.level.grid.cells.len()
     }
