@@ -1,8 +1,11 @@
 //! Released names that have a better one now. They stay for the programs that use them, as thin
 //! wrappers that the docs hide.
 
+use std::sync::Arc;
+
 use crate::{
-    Answer, Atlas, Error, Level, Notation, Options, Route, Stuck, Table, Tradeoff, Walk, ask,
+    Answer, Atlas, Error, Grid, Layout, Level, Notation, Options, Pos, Route, Rules, Stuck, Table,
+    Terrain, Tradeoff, Walk, ask,
 };
 
 /// These methods gave answers that display multiples of the resolution, and rows and columns.
@@ -10,8 +13,68 @@ fn unnamed(answer: Answer) -> Answer {
     answer.written_in(&Notation::default())
 }
 
+/// Every level began and ended in its corners, unless it was told otherwise.
+fn with_corners(mut rules: Rules, layout: &Layout, grid: &Grid) -> Rules {
+    if !layout.ends_in_corners() {
+        rules.start.get_or_insert_default();
+        if rules.goals.is_empty() {
+            rules.goals.push(Pos::new(grid.rows() - 1, grid.cols() - 1));
+        }
+    }
+    rules
+}
+
+fn layout_of(atlas: Atlas) -> Layout {
+    match atlas.size() {
+        None => Layout::Grid,
+        Some(_) if atlas.is_graph() => Layout::Graph(atlas),
+        Some(_) => Layout::Maps(atlas),
+    }
+}
+
+#[doc(hidden)]
+impl Rules {
+    #[must_use]
+    pub fn with_any_start(mut self, grid: &Grid) -> Self {
+        if self.start.is_none() && grid.get(Pos::default()).is_none() {
+            let corner = Pos::new(grid.rows() - 1, grid.cols() - 1);
+            self.start =
+                self.goals.iter().copied().chain([corner]).find(|&pos| grid.get(pos).is_some());
+        }
+        self
+    }
+}
+
 #[doc(hidden)]
 impl Level {
+    pub fn named(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
+        Self::draft(grid, rules.clone(), notation)?.with_rules(rules)
+    }
+
+    pub fn draft(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
+        Self::on(layout_of(notation.atlas), grid, rules, notation.resolution)
+    }
+
+    pub fn is_a_draft(&self) -> bool {
+        self.check_complete().is_err()
+    }
+
+    pub fn with_rules(mut self, rules: Rules) -> Result<Self, Error> {
+        self.set_rules(with_corners(rules, &self.layout, &self.grid))?;
+        self.check_complete()?;
+        Ok(self)
+    }
+
+    pub fn on_terrain(mut self, terrain: impl Into<Arc<Terrain>>) -> Result<Self, Error> {
+        if !self.is_one_square_grid() {
+            return Err(Error::Unsupported("heights serve one grid of square rooms only".into()));
+        }
+        self.layout = Layout::Terrain(terrain.into());
+        self.layout.check_fits(&self.grid)?;
+        self.set_rules(self.rules.clone())?;
+        Ok(self)
+    }
+
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
         ask::solve(self, options).map(unnamed)
     }

@@ -33,6 +33,12 @@ pub enum Error {
     /// A rule, a position or a given health is not allowed.
     #[error("{0}")]
     Invalid(String),
+    /// The question needs a start, and the level has none.
+    #[error("the level has no start; give it one")]
+    NoStart,
+    /// The question needs a goal, and the level has none.
+    #[error("the level has no goal; give it one")]
+    NoGoal,
     /// The text of a route cannot be read.
     #[error("cannot read the route at character {}: {cause}", .at + 1)]
     #[non_exhaustive]

@@ -49,6 +49,7 @@ pub use error::Error;
 pub use level::atlas::{Atlas, Map, Place};
 pub use level::grid::{Grid, Pos};
 pub use level::items::{Lock, Object};
+pub use level::layout::Layout;
 pub use level::moves::{Move, Step};
 pub use level::notation::Notation;
 pub use level::passages::Link;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Pos};
+use crate::{Error, Grid, Pos, memory};
 
 /// A row and a column of the plane that maps lie in.
 type InPlane = (i64, i64);
@@ -179,6 +179,25 @@ impl Atlas {
         let contents = self.0.as_ref()?;
         let rows = contents.maps.last().map_or(contents.nodes.len(), |map| map.top + map.rows);
         Some((rows, contents.maps.iter().map(|map| map.cols).max().unwrap_or(1)))
+    }
+
+    /// A grid of its [`size`](Self::size), whose rooms have the value 0. What lies outside its
+    /// maps is wall.
+    ///
+    /// # Errors
+    /// If it has no size or no rooms, or there is no memory for them.
+    pub fn grid(&self) -> Result<Grid, Error> {
+        let (rows, cols) = self.size().ok_or(Error::Empty)?;
+        if self.maps().is_empty() {
+            return Grid::new(memory::filled(0, rows)?, cols);
+        }
+        let mut cells = memory::filled(i32::MIN, rows.saturating_mul(cols))?;
+        for map in self.maps() {
+            for row in map.top..map.top + map.rows {
+                cells[row * cols..][..map.cols].fill(0);
+            }
+        }
+        Grid::with_walls(cells, cols)
     }
 
     /// The number of the map in which a room lies, and where it is there.

@@ -1,6 +1,6 @@
 //! What questions need of a level. Each asks only for its own part.
 
-use crate::level::rules::on_a_wall;
+use crate::level::rules::{check_on_grid, on_a_wall};
 use crate::{Error, Level};
 
 impl Level {
@@ -15,6 +15,9 @@ impl Level {
     }
 
     pub(crate) fn check_start(&self) -> Result<(), Error> {
+        if !self.has_start() {
+            return Err(Error::NoStart);
+        }
         match self.grid.get(self.start) {
             Some(_) => Ok(()),
             None => Err(on_a_wall("start", self.notation.place(self.start))),
@@ -22,14 +25,15 @@ impl Level {
     }
 
     pub(crate) fn check_goals(&self) -> Result<(), Error> {
-        match self.goals.iter().find(|&&goal| self.grid.get(goal).is_none()) {
-            Some(&goal) => Err(on_a_wall("goal", self.notation.place(goal))),
-            None => Ok(()),
+        for &goal in self.rules.goals.iter().chain(&self.goals) {
+            check_on_grid("goal", goal, self.grid.rows(), self.grid.cols())?;
+            self.grid.get(goal).ok_or_else(|| on_a_wall("goal", self.notation.place(goal)))?;
         }
+        if self.goals.is_empty() { Err(Error::NoGoal) } else { Ok(()) }
     }
 
     pub(crate) fn check_cap(&self) -> Result<(), Error> {
-        self.rules.check_in(&self.notation)
+        self.rules.check_cap(&self.notation)
     }
 
     /// Refuses a starting health that is negative, or above the cap or else `most`.

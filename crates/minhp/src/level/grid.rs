@@ -134,6 +134,11 @@ impl Grid {
         self.walls.spare(index, self.walls.any && value == Some(WALL));
     }
 
+    /// Its rooms and walls, in reading order.
+    pub fn rooms(&self) -> impl Iterator<Item = Pos> {
+        (0..self.cells.len()).map(|index| self.pos(index))
+    }
+
     /// Gives the memory back: the values row by row, `i32::MIN` for a wall.
     pub fn into_values(self) -> Vec<i32> {
         self.cells

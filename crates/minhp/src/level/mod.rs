@@ -1,9 +1,11 @@
-//! A grid under rules, with what lies in its rooms and what leads out of them.
+//! What a level is: a layout, what lies in its rooms and leads out of them, and rules.
 
 pub(crate) mod atlas;
 mod checks;
 pub(crate) mod grid;
 pub(crate) mod items;
+pub(crate) mod layout;
+mod make;
 pub(crate) mod moves;
 pub(crate) mod notation;
 pub(crate) mod passages;
@@ -16,28 +18,42 @@ use std::sync::Arc;
 
 use crate::level::items::{Item, Items};
 use crate::level::passages::{Exits, Passages};
-use crate::level::rules::{check_on_grid, named_ends, on_a_wall};
+use crate::level::rules::check_on_grid;
 use crate::{
-    Error, Grid, Link, Lock, Move, Notation, Object, Once, Pos, Resolution, Rules, Step, Terrain,
-    Tiling, memory,
+    Error, Grid, Layout, Link, Lock, Move, Notation, Object, Once, Pos, Resolution, Rules, Step,
+    Terrain, Tiling, memory,
 };
 
-/// A [`Grid`] under [`Rules`], with its pickups, keys, doors and links.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Rooms in a [`Layout`] and under [`Rules`], with their pickups, keys, doors and links.
+///
+/// A level may lack a start, a goal or a cap. Each question checks for what it needs.
+#[derive(Debug, Clone)]
 pub struct Level {
+    pub(crate) layout: Layout,
     pub(crate) grid: Grid,
     pub(crate) rules: Rules,
     pub(crate) notation: Notation,
     pub(crate) start: Pos,
+    /// Those that lie on the grid, sorted.
     pub(crate) goals: Vec<Pos>,
     /// A bit for each room that refills; empty if none does.
     pub(crate) refills: Vec<u64>,
     pub(crate) items: Items,
     /// Shared with the simpler levels that a search derives.
     pub(crate) passages: Arc<Passages>,
-    pub(crate) terrain: Option<Arc<Terrain>>,
-    pub(crate) is_a_draft: bool,
 }
+
+/// A grid and one map that play alike are the same level.
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.grid, &self.rules, &self.notation) == (&other.grid, &other.rules, &other.notation)
+            && (self.has_start(), &self.goals) == (other.has_start(), &other.goals)
+            && (&self.items, &self.passages) == (&other.items, &other.passages)
+            && self.terrain() == other.terrain()
+    }
+}
+
+impl Eq for Level {}
 
 /// Everything about a room that is not a wall.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,107 +80,38 @@ pub struct Room<'a> {
 }
 
 impl Level {
-    /// Puts a grid under rules.
-    ///
-    /// # Errors
-    /// If a rule is out of range, or the start, a goal or a room that refills is a
-    /// wall or off the grid.
-    pub fn new(grid: Grid, rules: Rules) -> Result<Self, Error> {
-        Self::named(grid, rules, Notation::default())
-    }
-
-    /// The same for several maps, a graph, or amounts with decimals.
-    ///
-    /// # Errors
-    /// As for [`new`](Self::new), and if the grid has another size than the atlas.
-    pub fn named(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
-        rules.check_in(&notation)?;
-        let level = Self::draft(grid, rules, notation)?;
-        let wall =
-            named_ends(level.start, &level.goals).find(|end| level.grid.get(end.1).is_none());
-        let error = wall.map(|(what, pos)| on_a_wall(what, level.notation.place(pos)));
-        error.map_or(Ok(Self { is_a_draft: false, ..level }), Err)
-    }
-
-    /// The same, but a default end may be a wall, and rooms may refill without a cap. It must get
-    /// [other rules](Self::with_rules) before it is asked anything. This is for the Python
-    /// package, and may change.
-    #[doc(hidden)]
-    pub fn draft(grid: Grid, rules: Rules, notation: Notation) -> Result<Self, Error> {
-        if notation.atlas.size().is_some_and(|size| size != (grid.rows(), grid.cols())) {
-            return Err(Error::Invalid(
-                "the grid does not fit the atlas; give it that size".into(),
-            ));
-        }
-        Rules { refills: Vec::new(), ..rules.clone() }.check_in(&notation)?;
-        let (start, goals) = rules.ends(grid.rows(), grid.cols())?;
-        let given =
-            [("start", rules.start.as_slice()), ("goal", &rules.goals), ("refill", &rules.refills)];
-        for (what, pos) in
-            given.into_iter().flat_map(|(what, rooms)| rooms.iter().map(move |&pos| (what, pos)))
-        {
-            check_on_grid(what, pos, grid.rows(), grid.cols())?;
-            grid.get(pos).ok_or_else(|| on_a_wall(what, notation.place(pos)))?;
-        }
-        let words = if rules.refills.is_empty() { 0 } else { grid.cells.len().div_ceil(64) };
-        let mut refills = memory::filled(0, words)?;
-        for room in rules.refills.iter().map(|&pos| grid.index(pos)) {
-            refills[room / 64] |= 1 << (room % 64);
-        }
-        Ok(Self {
-            grid,
-            rules,
-            notation,
-            start,
-            goals,
-            refills,
-            items: Items::default(),
-            passages: Arc::default(),
-            terrain: None,
-            is_a_draft: true,
-        })
-    }
-
-    /// The same rooms, items and links under other rules.
-    ///
-    /// # Errors
-    /// As for [`new`](Self::new).
-    pub fn with_rules(self, rules: Rules) -> Result<Self, Error> {
-        if rules.tiling != self.rules.tiling && self.passages.has_fences() {
-            let cause =
-                "fences lie between rooms of one shape; read the level again with the other";
-            return Err(Error::Unsupported(cause.into()));
-        }
-        let level = Self::named(self.grid, rules, self.notation)?;
-        let level = Self { items: self.items, passages: self.passages, ..level };
-        match self.terrain {
-            Some(terrain) => level.on_terrain(terrain),
-            None => Ok(level),
-        }
-    }
-
-    /// Gives the rooms heights. What a move costs for those is added to its step cost.
-    ///
-    /// # Errors
-    /// If the level is not one grid of squares, the heights do not fit it, or a move would cost
-    /// over 2^31 - 1 multiples of the resolution.
-    pub fn on_terrain(self, terrain: impl Into<Arc<Terrain>>) -> Result<Self, Error> {
-        let (terrain, rules) = (terrain.into(), &self.rules);
-        if !self.is_one_square_grid() {
-            return Err(Error::Unsupported("heights serve one grid of square rooms only".into()));
-        }
-        let extra_cost = rules.step_cost.max(rules.diagonal_cost.unwrap_or(0));
-        terrain.check(
-            &self.grid,
-            extra_cost,
-            self.notation.resolution.unwrap_or(Resolution::ONE),
-        )?;
-        Ok(Self { terrain: Some(terrain), ..self })
+    /// How its rooms lie.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The heights of its rooms, if they have any.
     pub fn terrain(&self) -> Option<&Terrain> {
-        self.terrain.as_deref()
+        match &self.layout {
+            Layout::Terrain(terrain) => Some(terrain),
+            _ => None,
+        }
+    }
+
+    /// The room that is written `3,4`, `cellar:3,4` or `depot`.
+    ///
+    /// # Errors
+    /// If the text names no room.
+    pub fn find(&self, text: &str) -> Result<Pos, Error> {
+        let pos = self.notation.atlas.find(text);
+        let pos = pos.map_err(|why| Error::Invalid(format!("{text:?} {why}")))?;
+        check_on_grid("room", pos, self.grid.rows(), self.grid.cols())?;
+        Ok(pos)
+    }
+
+    /// A health in the level's own units, as whole multiples of its resolution, rounded down.
+    /// [`Notation::amount`] is the way back.
+    ///
+    /// # Errors
+    /// If it is no number, or over 2^53 multiples either way.
+    pub fn units(&self, health: f64) -> Result<i64, Error> {
+        let units = self.notation.resolution.unwrap_or(Resolution::ONE).units(health);
+        units.ok_or_else(|| Error::Invalid(format!("{health} is out of range; give less")))
     }
 
     /// A copy, or an error where [`clone`](Clone::clone) would abort.
@@ -280,7 +227,10 @@ impl Level {
 
     /// The ordinary moves that the rules allow. A graph has none.
     pub fn moves(&self) -> &'static [Move] {
-        if self.notation.atlas.is_graph() { &[] } else { self.rules.tiling.moves(self.rules.moves) }
+        match self.layout {
+            Layout::Graph(_) => &[],
+            _ => self.rules.tiling.moves(self.rules.moves),
+        }
     }
 
     /// Where a step leads, on rooms of any shape and from map to map, whether or not it can
@@ -293,22 +243,18 @@ impl Level {
     }
 
     pub(crate) fn beside(&self, from: Pos, step: Move) -> Option<Pos> {
-        if let Some((at, find)) = self.notation.atlas.around(from) {
+        if let Layout::Graph(_) = self.layout {
+            return None;
+        } else if let Some((at, find)) = self.notation.atlas.around(from) {
             return find(self.rules.tiling.beside(at, step)?);
         }
         let (row, col) = self.rules.tiling.beside((from.row as i64, from.col as i64), step)?;
         let to = Pos::new(row.try_into().ok()?, col.try_into().ok()?);
-        (self.grid.contains(to) && !self.notation.atlas.is_graph()).then_some(to)
+        self.grid.contains(to).then_some(to)
     }
 
     pub(crate) fn is_one_square_grid(&self) -> bool {
         self.rules.tiling == Tiling::Squares && self.notation.atlas.size().is_none()
-    }
-
-    /// The same links and ground, between rooms of other values and without items.
-    pub(crate) fn with_grid(&self, grid: Grid, rules: Rules) -> Result<Self, Error> {
-        let level = Self::named(grid, rules, self.notation.clone())?;
-        Ok(Self { passages: self.passages.clone(), terrain: self.terrain.clone(), ..level })
     }
 
     /// The grid.
@@ -321,7 +267,12 @@ impl Level {
         &self.rules
     }
 
-    /// The room entered first.
+    /// Whether it has a start. Maps and graphs have none until they are given one.
+    pub fn has_start(&self) -> bool {
+        self.rules.start.is_some() || self.layout.ends_in_corners()
+    }
+
+    /// The room entered first; the top left if it [has](Self::has_start) none.
     pub fn start(&self) -> Pos {
         self.start
     }
@@ -339,11 +290,6 @@ impl Level {
             to: pos(to),
             cost,
         })
-    }
-
-    #[doc(hidden)]
-    pub fn is_a_draft(&self) -> bool {
-        self.is_a_draft
     }
 
     /// Each potion, monster, key and door in the order they were added, with its rooms.

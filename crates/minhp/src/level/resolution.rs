@@ -32,6 +32,17 @@ impl Resolution {
         units as f64 * self.numerator as f64 / 10_u64.pow(self.decimals) as f64
     }
 
+    /// The most units that are no more than an amount. A float stands for its shortest decimal,
+    /// so 0.29 is 29 hundredths. `None` if it is no number, or floats cannot count that far.
+    pub(crate) fn units(self, amount: f64) -> Option<i64> {
+        let nearest = (amount / self.to_f64(1)).round();
+        if nearest.is_nan() || nearest.abs() > 2_f64.powi(53) {
+            return None;
+        }
+        let nearest = nearest as i64;
+        Some(if self.to_f64(nearest) > amount { nearest - 1 } else { nearest })
+    }
+
     /// So many units, as an exact decimal without trailing zeros.
     pub fn show(self, units: i64) -> impl fmt::Display {
         Shown(self, units)
@@ -61,9 +72,13 @@ impl FromStr for Resolution {
         let shortest = number.map(|number: f64| number.to_string()).unwrap_or_default();
         let (whole, fraction) = shortest.split_once('.').unwrap_or((&shortest, ""));
         let digits = [whole, fraction].concat();
-        let numerator = digits.parse().ok().filter(|_| digits.trim_matches('0').len() <= 6);
-        numerator.map(|numerator| Self { numerator, decimals: fraction.len() as u32 }).ok_or_else(
-            || "give a number from 1e-12 to 1e9 with at most six digits, such as 0.001".to_owned(),
-        )
+        match digits.parse() {
+            Ok(numerator) if digits.trim_matches('0').len() <= 6 => {
+                Ok(Self { numerator, decimals: fraction.len() as u32 })
+            }
+            _ => {
+                Err("give a number from 1e-12 to 1e9 with at most six digits, such as 0.001".into())
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Error, Grid, Move, Notation, Pos, Tiling};
+use crate::{Error, Move, Notation, Pos, Tiling};
 
 /// The most that a floor, a cap or a given health may be: 2^60.
 pub const MAX_HEALTH: i64 = 1 << 60;
@@ -74,9 +74,9 @@ pub struct Rules {
     pub moves: Moves,
     /// The shape of the rooms.
     pub tiling: Tiling,
-    /// The room entered first. `None` is the top left.
+    /// The room entered first. On a grid or terrain, `None` is the top left.
     pub start: Option<Pos>,
-    /// The walk ends on entering any of these. Empty is the bottom right.
+    /// The walk ends on entering any of these. On a grid or terrain, empty is the bottom right.
     pub goals: Vec<Pos>,
     /// The walker dies below this. From 0 to 2^60; 1 by default.
     pub floor: i64,
@@ -118,24 +118,29 @@ impl Rules {
     /// # Errors
     /// If the floor, the cap or a cost is out of its range, or rooms refill without a cap.
     pub fn check(&self) -> Result<(), Error> {
-        self.check_in(&Notation::default())
+        self.check_floor_and_costs(&Notation::default())?;
+        self.check_cap(&Notation::default())
     }
 
-    pub(crate) fn check_in(&self, notation: &Notation) -> Result<(), Error> {
-        let check_range = |what, value, least, most| notation.check_range(what, value, least, most);
+    pub(crate) fn check_floor_and_costs(&self, notation: &Notation) -> Result<(), Error> {
         let max_cost = i32::MAX.into();
-        check_range("the floor", self.floor, 0, MAX_HEALTH)?;
-        if let Some(cap) = self.cap {
-            check_range("the cap, which may not be below the floor,", cap, self.floor, MAX_HEALTH)?;
+        notation.check_range("the floor", self.floor, 0, MAX_HEALTH)?;
+        notation.check_range("the step cost", self.step_cost, 0, max_cost)?;
+        notation.check_range("the diagonal cost", self.diagonal_cost.unwrap_or(0), 0, max_cost)
+    }
+
+    pub(crate) fn check_cap(&self, notation: &Notation) -> Result<(), Error> {
+        match (self.cap, self.refills.first()) {
+            (Some(cap), _) => {
+                let what = "the cap, which may not be below the floor,";
+                notation.check_range(what, cap, self.floor, MAX_HEALTH)
+            }
+            (None, Some(&pos)) => Err(Error::Invalid(format!(
+                "the room at {} refills, which sets health to the cap, but there is no cap; give one",
+                notation.place(pos)
+            ))),
+            (None, None) => Ok(()),
         }
-        if let Some(&pos) = self.refills.first().filter(|_| self.cap.is_none()) {
-            let pos = notation.place(pos);
-            return Err(Error::Invalid(format!(
-                "the room at {pos} refills, which sets health to the cap, but there is no cap; give one"
-            )));
-        }
-        check_range("the step cost", self.step_cost, 0, max_cost)?;
-        check_range("the diagonal cost", self.diagonal_cost.unwrap_or(0), 0, max_cost)
     }
 
     /// Whether these rules make the classic game of a grid of this size.
@@ -146,18 +151,6 @@ impl Rules {
             && self.tiling == Tiling::Squares
             && self.refills.is_empty()
             && self.ends(rows, cols) == classic.ends(rows, cols)
-    }
-
-    /// For a [table](crate::Level::table), which needs no start: if none is given and the
-    /// top left is a wall, a goal stands in for it.
-    #[must_use]
-    pub fn with_any_start(mut self, grid: &Grid) -> Self {
-        if self.start.is_none() && grid.get(Pos::default()).is_none() {
-            let corner = Pos::new(grid.rows() - 1, grid.cols() - 1);
-            self.start =
-                self.goals.iter().copied().chain([corner]).find(|&pos| grid.get(pos).is_some());
-        }
-        self
     }
 
     /// The start and the sorted goals on a grid of this size.

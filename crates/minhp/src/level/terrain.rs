@@ -53,16 +53,13 @@ impl Vehicle {
 /// A grid of heights, and the vehicle that moves over it. Takes eight bytes a room.
 ///
 /// ```
-/// use minhp::{Atlas, Level, Moves, Notation, Options, Resolution, Rules, Terrain, Vehicle};
+/// use minhp::{Level, Options, Resolution, Terrain, Vehicle};
 ///
 /// let mut bike = Vehicle::default();
-/// (bike.flat, bike.climb, bike.recover) = (0.01, 0.3, 0.5);
+/// (bike.flat, bike.climb, bike.recover) = (0.01, 0.25, 0.5);
 /// let hill = Terrain::new(vec![0.0, 10.0, 0.0], 3, (100.0, 100.0), bike)?;
-/// let mut rules = Rules::default();
-/// (rules.moves, rules.floor) = (Moves::Eight, 0);
-/// let notation = Notation::new(Atlas::default(), Some(Resolution::THOUSANDTH));
-/// let level = Level::named(hill.grid()?, rules, notation)?.on_terrain(hill)?;
-/// assert_eq!(level.solve(&Options::default())?.need(), Some(4000));
+/// let level = Level::of_terrain(hill, Resolution::THOUSANDTH)?;
+/// assert_eq!(minhp::solve(&level, &Options::default())?.to_string(), "3.5");
 /// # Ok::<(), minhp::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -104,9 +101,8 @@ impl Terrain {
             );
             has_gaps |= height.is_nan();
         }
-        let is_bounded = low.is_finite() && high.is_finite();
-        if let Some(room) =
-            heights.iter().take_while(|_| !is_bounded).position(|height| height.is_infinite())
+        if (low.is_infinite() || high.is_infinite())
+            && let Some(room) = heights.iter().position(|height| height.is_infinite())
         {
             let pos = Pos::new(room / cols, room % cols);
             return Err(Error::Invalid(format!(
@@ -122,16 +118,16 @@ impl Terrain {
     /// If there is no memory for it.
     pub fn grid(&self) -> Result<Grid, Error> {
         let cells = self.heights.iter().map(|height| if height.is_nan() { i32::MIN } else { 0 });
-        (if self.has_gaps { Grid::with_walls } else { Grid::new })(
-            memory::collect(cells)?,
-            self.cols,
-        )
+        let cells = memory::collect(cells)?;
+        if self.has_gaps { Grid::with_walls(cells, self.cols) } else { Grid::new(cells, self.cols) }
     }
 
     /// A room's height; `None` where there is no data.
     pub fn height(&self, pos: Pos) -> Option<f64> {
-        let room =
-            pos.row.checked_mul(self.cols)?.checked_add(pos.col).filter(|_| pos.col < self.cols)?;
+        if pos.col >= self.cols {
+            return None;
+        }
+        let room = pos.row.checked_mul(self.cols)?.checked_add(pos.col)?;
         self.heights.get(room).copied().filter(|height| !height.is_nan())
     }
 
@@ -150,13 +146,8 @@ impl Terrain {
         (rows as f64 * self.spacing.0).hypot(cols as f64 * self.spacing.1)
     }
 
-    /// Refuses a terrain that does not fit a grid, or on which a move would cost too much.
-    pub(crate) fn check(
-        &self,
-        grid: &Grid,
-        extra_cost: i64,
-        resolution: Resolution,
-    ) -> Result<(), Error> {
+    /// Refuses a grid of another size, or with a room where there is no height.
+    pub(crate) fn check_fits(&self, grid: &Grid) -> Result<(), Error> {
         let is_covered = |room: usize| !self.heights[room].is_nan() || grid.value(room).is_none();
         if (grid.cells.len(), grid.cols()) != (self.heights.len(), self.cols)
             || self.has_gaps && !(0..self.heights.len()).all(is_covered)
@@ -165,6 +156,11 @@ impl Terrain {
                 "the heights do not fit the grid; use the terrain's own".into(),
             ));
         }
+        Ok(())
+    }
+
+    /// Refuses a terrain on which a move would cost too much.
+    pub(crate) fn check_costs(&self, extra_cost: i64, resolution: Resolution) -> Result<(), Error> {
         let most = (i64::from(i32::MAX) - 1 - extra_cost) as f64;
         let fits = |offset, rise: f64| {
             self.vehicle
@@ -175,7 +171,8 @@ impl Terrain {
         if fits((1, 1), span.min(self.vehicle.most_rise(self.distance((1, 1))))) {
             return Ok(());
         }
-        for pos in (0..self.heights.len()).map(|room| grid.pos(room)) {
+        for pos in (0..self.heights.len()).map(|room| Pos::new(room / self.cols, room % self.cols))
+        {
             for offset in [(0_isize, 1_isize), (1, -1), (1, 0), (1, 1)] {
                 let other =
                     Pos::new(pos.row + offset.0 as usize, pos.col.wrapping_add_signed(offset.1));

@@ -75,7 +75,10 @@ impl Tiling {
     /// The row and column that lie in a direction from others, on an endless grid. `None`
     /// if no room touches on that side.
     pub fn beside(self, (row, col): (i64, i64), step: Move) -> Option<(i64, i64)> {
-        let (down, right) = Some(step.offset()).filter(|_| step != Move::Link)?;
+        if step == Move::Link {
+            return None;
+        }
+        let (down, right) = step.offset();
         let (down, right) = (down as i64, right as i64);
         let Some(stagger) = self.stagger() else { return Some((row + down, col + right)) };
         let (line, over, along) =

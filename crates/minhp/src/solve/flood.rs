@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::space::Space;
-use crate::{Error, Level, Moves, Pos, Reason, Rules, memory};
+use crate::{Error, Layout, Level, Moves, Pos, Reason, Rules, memory};
 
 /// For each room, whether some walk enters it.
 pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
@@ -44,7 +44,8 @@ pub(crate) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
             return Ok(Some(Reason::OneWay));
         }
     }
-    if level.terrain.is_some() && arrives(&Level { terrain: None, ..level.try_clone()? })? {
+    if level.terrain().is_some() && arrives(&Level { layout: Layout::Grid, ..level.try_clone()? })?
+    {
         return Ok(Some(Reason::Grade));
     }
     Ok(Some(match level.passages.links.is_empty() && level.is_one_square_grid() {

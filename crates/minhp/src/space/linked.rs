@@ -134,7 +134,7 @@ impl<S: Space> Space for Linked<'_, S> {
     }
 
     fn least_cost(&self) -> i64 {
-        match self.level.terrain {
+        match self.level.terrain() {
             // A link takes no notice of heights, so those give no potential.
             Some(_) if !self.passages.links.is_empty() => i32::MIN.into(),
             _ => self.inner.least_cost().min(self.index.map_or(i64::MAX, |index| index.least_cost)),

@@ -102,10 +102,13 @@ macro_rules! with_space {
         if let Some(terrain) = level.terrain().filter(|_| is_plain && is_eight) {
             let $space = &$crate::space::Slopes::<8>::new(level, terrain);
             $work
-        } else if level.notation.atlas.is_graph() && level.passages.exits.is_empty() {
+        } else if matches!(level.layout, $crate::Layout::Graph(_))
+            && level.passages.exits.is_empty()
+        {
             let $space = &$crate::space::Graph::new(level)?;
             $work
-        } else if is_plain && level.terrain.is_none() && level.rules.moves == $crate::Moves::Four {
+        } else if is_plain && level.terrain().is_none() && level.rules.moves == $crate::Moves::Four
+        {
             let $space = &$crate::space::Square::<4>::new(level);
             $work
         } else if is_plain && is_eight {
@@ -125,7 +128,7 @@ pub(crate) type AnySpace<'a> = Linked<'a, Ground<'a>>;
 impl Level {
     pub(crate) fn shape(&self) -> Shape {
         match self.moves().len() {
-            _ if !self.passages.is_empty() || self.terrain.is_some() => Shape::Any,
+            _ if !self.passages.is_empty() || self.terrain().is_some() => Shape::Any,
             2 if self.is_one_square_grid() => Shape::Sweepable,
             4.. => Shape::Reversible,
             _ => Shape::Any,

@@ -81,7 +81,7 @@ impl Relaxer<'_> {
         let rules = Rules { moves: Moves::RightDown, ..self.level.rules.clone() };
         if self.level.passages.is_empty()
             && self.level.is_one_square_grid()
-            && self.level.terrain.is_none()
+            && self.level.terrain().is_none()
         {
             self.derive(rules, true, |_, _| true)
         } else {
@@ -102,7 +102,7 @@ impl Relaxer<'_> {
                 || level.passages.exits(room).is_forced()
                 || level.items.in_room(room).any(is_prize)
         };
-        if level.terrain.is_some() {
+        if level.terrain().is_some() {
             return Ok(None);
         }
         rules.goals.clone_from(&level.goals);

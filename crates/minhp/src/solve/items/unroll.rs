@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::board::Board;
 use crate::solve::locks::KeyStates;
 use crate::space::{Hop, Space};
-use crate::{Atlas, Error, Grid, Level, Notation, Once, Options, Pos, Rules, memory};
+use crate::{Atlas, Error, Grid, Layout, Level, Notation, Once, Options, Pos, Rules, memory};
 
 const MAX_STATES: usize = 4_000_000;
 const MAX_PICKUPS: usize = 128;
@@ -71,8 +71,8 @@ pub(crate) fn unroll(level: &Level, options: &Options) -> Result<(Level, Vec<u32
     let rules =
         Rules { start: None, goals: Vec::new(), once: Once::None, refills, ..level.rules.clone() };
     let mut graph = Level::new(Grid::new(values, 1)?, rules)?;
-    graph.notation =
-        Notation::new(Atlas::of_nodes(Vec::new(), Vec::new()), level.notation.resolution);
+    graph.layout = Layout::Graph(Atlas::of_nodes(Vec::new(), Vec::new()));
+    graph.notation = Notation::new(graph.layout.atlas(), level.notation.resolution);
     std::sync::Arc::make_mut(&mut graph.passages).links = links;
     Ok((
         graph,
