@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import minhp
 
 PAGE = Path(__file__).parents[2] / "target/playground.html"
+STORED = Path(__file__).parents[2] / "crates/minhp-cli/tests/release-0.2"
 
 
 @pytest.fixture
@@ -121,6 +122,15 @@ def test_bad_input_keeps_the_work_and_a_link_holds_it(ground):
         expect_need(ground, need)
     ground.goto(link[:-20])
     expect(ground.locator("#error")).to_contain_text("the link is damaged")
+
+
+def test_the_links_of_release_0_2_open(page):
+    for line in (STORED / "links.txt").read_text().splitlines():
+        need, link = line.split()
+        page.goto("data:,")
+        page.goto(PAGE.as_uri() + link)
+        expect(page.locator("h1")).to_contain_text(f"needs {need}")
+        expect(page.locator("#error")).to_be_empty()
 
 
 def test_a_long_search_shows_bounds_and_can_be_left(ground):

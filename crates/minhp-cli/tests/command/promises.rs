@@ -1,15 +1,14 @@
-//! What release 0.1 wrote and printed still opens, and is still printed.
-//! The files in `tests/release-0.1` came from that release. Never write them anew.
+//! What each release wrote and printed still opens, and is still printed.
+//! The files in `tests/release-*` came from those releases. Never write them anew.
 
 use serde_json::Value;
 
 use crate::Shell;
 
-const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release-0.1");
-
-fn shell() -> Shell {
+/// A shell among the files of a release.
+fn shell(release: &str) -> Shell {
     let shell = Shell::new();
-    shell.out(&format!("cp '{STORED}'/* ."));
+    shell.out(&format!("cp -r '{}/tests/release-{release}'/* .", env!("CARGO_MANIFEST_DIR")));
     shell
 }
 
@@ -26,9 +25,9 @@ fn keeps(new: &Value, old: &Value) -> bool {
     }
 }
 
-#[test]
-fn commands_give_the_json_and_the_status_that_they_gave() {
-    let (shell, runs) = (shell(), std::fs::read_to_string(format!("{STORED}/runs.jsonl")).unwrap());
+fn repeat_the_runs_of(release: &str) {
+    let shell = shell(release);
+    let runs = shell.out("cat runs.jsonl");
     assert!(runs.lines().count() > 20);
     for run in runs.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let ran = shell.run(&format!("minhp {} --json", run["args"].as_str().unwrap()));
@@ -41,8 +40,14 @@ fn commands_give_the_json_and_the_status_that_they_gave() {
 }
 
 #[test]
+fn commands_give_the_json_and_the_status_that_they_gave() {
+    repeat_the_runs_of("0.1");
+    repeat_the_runs_of("0.2");
+}
+
+#[test]
 fn tables_and_seeded_grids_are_written_as_they_were() {
-    let shell = shell();
+    let shell = shell("0.1");
     for ending in ["csv", "json", "npy"] {
         shell.out(&format!(
             "minhp table maze.csv --moves 4 -o t.{ending} && cmp {{t,table}}.{ending}"
@@ -50,4 +55,20 @@ fn tables_and_seeded_grids_are_written_as_they_were() {
     }
     shell.out("minhp gen maze --rows 7 --cols 9 --seed 1 | cmp - maze.csv");
     shell.out("minhp gen dungeon --rows 16 --cols 40 --seed 3 | cmp - dungeon.txt");
+}
+
+#[test]
+fn tables_of_every_layout_are_written_as_they_were() {
+    let shell = shell("0.2");
+    let mut compared = 0;
+    for line in shell.out("cat tables.txt").lines() {
+        let (name, args) = line.split_once(' ').unwrap();
+        for file in shell.out(&format!("cd tables && ls {name}.*")).lines() {
+            let output = if file.ends_with(".txt") { ">" } else { "-o" };
+            shell.out(&format!("minhp {args} {output} new-{file} && cmp new-{file} tables/{file}"));
+            compared += 1;
+        }
+    }
+    assert_eq!(compared, 31);
+    shell.out("minhp gen dungeon --rows 16 --cols 40 --seed 3 --spent-keys 2 | cmp - spent.txt");
 }
