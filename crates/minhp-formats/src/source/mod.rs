@@ -10,7 +10,7 @@ pub(crate) mod xml;
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -178,8 +178,8 @@ impl Source {
         }
     }
 
-    pub(crate) fn reader(&self) -> impl Read + Seek + '_ {
-        SourceReader { source: self, offset: 0 }
+    pub(crate) fn reader(&self) -> Stream<'_> {
+        BufReader::new(SourceReader { source: self, offset: 0 })
     }
 
     pub(crate) fn error(&self, fault: impl Into<Fault>) -> Error {
@@ -267,7 +267,10 @@ fn read_exact_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<
     file.read_exact(buffer)
 }
 
-struct SourceReader<'a> {
+/// The bytes of a source, one after the other.
+pub(crate) type Stream<'a> = BufReader<SourceReader<'a>>;
+
+pub(crate) struct SourceReader<'a> {
     source: &'a Source,
     offset: u64,
 }

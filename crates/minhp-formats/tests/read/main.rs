@@ -1,6 +1,7 @@
 //! Reading, through the public interface.
 
 mod binary;
+mod heights;
 mod maps;
 mod text;
 mod tiled;

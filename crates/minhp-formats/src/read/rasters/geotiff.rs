@@ -1,6 +1,6 @@
 //! GeoTIFF: an image of one band, with tags that say where it lies.
 
-use std::io::{self, BufReader, Cursor, Read, Seek, Write};
+use std::io::{self, Cursor, Read, Seek, Write};
 
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::encoder::{Compression, TiffEncoder, colortype::Gray64Float};
@@ -10,6 +10,7 @@ use tiff::{TiffError, TiffResult};
 use super::position::Position;
 use super::position::{MODEL, RASTER_TYPE, unplaced};
 use super::raster::Raster;
+use super::zstd::ZstdChunks;
 use crate::error::{Error, Fault, fault};
 use crate::read::job::Job;
 use crate::source::reserve;
@@ -90,7 +91,7 @@ fn floats(chunk: DecodingResult, none: f64) -> Vec<f64> {
 }
 
 fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
-    let mut file = Decoder::new(BufReader::new(job.source.reader()))?;
+    let mut file = Decoder::new(job.source.reader())?;
     let bands = file.find_tag_unsigned(Tag::SamplesPerPixel)?.unwrap_or(1_u32);
     if bands != 1 {
         let cause = format!("the raster has {bands} bands, and heights are one");
@@ -125,9 +126,14 @@ fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
     let (times, plus, mut heights) =
         (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0), Vec::new());
     reserve(&mut heights, count)?;
+    let zstd = ZstdChunks::of(&mut file)?;
     for chunk in 0..across * rows.div_ceil(height) {
         let (top, left) = (chunk / across * height, chunk % across * width);
-        let cells = floats(file.read_chunk(chunk as u32)?, none);
+        let cells = match &zstd {
+            Some(zstd) => zstd.read(&mut file, chunk as u32)?,
+            None => file.read_chunk(chunk as u32)?,
+        };
+        let cells = floats(cells, none);
         heights.resize((top + height).min(rows) * cols, f64::NAN);
         for (row, cells) in
             heights[top * cols..].chunks_mut(cols).zip(cells.chunks(width.min(cols - left)))

@@ -5,6 +5,7 @@ mod floats;
 mod geotiff;
 mod position;
 mod raster;
+mod zstd;
 
 pub(crate) use esri::{is_esri, write as write_esri};
 pub(crate) use geotiff::{is_tiff, write as write_geotiff};
