@@ -13,7 +13,7 @@ pub struct Error(Box<Details>);
 #[derive(Debug)]
 struct Details {
     file: String,
-    place: Option<Place>,
+    excerpt: Option<Excerpt>,
     cause: String,
     help: Advice,
     io: Option<io::ErrorKind>,
@@ -21,7 +21,7 @@ struct Details {
 
 /// A spot in a text, with a short stretch of its line.
 #[derive(Debug)]
-pub(crate) struct Place {
+pub(crate) struct Excerpt {
     pub(crate) line: u64,
     pub(crate) column: u64,
     pub(crate) before: String,
@@ -59,9 +59,9 @@ impl From<minhp::Error> for Fault {
 }
 
 impl Error {
-    pub(crate) fn new(file: &str, place: Option<Place>, fault: Fault) -> Self {
+    pub(crate) fn new(file: &str, excerpt: Option<Excerpt>, fault: Fault) -> Self {
         let Fault { cause, help, io } = fault;
-        Self(Box::new(Details { file: file.to_owned(), place, cause, help, io }))
+        Self(Box::new(Details { file: file.to_owned(), excerpt, cause, help, io }))
     }
 
     pub(crate) fn io(file: &str, doing: &str, error: &io::Error) -> Self {
@@ -93,7 +93,7 @@ impl Error {
 
     /// The line at fault, counted from 1, if it is known.
     pub fn line(&self) -> Option<u64> {
-        self.0.place.as_ref().map(|place| place.line)
+        self.0.excerpt.as_ref().map(|excerpt| excerpt.line)
     }
 
     /// What is wrong, without the file, the place and the way out.
@@ -113,11 +113,11 @@ impl Error {
     }
 
     fn write(&self, f: &mut dyn fmt::Write, wording: Wording) -> fmt::Result {
-        let Details { file, place, cause, help, .. } = &*self.0;
+        let Details { file, excerpt, cause, help, .. } = &*self.0;
         let (file, cause) = (printable(file), printable(cause));
-        match place {
+        match excerpt {
             None => write!(f, "{file}: {cause}")?,
-            Some(Place { line, column, before, marked, after }) => {
+            Some(Excerpt { line, column, before, marked, after }) => {
                 let [before, marked, after] =
                     [before, marked, after].map(|t| printable(&t.replace('\t', " ")));
                 let gutter = " ".repeat(line.to_string().len());

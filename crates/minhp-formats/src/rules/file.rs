@@ -13,7 +13,7 @@ use crate::rules::legend::Legend;
 use crate::rules::sections::{Glob, Section};
 use crate::rules::settings::{Setting, Settings};
 use crate::source::Source;
-use crate::source::text::Spotted;
+use crate::source::text::FaultAt;
 
 pub(crate) struct RulesFile {
     pub(crate) settings: Settings,
@@ -63,14 +63,14 @@ fn line_of(text: &str, at: usize) -> usize {
     text[..at].matches('\n').count() + 1
 }
 
-fn globs(value: &Spanned<DeValue<'_>>) -> Result<Vec<Glob>, Spotted> {
+fn globs(value: &Spanned<DeValue<'_>>) -> Result<Vec<Glob>, FaultAt> {
     let items = value.get_ref().as_array().map_or(std::slice::from_ref(value), |items| items);
     let glob = |item: &Spanned<DeValue<'_>>| {
         let text = item
             .get_ref()
             .as_str()
             .ok_or_else(|| fault("this is no pattern", "write it in quotes"));
-        text.and_then(Glob::new).map_err(|fault| Spotted(item.span(), fault))
+        text.and_then(Glob::new).map_err(|fault| FaultAt(item.span(), fault))
     };
     items.iter().map(glob).collect()
 }
@@ -102,7 +102,7 @@ fn set(
     setting: &Setting,
     settings: &mut Settings,
     value: Spanned<DeValue<'_>>,
-) -> Result<(), Spotted> {
+) -> Result<(), FaultAt> {
     let span = value.span();
     let misfit = |help: String| {
         let help = match setting.form {
@@ -111,7 +111,7 @@ fn set(
             "NAME[=N]" => "write names and how many of each, as in { red = 2 }".into(),
             _ => help,
         };
-        Spotted(span.clone(), fault("this value does not fit its key", help))
+        FaultAt(span.clone(), fault("this value does not fit its key", help))
     };
     let texts = Given::deserialize(value.into_deserializer())
         .map_or_else(|_| vec![String::new()], |given| given.texts(setting.form));
@@ -125,10 +125,10 @@ fn entries(
     tables: Spanned<DeValue<'_>>,
     text: &str,
     is_placed: bool,
-) -> Result<Vec<(Entry, usize)>, Spotted> {
+) -> Result<Vec<(Entry, usize)>, FaultAt> {
     let whole = tables.span();
     if !tables.get_ref().is_array() {
-        return Err(Spotted(
+        return Err(FaultAt(
             whole,
             fault("this value does not fit its key", "write `[[tile]]`, with double brackets"),
         ));
@@ -156,10 +156,10 @@ fn entries(
                 ),
                 None => fault(message, ""),
             };
-            Spotted(span, fault)
+            FaultAt(span, fault)
         })?;
     let checked = |entry: Spanned<Entry>| {
-        entry.get_ref().check(is_placed).map_err(|fault| Spotted(entry.span(), fault))?;
+        entry.get_ref().check(is_placed).map_err(|fault| FaultAt(entry.span(), fault))?;
         let line = line_of(text, entry.span().start);
         Ok((entry.into_inner(), line))
     };
@@ -170,9 +170,9 @@ fn entries(
 fn placed_entries(
     mut tables: Spanned<DeValue<'_>>,
     text: &str,
-) -> Result<Vec<(Vec<String>, Entry, usize)>, Spotted> {
+) -> Result<Vec<(Vec<String>, Entry, usize)>, FaultAt> {
     let help = "write `[[room]]`, and below it `at = [row, column]` and what lies there";
-    let unplaced = |span| Spotted(span, fault("this names no room", help));
+    let unplaced = |span| FaultAt(span, fault("this names no room", help));
     let (whole, mut places) = (tables.span(), Vec::new());
     let DeValue::Array(items) = tables.get_mut() else { return Err(unplaced(whole)) };
     for item in items.iter_mut() {
@@ -188,9 +188,9 @@ fn placed_entries(
         .collect())
 }
 
-fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, Spotted> {
+fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, FaultAt> {
     let help = "write `[[level]]`, and below it `file = \"NAME\"` and the options for that file";
-    let no_file = Spotted(table.span(), fault("this names no file", help));
+    let no_file = FaultAt(table.span(), fault("this names no file", help));
     let line = line_of(text, table.span().start);
     let DeValue::Table(table) = table.into_inner() else { return Err(no_file) };
     let (mut file, mut settings) = (None, Settings::default());
@@ -205,7 +205,7 @@ fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, Spotted> 
             }
             None => {
                 let names = known().map(|setting| setting.toml_name).chain(["file"]);
-                return Err(Spotted(key.span(), unknown_key(name, names, None)));
+                return Err(FaultAt(key.span(), unknown_key(name, names, None)));
             }
         }
     }
@@ -218,10 +218,10 @@ fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, Spotted> 
     })
 }
 
-fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
+fn read(file_name: &str, text: &str) -> Result<RulesFile, FaultAt> {
     let table = DeTable::parse(text).map_err(|error| {
         let help = "the rules file is TOML, as in `cap = 100` and `char = \"^\"`";
-        Spotted(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
+        FaultAt(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
     })?;
     let (mut settings, mut sections, mut legend) = (Settings::default(), Vec::new(), Vec::new());
     let (mut excluded, mut rooms) = (Vec::new(), Vec::new());
@@ -246,7 +246,7 @@ fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
                     Entry::deserialize(Spanned::new(key.span(), alone).into_deserializer()).is_ok();
                 let elsewhere = (fits_an_entry && name != "key")
                     .then_some("put it in an entry, under `[[tile]]`");
-                return Err(Spotted(
+                return Err(FaultAt(
                     key.span(),
                     unknown_key(
                         name,
@@ -261,6 +261,6 @@ fn read(file_name: &str, text: &str) -> Result<RulesFile, Spotted> {
 }
 
 pub(crate) fn parse(name: &str, text: &str) -> Result<RulesFile, Error> {
-    let locate = |fault: Spotted| fault.locate_unfolded(&Source::from_bytes(name, text));
+    let locate = |fault: FaultAt| fault.locate_unfolded(&Source::from_bytes(name, text));
     read(name, text).map_err(locate)
 }

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::error::{Error, Fault, Place, SAVE_AS_UTF8, fault};
+use crate::error::{Error, Excerpt, Fault, SAVE_AS_UTF8, fault};
 use crate::remedy::{advice, option};
 
 /// Files up to this size are read at once; streams beyond it go to a temporary file.
@@ -192,10 +192,10 @@ impl Source {
 
     /// An error that shows the line around `span` and points at it.
     pub(crate) fn error_at(&self, span: Range<u64>, fault: Fault) -> Error {
-        Error::new(&self.name, self.place(span).ok(), fault)
+        Error::new(&self.name, self.excerpt(span).ok(), fault)
     }
 
-    fn place(&self, span: Range<u64>) -> Result<Place, Error> {
+    fn excerpt(&self, span: Range<u64>) -> Result<Excerpt, Error> {
         const AROUND: usize = 32;
         let (mut line, mut column, mut previous) = (1, 1, 0);
         for start in (0..span.start).step_by(IN_MEMORY) {
@@ -226,7 +226,7 @@ impl Source {
             on_the_line(&mut read(span.start..span.end.min(span.start + reach))?.into_iter());
         let is_whole = span.end - span.start <= marked.iter().map(|c| c.len_utf8() as u64).sum();
         let after = read(span.end..span.end + if is_whole { reach } else { 0 })?;
-        Ok(Place {
+        Ok(Excerpt {
             line,
             column,
             before: before.into_iter().rev().collect(),

@@ -58,9 +58,9 @@ pub(crate) fn span_in(whole: &str, part: &str) -> Range<usize> {
 
 /// A fault at some bytes of a text.
 #[derive(Debug)]
-pub(crate) struct Spotted(pub(crate) Range<usize>, pub(crate) Fault);
+pub(crate) struct FaultAt(pub(crate) Range<usize>, pub(crate) Fault);
 
-impl Spotted {
+impl FaultAt {
     /// The error, where the text is all of `source` as it is.
     pub(crate) fn locate_unfolded(self, source: &Source) -> Error {
         source.error_at(self.0.start as u64..self.0.end as u64, self.1)

@@ -9,7 +9,7 @@ use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
 use crate::read::numbers::parse_float;
 use crate::rules::settings::Settings;
-use crate::source::text::{Spotted, offset_of};
+use crate::source::text::{FaultAt, offset_of};
 use crate::source::xml;
 
 const RESAVE: &str = "write the graph again";
@@ -48,11 +48,11 @@ impl<'a> Key<'a> {
     }
 }
 
-fn at(node: Node<'_, '_>, cause: impl Into<String>, help: &str) -> Spotted {
-    Spotted(node.range(), fault(cause, help))
+fn at(node: Node<'_, '_>, cause: impl Into<String>, help: &str) -> FaultAt {
+    FaultAt(node.range(), fault(cause, help))
 }
 
-fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Graph, Spotted> {
+fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Graph, FaultAt> {
     let mut graphs =
         root.descendants().filter(|node| ["graph", "hyperedge"].contains(&node.tag_name().name()));
     let whole = graphs.next().ok_or_else(|| at(root, "this holds no graph", "give GraphML"))?;
@@ -85,7 +85,7 @@ fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Gr
     let (mut line, mut counted_to) = (1, 0);
     for edge in children(whole, "edge") {
         let name = names[amount_among(&names, "attribute", settings)
-            .map_err(|fault| Spotted(edge.range(), fault))?];
+            .map_err(|fault| FaultAt(edge.range(), fault))?];
         // networkx declares a name once for each type that its values have.
         let alike = || edge_keys.iter().filter(|key| key.name == name);
         let amount =
@@ -94,7 +94,7 @@ fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Gr
             at(edge, format!("this edge has no {}", quoted(name)), "give every edge one")
         })?;
         let amount =
-            parse_float(amount.trim(), b',').map_err(|fault| Spotted(edge.range(), fault))?;
+            parse_float(amount.trim(), b',').map_err(|fault| FaultAt(edge.range(), fault))?;
         let end = |end| {
             let name = edge.attribute(end).unwrap_or("");
             numbers.get(name).copied().ok_or_else(|| {
@@ -126,7 +126,7 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
             .error_at(at..at, fault(format!("this is no whole GraphML file: {cause:.200}"), RESAVE))
     })?;
     let blank = text.len() - text.trim_start().len();
-    convert(document.root_element(), &text[blank..], settings).map_err(|Spotted(span, fault)| {
-        Spotted(span.start + blank..span.end + blank, fault).locate_unfolded(source)
+    convert(document.root_element(), &text[blank..], settings).map_err(|FaultAt(span, fault)| {
+        FaultAt(span.start + blank..span.end + blank, fault).locate_unfolded(source)
     })
 }

@@ -16,7 +16,7 @@ use crate::remedy::{advice, option};
 use crate::rules::effect::{Effect, Thing};
 use crate::rules::legend::Legend;
 use crate::source::Source;
-use crate::source::text::{Spotted, span_in};
+use crate::source::text::{FaultAt, span_in};
 
 /// The rows: the lines up to the last that is not blank.
 fn rows(text: &str) -> impl Iterator<Item = &str> {
@@ -57,7 +57,7 @@ pub(crate) fn could_be_a_map(head: &str) -> bool {
 }
 
 /// The rows under a Moving AI header, which must be as many and as long as it says.
-fn under_header(text: &str) -> Result<&str, Spotted> {
+fn under_header(text: &str) -> Result<&str, FaultAt> {
     let help = "begin with the lines `type octile`, `height N`, `width N` and `map`";
     let (mut words, mut size) = (text.split_whitespace().skip(2), [None::<usize>; 2]);
     let last = loop {
@@ -66,7 +66,7 @@ fn under_header(text: &str) -> Result<&str, Spotted> {
             Some(nth @ ..2) => size[nth] = words.next().and_then(|count| count.parse().ok()),
             Some(_) if !size.contains(&None) => break word,
             _ => {
-                return Err(Spotted(
+                return Err(FaultAt(
                     span_in(text, word),
                     fault("the Moving AI header is damaged", help),
                 ));
@@ -79,11 +79,11 @@ fn under_header(text: &str) -> Result<&str, Spotted> {
     if let Some(row) = rows(body).find(|row| glyphs(row.trim_end()).count() != width) {
         let cause =
             format!("this row has {} rooms where the header says {width}", glyphs(row).count());
-        return Err(Spotted(span_in(text, row), fault(cause, help)));
+        return Err(FaultAt(span_in(text, row), fault(cause, help)));
     } else if rows(body).count() != height {
         let cause =
             format!("the map has {} rows where its header says {height}", rows(body).count());
-        return Err(Spotted(span_in(text, last), fault(cause, help)));
+        return Err(FaultAt(span_in(text, last), fault(cause, help)));
     }
     Ok(body)
 }
@@ -129,7 +129,7 @@ pub(super) fn paint(job: &Job<'_>, legend: &Legend) -> Result<Canvas, Error> {
                         _ => others.entry(glyph).or_default(),
                     };
                     let placed =
-                        |fault| Spotted(span_in(&text, glyph), fault).locate_unfolded(source);
+                        |fault| FaultAt(span_in(&text, glyph), fault).locate_unfolded(source);
                     match known {
                         Some(effect) => effect,
                         None => known.insert(look_up(glyph).map_err(placed)?),

@@ -14,7 +14,7 @@ use crate::error::{Error, Fault, fault};
 use crate::read::job::Job;
 use crate::source::Source;
 use crate::source::prepare::HEAD;
-use crate::source::text::{self, Spotted, span_in};
+use crate::source::text::{self, FaultAt, span_in};
 
 pub(super) struct Delimited {
     delimiter: Delimiter,
@@ -160,10 +160,10 @@ impl Dialect for Delimited {
         }
     }
 
-    fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<Spotted>> {
+    fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<FaultAt>> {
         let line = text::fold(record);
         if let Some(at) = line.find('\n') {
-            return Err(Some(Spotted(at..at + 1, odd_line_end())));
+            return Err(Some(FaultAt(at..at + 1, odd_line_end())));
         }
         let (content, delimiter) = (content(&line), self.delimiter);
         if content.len() < line.len() || !has_cells(content) {
@@ -176,7 +176,7 @@ impl Dialect for Delimited {
         self.table.read_row(fields(content, delimiter), rooms).map_err(|(nth, fault)| {
             let end = content.trim_ascii_end().len();
             let field = nth.and_then(|nth| fields(content, delimiter).nth(nth));
-            Some(Spotted(field.map_or(end..end, |field| span_in(&line, field)), fault))
+            Some(FaultAt(field.map_or(end..end, |field| span_in(&line, field)), fault))
         })
     }
 }

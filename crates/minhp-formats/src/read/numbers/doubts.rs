@@ -1,7 +1,7 @@
 //! Where the start of a sheet has a second sensible reading.
 
 use super::cell;
-use super::labels::{Kind, Layout, Sample, counts_up, is_corner, is_index};
+use super::labels::{Kind, Sample, TableLayout, counts_up, is_corner, is_index};
 use super::rooms::Doubt;
 use crate::error::quoted;
 use crate::read::job::Reading;
@@ -19,7 +19,11 @@ fn either(doubt: &str, switch: Remedy) -> Advice {
 }
 
 /// Warnings about what was taken for headings, labels and rooms.
-pub(super) fn about_labels(rows: &[Sample<'_>], layout: &Layout, reading: &Reading) -> Vec<Advice> {
+pub(super) fn about_labels(
+    rows: &[Sample<'_>],
+    layout: &TableLayout,
+    reading: &Reading,
+) -> Vec<Advice> {
     let (headings, body) = rows.split_at(layout.headings);
     let (width, mut doubts) = (layout.margin + layout.cols, Vec::new());
     let column =

@@ -1,6 +1,6 @@
 //! Files that hold numbers, but are plainly something else than a grid of rooms.
 
-use super::labels::{Kind, Layout, Sample};
+use super::labels::{Kind, Sample, TableLayout};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::Reading;
 use crate::remedy::{advice, option};
@@ -94,7 +94,7 @@ pub(crate) fn check_text(head: &str, tail: &str) -> Result<(), Fault> {
 /// Refuses a table by its headings and labels, unless the user has settled those.
 pub(super) fn check_table(
     rows: &[Sample<'_>],
-    layout: &Layout,
+    layout: &TableLayout,
     reading: &Reading,
 ) -> Result<(), Fault> {
     let (headings, body) = rows.split_at(layout.headings);

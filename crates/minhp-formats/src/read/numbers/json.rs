@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::read::job::Job;
 use crate::rules::scale::Scale;
 use crate::source::prepare::HEAD;
-use crate::source::text::{self, Spotted};
+use crate::source::text::{self, FaultAt};
 
 /// A larger file is not read whole just to word an error better.
 const SMALL: u64 = 1 << 24;
@@ -76,7 +76,7 @@ impl Dialect for Json {
         true
     }
 
-    fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<Spotted>> {
+    fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<FaultAt>> {
         let cells = Self::cells(record).ok_or(None)?;
         let row = &record[cells.clone()];
         if !row.is_ascii() || row.iter().any(|byte| b"[{(})/#;".contains(byte)) {
@@ -86,13 +86,13 @@ impl Dialect for Json {
         let result = literal::read_row(&text, self.scale, rooms).and_then(|()| {
             match rooms.values.len() - first {
                 count if count == cols => Ok(()),
-                count => Err(Spotted(text.len()..text.len(), ragged(count, cols))),
+                count => Err(FaultAt(text.len()..text.len(), ragged(count, cols))),
             }
         });
         // Rows without commas were miscounted, and are no JSON.
         let is_final = !self.is_small && cols > 1;
-        result.map_err(|Spotted(at, fault)| {
-            is_final.then_some(Spotted(cells.start + at.start..cells.start + at.end, fault))
+        result.map_err(|FaultAt(at, fault)| {
+            is_final.then_some(FaultAt(cells.start + at.start..cells.start + at.end, fault))
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, counted, fault, quoted};
 use crate::read::job::Job;
 use crate::remedy::{Advice, advice, option};
 use crate::source::prepare::HEAD;
-use crate::source::text::{self, Spotted, span_in};
+use crate::source::text::{self, FaultAt, span_in};
 
 fn help() -> Advice {
     advice![
@@ -91,8 +91,8 @@ pub(super) fn warn_if_it_fits(job: &mut Job<'_>, rooms: usize) -> Result<(), Err
     Ok(())
 }
 
-fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, Spotted> {
-    let spot = |word: &str, cause: String| Spotted(span_in(text, word), fault(cause, help()));
+fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, FaultAt> {
+    let spot = |word: &str, cause: String| FaultAt(span_in(text, word), fault(cause, help()));
     let end = &text[text.trim_ascii_end().len()..][..0];
     let mut words = words(text);
     let next_size = |words: &mut dyn Iterator<Item = &str>, what: &str| {
@@ -112,7 +112,7 @@ fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, Sp
     for _ in 0..cases {
         let (rows, first) = next_size(&mut words, "the number of rows")?;
         let (cols, last) = next_size(&mut words, "the number of columns")?;
-        let at_sizes = |fault| Spotted(first.start..last.end, fault);
+        let at_sizes = |fault| FaultAt(first.start..last.end, fault);
         let too_few = |found| {
             at_sizes(fault(
                 format!(
@@ -134,7 +134,7 @@ fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, Sp
         for found in 0..rows * cols {
             let word = words.next().ok_or_else(|| too_few(found))?;
             let cell = cell::parse(word, Mark::LikelyPoint, job.reading.scale);
-            rooms.push(cell.map_err(|fault| Spotted(span_in(text, word), fault))?);
+            rooms.push(cell.map_err(|fault| FaultAt(span_in(text, word), fault))?);
         }
         doubts.take_from(&mut rooms.doubts);
         grids.push(rooms.split_off(0, cols).map_err(at_sizes)?);

@@ -15,7 +15,7 @@ pub(super) struct Sample<'a> {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct TableLayout {
     /// How many of the sampled rows come before the rooms.
     pub(super) headings: usize,
     /// How many fields of a row come before its rooms: empty ones, then a label.
@@ -186,7 +186,11 @@ fn has_corner(header: &Sample<'_>, body: &[Sample<'_>], margin: usize, width: us
 }
 
 /// Lays out a sheet from its first rows. `header` and `labels` are the user's word.
-pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<bool>) -> Layout {
+pub(super) fn lay_out(
+    rows: &[Sample<'_>],
+    header: Option<bool>,
+    labels: Option<bool>,
+) -> TableLayout {
     let (mut headings, width) = count_headings(rows, header);
     let header_among =
         |headings: usize| rows[..headings].last().filter(|last| last.is_as_wide(width));
@@ -208,5 +212,5 @@ pub(super) fn lay_out(rows: &[Sample<'_>], header: Option<bool>, labels: Option<
         .flat_map(|row| row.fields.iter().skip(margin))
         .find_map(|field| cell::mark_of(field));
     let cols = usual_width(body.iter()).saturating_sub(margin);
-    Layout { headings, margin, has_labels, has_header: header.is_some(), cols, mark }
+    TableLayout { headings, margin, has_labels, has_header: header.is_some(), cols, mark }
 }

@@ -9,22 +9,22 @@ use super::tokens::{Kind, MAX_BRACKETS, Token, Tokens, unquote};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::too_many;
 use crate::rules::scale::Scale;
-use crate::source::text::Spotted;
+use crate::source::text::FaultAt;
 
 /// Rooms in a list, rows in a list, or grids in a list.
 const MAX_DEPTH: usize = 3;
 
 /// Where a grid's rooms lie among all that were read.
 #[derive(Clone)]
-pub(super) struct Shape {
+pub(super) struct GridSpan {
     pub(super) rooms: Range<usize>,
     pub(super) cols: usize,
 }
 
 pub(super) enum Array {
     Row(Range<usize>),
-    Grid(Shape),
-    Grids(Vec<Shape>),
+    Grid(GridSpan),
+    Grids(Vec<GridSpan>),
 }
 
 pub(super) struct Parser<'a, 'r> {
@@ -38,12 +38,12 @@ pub(super) fn cut_short() -> Fault {
     fault("the array is never closed, so the text seems cut short", "paste or save all of it")
 }
 
-fn too_deep(at: &Token<'_>) -> Spotted {
+fn too_deep(at: &Token<'_>) -> FaultAt {
     let cause = format!("arrays are nested over {MAX_DEPTH} deep");
-    Spotted(at.span.clone(), fault(cause, "give a row, a grid or a list of grids"))
+    FaultAt(at.span.clone(), fault(cause, "give a row, a grid or a list of grids"))
 }
 
-pub(super) fn unexpected(token: &Token<'_>) -> Spotted {
+pub(super) fn unexpected(token: &Token<'_>) -> FaultAt {
     let fault = match token.kind {
         Kind::End => cut_short(),
         Kind::Word => cell::not_a_number(token.text),
@@ -56,7 +56,7 @@ pub(super) fn unexpected(token: &Token<'_>) -> Spotted {
             "check the brackets and commas",
         ),
     };
-    Spotted(token.span.clone(), fault)
+    FaultAt(token.span.clone(), fault)
 }
 
 /// A number without the suffix that gives its type in C, Java or Rust.
@@ -67,7 +67,7 @@ fn without_suffix(word: &str) -> &str {
 }
 
 impl<'a> Parser<'a, '_> {
-    fn room(&mut self, mut token: Token<'a>) -> Result<(), Spotted> {
+    fn room(&mut self, mut token: Token<'a>) -> Result<(), FaultAt> {
         // NumPy 2 shows a list of scalars as `[np.int64(3)]`.
         let is_scalar =
             ["np.int", "np.uint", "np.float"].iter().any(|name| token.text.starts_with(name));
@@ -83,15 +83,15 @@ impl<'a> Parser<'a, '_> {
             "--" | "np.nan" | "math.nan" | "nil" => Ok(Cell::Missing),
             word => cell::parse(word, Mark::Point, self.scale),
         };
-        self.rooms.push(cell.map_err(|fault| Spotted(token.span.clone(), fault))?);
+        self.rooms.push(cell.map_err(|fault| FaultAt(token.span.clone(), fault))?);
         if self.rooms.values.len() > self.max_rooms {
-            return Err(Spotted(token.span, too_many("there are more rooms", self.max_rooms)));
+            return Err(FaultAt(token.span, too_many("there are more rooms", self.max_rooms)));
         }
         Ok(())
     }
 
     /// Reads rooms up to the next token that is neither a room nor a comma.
-    fn rooms(&mut self) -> Result<Range<usize>, Spotted> {
+    fn rooms(&mut self) -> Result<Range<usize>, FaultAt> {
         let first = self.rooms.values.len();
         let (mut uses_commas, mut after_comma) = (None, true);
         loop {
@@ -99,7 +99,7 @@ impl<'a> Parser<'a, '_> {
             let token = ahead.next();
             match token.kind {
                 Kind::Mark(b',') if after_comma => {
-                    return Err(Spotted(token.span, cell::not_a_number("")));
+                    return Err(FaultAt(token.span, cell::not_a_number("")));
                 }
                 Kind::Mark(b',') => (self.tokens, after_comma) = (ahead, true),
                 Kind::Word => {
@@ -108,7 +108,7 @@ impl<'a> Parser<'a, '_> {
                     {
                         let cause =
                             "some rooms of this row have a comma between them and some have none";
-                        return Err(Spotted(
+                        return Err(FaultAt(
                             token.span,
                             fault(cause, "put a comma between all of them"),
                         ));
@@ -122,23 +122,23 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Adds an item to the items of a list so far.
-    fn join(&self, list: Option<Array>, item: Array, at: &Token<'_>) -> Result<Array, Spotted> {
-        let spot = |fault| Spotted(at.span.clone(), fault);
+    fn join(&self, list: Option<Array>, item: Array, at: &Token<'_>) -> Result<Array, FaultAt> {
+        let spot = |fault| FaultAt(at.span.clone(), fault);
         Ok(match (list, item) {
             (_, Array::Row(row)) if row.is_empty() => {
                 return Err(spot(fault("this row is empty", "give it at least one room")));
             }
-            (None, Array::Row(rooms)) => Array::Grid(Shape { cols: rooms.len(), rooms }),
-            (Some(Array::Grid(Shape { cols, .. })), Array::Row(row)) if row.len() != cols => {
+            (None, Array::Row(rooms)) => Array::Grid(GridSpan { cols: rooms.len(), rooms }),
+            (Some(Array::Grid(GridSpan { cols, .. })), Array::Row(row)) if row.len() != cols => {
                 return Err(spot(ragged(row.len(), cols)));
             }
-            (Some(Array::Grid(Shape { rooms, cols })), Array::Row(row)) => {
-                Array::Grid(Shape { rooms: rooms.start..row.end, cols })
+            (Some(Array::Grid(GridSpan { rooms, cols })), Array::Row(row)) => {
+                Array::Grid(GridSpan { rooms: rooms.start..row.end, cols })
             }
-            (None, Array::Grid(shape)) => Array::Grids(vec![shape]),
-            (Some(Array::Grids(mut shapes)), Array::Grid(shape)) => {
-                shapes.push(shape);
-                Array::Grids(shapes)
+            (None, Array::Grid(span)) => Array::Grids(vec![span]),
+            (Some(Array::Grids(mut spans)), Array::Grid(span)) => {
+                spans.push(span);
+                Array::Grids(spans)
             }
             (None, Array::Grids(_)) => return Err(too_deep(at)),
             _ => {
@@ -151,7 +151,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads what follows the bracket `open`, up to its partner.
-    pub(super) fn array(&mut self, open: &Token<'_>, brackets: usize) -> Result<Array, Spotted> {
+    pub(super) fn array(&mut self, open: &Token<'_>, brackets: usize) -> Result<Array, FaultAt> {
         if brackets > MAX_BRACKETS {
             return Err(too_deep(open));
         }
@@ -168,13 +168,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// A row, or rows between semicolons as in MATLAB and Julia.
-    fn row(&mut self, open: &Token<'_>) -> Result<Array, Spotted> {
+    fn row(&mut self, open: &Token<'_>) -> Result<Array, FaultAt> {
         let (mut row, mut grid) = (self.rooms()?, None);
         while let semicolon @ Token { kind: Kind::Mark(b';'), .. } = self.tokens.peek() {
             if self.tokens.text[..open.span.start].ends_with('!')
                 || row.len() == 1 && self.is_rust_repeat()
             {
-                return Err(Spotted(
+                return Err(FaultAt(
                     semicolon.span,
                     fault("`[value; count]` is not read", "write the rooms out"),
                 ));
@@ -196,7 +196,7 @@ impl<'a> Parser<'a, '_> {
         kinds == [Kind::Mark(b';'), Kind::Word, Kind::Close(b'[')]
     }
 
-    fn lists(&mut self, open: &Token<'_>, brackets: usize) -> Result<Array, Spotted> {
+    fn lists(&mut self, open: &Token<'_>, brackets: usize) -> Result<Array, FaultAt> {
         let is_call = open.kind == Kind::Open(b'(');
         let mut list = None;
         loop {
@@ -249,7 +249,7 @@ impl<'a> Parser<'a, '_> {
 }
 
 /// Reads the inside of one row.
-pub(super) fn read_row(text: &str, scale: Option<Scale>, rooms: &mut Rooms) -> Result<(), Spotted> {
+pub(super) fn read_row(text: &str, scale: Option<Scale>, rooms: &mut Rooms) -> Result<(), FaultAt> {
     let mut parser = Parser { tokens: Tokens::new(text), scale, rooms, max_rooms: usize::MAX };
     parser.rooms()?;
     let rest = parser.tokens.next();

@@ -3,17 +3,17 @@
 use minhp::Grid;
 
 use super::cell;
-use super::literal::{Array, Parser, Shape, cut_short, unexpected};
+use super::literal::{Array, GridSpan, Parser, cut_short, unexpected};
 use super::rooms::{Rooms, no_rooms};
 use super::tokens::{Kind, MAX_BRACKETS, Token, Tokens, unquote};
 use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
 use crate::remedy::{advice, option};
-use crate::source::text::{self, Spotted};
+use crate::source::text::{self, FaultAt};
 
 /// A grid that was found.
-struct Case {
-    shape: Shape,
+struct FoundGrid {
+    span: GridSpan,
     is_flat: bool,
     /// Whether words stand between it and the array before.
     is_named: bool,
@@ -59,7 +59,7 @@ impl Outside {
 }
 
 /// Refuses an array that the code around it reshapes, negates or repeats.
-fn check_untouched(before: &str, open: &Token<'_>, mut after: Tokens<'_>) -> Result<(), Spotted> {
+fn check_untouched(before: &str, open: &Token<'_>, mut after: Tokens<'_>) -> Result<(), FaultAt> {
     let arguments = std::iter::repeat_with(|| after.next());
     let is_argument = |token: &Token<'_>| token.kind == Kind::Close(b'(');
     let next = arguments.take(MAX_BRACKETS).find(|token| !is_argument(token));
@@ -78,7 +78,7 @@ fn check_untouched(before: &str, open: &Token<'_>, mut after: Tokens<'_>) -> Res
         .then(|| open.span.clone()));
     let help = "paste the array as it comes out, for example by printing it";
     span.map_or(Ok(()), |span| {
-        Err(Spotted(span, fault("the code changes this array, and minhp runs no code", help)))
+        Err(FaultAt(span, fault("the code changes this array, and minhp runs no code", help)))
     })
 }
 
@@ -90,24 +90,27 @@ fn has_even_lines(row: &str) -> bool {
     first > 1 && counts.peek().is_some() && counts.all(|count| count == first)
 }
 
-fn find_cases(mut parser: Parser<'_, '_>, outside: &mut Outside) -> Result<Vec<Case>, Spotted> {
+fn find_cases(
+    mut parser: Parser<'_, '_>,
+    outside: &mut Outside,
+) -> Result<Vec<FoundGrid>, FaultAt> {
     let (mut cases, mut brackets, mut previous_end) = (Vec::new(), 0, 0);
     while parser.tokens.find_array(&mut brackets).map_err(|stray| unexpected(&stray))?.is_some() {
         let open = parser.tokens.next();
         let before = &parser.tokens.text[previous_end..open.span.start];
         outside.pass_over(before);
         let is_named = before.contains(char::is_alphabetic);
-        let (shapes, is_flat) = match parser.array(&open, 1)? {
-            Array::Row(rooms) if rooms.is_empty() => return Err(Spotted(open.span, no_rooms())),
-            Array::Row(rooms) => (vec![Shape { cols: rooms.len(), rooms }], true),
-            Array::Grid(shape) => (vec![shape], false),
-            Array::Grids(shapes) => (shapes, false),
+        let (spans, is_flat) = match parser.array(&open, 1)? {
+            Array::Row(rooms) if rooms.is_empty() => return Err(FaultAt(open.span, no_rooms())),
+            Array::Row(rooms) => (vec![GridSpan { cols: rooms.len(), rooms }], true),
+            Array::Grid(span) => (vec![span], false),
+            Array::Grids(spans) => (spans, false),
         };
         check_untouched(before, &open, parser.tokens)?;
         let inside = &parser.tokens.text[open.span.end..parser.tokens.at - 1];
         let seems_folded = is_flat && (before.contains("][") || has_even_lines(inside));
-        cases.extend(shapes.into_iter().map(|shape| Case {
-            shape,
+        cases.extend(spans.into_iter().map(|span| FoundGrid {
+            span,
             is_flat,
             is_named,
             seems_folded,
@@ -121,7 +124,7 @@ fn find_cases(mut parser: Parser<'_, '_>, outside: &mut Outside) -> Result<Vec<C
         .trim_ascii()
         .trim_start_matches(',')
         .is_empty();
-    if brackets > 0 && ends_in_a_list { Err(Spotted(end..end, cut_short())) } else { Ok(cases) }
+    if brackets > 0 && ends_in_a_list { Err(FaultAt(end..end, cut_short())) } else { Ok(cases) }
 }
 
 /// Whether people keep a grid under this key of an object.
@@ -133,12 +136,16 @@ fn names_a_grid(key: &str, is_flat: bool) -> bool {
 }
 
 /// Refuses arrays that are a small part of something else, or warns of them.
-fn check_surroundings(job: &mut Job<'_>, cases: &[Case], outside: &Outside) -> Result<(), Fault> {
+fn check_surroundings(
+    job: &mut Job<'_>,
+    cases: &[FoundGrid],
+    outside: &Outside,
+) -> Result<(), Fault> {
     let has_grid = cases.iter().any(|case| !case.is_flat);
     let mut keys: Vec<&str> = cases.iter().filter_map(|case| case.key.as_deref()).collect();
     keys.dedup();
     let is_a_part = outside.values > 0 || keys.len() > 1;
-    let is_data = |case: &Case| {
+    let is_data = |case: &FoundGrid| {
         let is_unknown = case.key.as_deref().is_some_and(|key| !names_a_grid(key, case.is_flat));
         is_unknown && (!has_grid || is_a_part && !case.is_flat)
     };
@@ -159,7 +166,7 @@ fn check_surroundings(job: &mut Job<'_>, cases: &[Case], outside: &Outside) -> R
         }
         job.warn(format!("this is an object that holds other data too, and only what is under {picked} is read as rooms"));
     }
-    let inside: usize = cases.iter().map(|case| case.shape.rooms.len()).sum();
+    let inside: usize = cases.iter().map(|case| case.span.rooms.len()).sum();
     if !cases.is_empty() && !has_grid && outside.numbers > inside {
         let cause = format!(
             "most numbers here stand outside brackets, and only {inside} inside, so this is no pasted array"
@@ -184,13 +191,13 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
 
     // Beside a grid, `start = [0, 0]` or `Output: [7]` is no level.
     let has_grid = cases.iter().any(|case| !case.is_flat);
-    let is_aside = |case: &Case| has_grid && case.is_flat && case.is_named;
+    let is_aside = |case: &FoundGrid| has_grid && case.is_flat && case.is_named;
     let asides = cases.iter().filter(|case| is_aside(case)).count();
     if asides > 0 {
         job.warn(format!("passed over {} beside the grid", counted(asides, "flat array")));
     } else if !has_grid
         && cases.len() > 1
-        && cases.iter().all(|case| case.shape.cols == cases[0].shape.cols)
+        && cases.iter().all(|case| case.span.cols == cases[0].span.cols)
     {
         job.warn(format!(
             "{} flat arrays are read as that many cases; put brackets around them all to make them the rows of one grid",
@@ -202,7 +209,7 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
     }
     let mut grids = Vec::new();
     for case in cases.iter().rev() {
-        let grid = rooms.split_off(case.shape.rooms.start, case.shape.cols);
+        let grid = rooms.split_off(case.span.rooms.start, case.span.cols);
         grids.extend(Some(grid.map_err(|fault| source.error(fault))?).filter(|_| !is_aside(case)));
     }
     grids.reverse();

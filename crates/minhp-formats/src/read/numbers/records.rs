@@ -7,7 +7,7 @@ use super::rooms::Rooms;
 use super::scan::{PADDING, Scanner, Syntax};
 use crate::error::{Error, fault};
 use crate::read::job::Job;
-use crate::source::text::Spotted;
+use crate::source::text::FaultAt;
 use crate::source::{Source, reserve, resize};
 
 /// Enough for the most columns that are allowed.
@@ -28,7 +28,7 @@ pub(super) trait Dialect: Sync {
     fn note_blank_line(&self, _offset: u64, _rooms: &mut Rooms) {}
 
     /// The careful reader. `Err(None)` hands the whole file to another one.
-    fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<Spotted>>;
+    fn read(&self, record: &[u8], cols: usize, rooms: &mut Rooms) -> Result<(), Option<FaultAt>>;
 }
 
 pub(super) struct Records<D> {

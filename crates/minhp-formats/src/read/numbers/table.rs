@@ -3,7 +3,7 @@
 use super::cell::{self, Mark};
 use super::doubts;
 use super::foreign;
-use super::labels::{Layout, Sample, lay_out};
+use super::labels::{Sample, TableLayout, lay_out};
 use super::rooms::{Doubt, Rooms, check_cols, no_rooms, ragged};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::Job;
@@ -14,7 +14,7 @@ use crate::rules::scale::Scale;
 pub(super) const SAMPLE_ROWS: usize = 40;
 
 pub(super) struct Table {
-    pub(super) layout: Layout,
+    pub(super) layout: TableLayout,
     pub(super) mark: Mark,
     pub(super) scale: Option<Scale>,
 }
@@ -51,7 +51,7 @@ impl Table {
         fields: impl Iterator<Item = &'a str> + Clone,
         rooms: &mut Rooms,
     ) -> Result<(), (Option<usize>, Fault)> {
-        let (Layout { margin, has_labels, cols, .. }, mut count) = (self.layout, 0);
+        let (TableLayout { margin, has_labels, cols, .. }, mut count) = (self.layout, 0);
         for (nth, field) in fields.clone().enumerate() {
             if has_labels && nth + 1 == margin {
                 Self::check_label(field.as_bytes(), rooms);

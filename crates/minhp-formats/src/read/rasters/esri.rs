@@ -9,7 +9,7 @@ use super::raster::Raster;
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
 use crate::source::reserve;
-use crate::source::text::{self, Spotted, span_in};
+use crate::source::text::{self, FaultAt, span_in};
 
 const NAMES: [&str; 10] = [
     "ncols",
@@ -36,10 +36,10 @@ fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok()
 }
 
-fn parse(text: &str, job: &Job<'_>) -> Result<Raster, Spotted> {
+fn parse(text: &str, job: &Job<'_>) -> Result<Raster, FaultAt> {
     let (mut words, mut header) = (text.split_ascii_whitespace().peekable(), HashMap::new());
     let at =
-        |word: &str, cause: String, help: &str| Spotted(span_in(text, word), fault(cause, help));
+        |word: &str, cause: String, help: &str| FaultAt(span_in(text, word), fault(cause, help));
     while let Some(name) =
         words.next_if(|word| NAMES.iter().any(|name| word.eq_ignore_ascii_case(name)))
     {
@@ -74,8 +74,8 @@ fn parse(text: &str, job: &Job<'_>) -> Result<Raster, Spotted> {
         corner("yllcorner", "yllcenter", cell.1) + cell.1 * rows as f64,
     );
     let (mut heights, none) = (Vec::new(), get("nodata_value").unwrap_or(-9999.0));
-    let wanted = job.reading.check_size(rows, cols).map_err(|fault| Spotted(0..0, fault))?;
-    reserve(&mut heights, wanted.min(text.len() / 2 + 1)).map_err(|fault| Spotted(0..0, fault))?;
+    let wanted = job.reading.check_size(rows, cols).map_err(|fault| FaultAt(0..0, fault))?;
+    reserve(&mut heights, wanted.min(text.len() / 2 + 1)).map_err(|fault| FaultAt(0..0, fault))?;
     for word in words {
         let height = number(word).filter(|height| *height == none || !height.is_infinite());
         let height = height.ok_or_else(|| {

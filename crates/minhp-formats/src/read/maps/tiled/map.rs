@@ -33,7 +33,7 @@ pub(super) struct Map {
 
 /// What a layer and its groups give to all that lies on it.
 #[derive(Clone, Default)]
-pub(super) struct Setting {
+pub(super) struct Inherited {
     names: Arc<[String]>,
     properties: Properties,
     offset: Point,
@@ -41,7 +41,7 @@ pub(super) struct Setting {
 
 pub(super) struct TileLayer {
     pub(super) file: model::Layer,
-    pub(super) setting: Setting,
+    pub(super) inherited: Inherited,
     /// Whether it is drawn half a tile or more away from its rooms.
     pub(super) is_shifted: bool,
 }
@@ -112,7 +112,7 @@ impl Map {
         let tilesets = Rc::new(Tilesets::load(origin, file.tilesets)?);
         let (tile_layers, objects, templates) = Default::default();
         let mut map = Self { size, projection, classes, tilesets, tile_layers, objects, templates };
-        map.add_layers(origin, file.layers, &Setting::default())?;
+        map.add_layers(origin, file.layers, &Inherited::default())?;
         Ok(map)
     }
 
@@ -120,15 +120,15 @@ impl Map {
         &mut self,
         origin: &Origin<'_>,
         layers: Vec<model::Layer>,
-        group: &Setting,
+        group: &Inherited,
     ) -> Result<(), Error> {
         for layer in layers {
             let names = [&group.names[..], std::slice::from_ref(&layer.name)].concat().into();
             let offset = (group.offset.0 + layer.offsetx.0, group.offset.1 + layer.offsety.0);
-            let mut setting = Setting { names, properties: group.properties.clone(), offset };
-            self.classes.add(&layer.class, &[&layer.properties.0], &mut setting.properties);
+            let mut inherited = Inherited { names, properties: group.properties.clone(), offset };
+            self.classes.add(&layer.class, &[&layer.properties.0], &mut inherited.properties);
             match &*layer.r#type {
-                "group" => self.add_layers(origin, layer.layers, &setting)?,
+                "group" => self.add_layers(origin, layer.layers, &inherited)?,
                 // An infinite layer with no chunks has no tiles.
                 "tilelayer"
                     if self.size.is_none()
@@ -138,7 +138,7 @@ impl Map {
                     let tile = self.projection.tile;
                     let is_shifted =
                         offset.0.abs() >= tile.0 / 2.0 || offset.1.abs() >= tile.1 / 2.0;
-                    self.tile_layers.push(TileLayer { file: layer, setting, is_shifted });
+                    self.tile_layers.push(TileLayer { file: layer, inherited, is_shifted });
                 }
                 _ => {
                     let refuse = |fault: Fault| {
@@ -149,7 +149,7 @@ impl Map {
                     for object in layer.objects {
                         let resolved =
                             resolve(origin, object, &self.tilesets, &mut self.templates)?;
-                        self.objects.push(self.object(&resolved, &setting).map_err(refuse)?);
+                        self.objects.push(self.object(&resolved, &inherited).map_err(refuse)?);
                     }
                 }
             }
@@ -165,12 +165,16 @@ impl Map {
     }
 
     /// A tile on a layer.
-    pub(super) fn tile(&self, gid: u32, setting: &Setting) -> Result<Thing, Fault> {
+    pub(super) fn tile(&self, gid: u32, inherited: &Inherited) -> Result<Thing, Fault> {
         let object = model::Object { gid: Some(model::Loose(gid)), ..model::Object::default() };
-        self.object(&(object, self.tilesets.clone()), setting).map(|object| object.thing)
+        self.object(&(object, self.tilesets.clone()), inherited).map(|object| object.thing)
     }
 
-    fn object(&self, (object, tilesets): &Resolved, setting: &Setting) -> Result<Object, Fault> {
+    fn object(
+        &self,
+        (object, tilesets): &Resolved,
+        inherited: &Inherited,
+    ) -> Result<Object, Fault> {
         let gid = object.gid.map(|gid| gid.0 & ID_MASK).filter(|&gid| gid != 0);
         let found = gid.map(|gid| tilesets.find(gid)).transpose()?;
         let plain = model::Tile::default();
@@ -179,10 +183,10 @@ impl Map {
             .into_iter()
             .find(|class| !class.is_empty())
             .unwrap_or("");
-        let mut properties = setting.properties.clone();
+        let mut properties = inherited.properties.clone();
         self.classes.add(class, &[&tile.properties.0, &object.properties.0], &mut properties);
         let thing = Thing {
-            layers: setting.names.clone(),
+            layers: inherited.names.clone(),
             class: class.to_owned(),
             name: object.name.clone().unwrap_or_default(),
             tile: found.map(|(tileset, id, _)| (tileset.name.clone(), id)),
@@ -192,9 +196,9 @@ impl Map {
             ..Thing::default()
         };
         let shape =
-            shape(object, found.map(|found| (found.0, tile)), self.projection, setting.offset);
+            shape(object, found.map(|found| (found.0, tile)), self.projection, inherited.offset);
         let (id, layer) =
-            (object.id.0.to_string(), quoted(setting.names.last().map_or("", |name| name)));
+            (object.id.0.to_string(), quoted(inherited.names.last().map_or("", |name| name)));
         Ok(Object { title: format!("object {id} on layer {layer}"), id, thing, shape, foot: None })
     }
 

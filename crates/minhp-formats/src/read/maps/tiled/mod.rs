@@ -94,7 +94,7 @@ fn paint_tiles(
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let effect =
-                    map.tile(gid, &layer.setting).and_then(|thing| painter.tile_effect(&thing));
+                    map.tile(gid, &layer.inherited).and_then(|thing| painter.tile_effect(&thing));
                 new.insert(effect.map_err(|fault| fault.within(format!("the tile at {pos}")))?)
             }
         };
@@ -127,7 +127,7 @@ fn survey_map(origin: &Origin<'_>, survey: &mut Survey) -> Result<(), Error> {
                 Ok(())
             })?;
             for (gid, tiles) in counts {
-                survey.add(&map.tile(gid, &layer.setting)?, Count { tiles, objects: 0 });
+                survey.add(&map.tile(gid, &layer.inherited)?, Count { tiles, objects: 0 });
             }
         }
         map.objects.iter().for_each(|object| survey.add(&object.thing, Count::OBJECT));
