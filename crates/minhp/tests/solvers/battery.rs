@@ -1,4 +1,4 @@
-//! Terrain, graphs, the range and the least cap, against the exhaustive twin.
+//! Terrain, graphs, the reach and the least cap, against the exhaustive twin.
 
 use std::collections::HashMap;
 
@@ -9,8 +9,8 @@ use minhp::{
 };
 
 use crate::exhaustive::{item_game, tangle};
-use crate::rounds;
 use crate::twin::{Game, State};
+use crate::{replay, rounds};
 
 /// Makes links the only moves of a game.
 fn shut(game: &mut Game) {
@@ -102,13 +102,16 @@ fn needs_routes_and_tables_on_terrain_and_graphs_agree() {
     let (mut rng, mut too_steep) = (Rng::with_seed(30), 0);
     for round in 0..rounds(6000) {
         let (level, mut game) = if round % 2 == 0 { hills(&mut rng) } else { roads(&mut rng) };
-        let (answer, table) = (level.route(&Options::default()).unwrap(), level.table().unwrap());
+        let (answer, table) = (
+            minhp::route(&level, &Options::default()).unwrap(),
+            minhp::table(&level, &Options::default()).unwrap(),
+        );
         game.check_need(answer.need());
         too_steep += usize::from(answer.reason() == Some(&Reason::Grade));
         if let Some((need, route)) = answer.need().zip(answer.route()) {
             let route =
                 level.notation().parse_route(&level.notation().route(route).to_string()).unwrap();
-            assert_eq!(level.replay(need, &route).unwrap().outcome(), Outcome::Arrived, "{game:?}");
+            assert_eq!(replay(&level, need, &route).outcome(), Outcome::Arrived, "{game:?}");
         }
         for pos in game.rooms() {
             game.rules.start = Some(pos);
@@ -134,7 +137,7 @@ fn spread(game: &Game, first: Option<(State, i64)>) -> HashMap<State, i64> {
 }
 
 #[test]
-fn the_range_is_the_most_health_in_each_room() {
+fn the_reach_is_the_most_health_in_each_room() {
     let (mut rng, mut endless) = (Rng::with_seed(31), 0);
     for _ in 0..rounds(1500) {
         let (level, mut game) = any_level(&mut rng);
@@ -151,13 +154,16 @@ fn the_range_is_the_most_health_in_each_room() {
         if best.values().any(|&health| health > 300) {
             endless += 1;
             assert!(
-                level.range(health, &options).unwrap_err().to_string().contains("healing loop")
+                minhp::reach(&level, health, &options)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("healing loop")
             );
             continue;
         }
-        let tables = [
-            level.range(health, &options).unwrap(),
-            level.range_and_back(health, &options).unwrap(),
+        let reaches = [
+            minhp::reach(&level, health, &options).unwrap(),
+            minhp::reach_and_back(&level, health, &options).unwrap(),
         ];
         for pos in game.rooms() {
             let here = best.iter().filter(|found| found.0.pos == pos);
@@ -169,7 +175,7 @@ fn the_range_is_the_most_health_in_each_room() {
                 here.filter(gets_home).map(|found| *found.1).max(),
             ];
             assert_eq!(
-                [tables[0].get(pos), tables[1].get(pos)],
+                [reaches[0].health(pos), reaches[1].health(pos)],
                 most,
                 "{health} at {pos}: {game:?}"
             );
@@ -183,21 +189,21 @@ fn the_least_cap_arrives_and_one_less_does_not() {
     let mut rng = Rng::with_seed(32);
     for _ in 0..rounds(8000) {
         let (level, mut game) = any_level(&mut rng);
-        let answer = level.least_cap(&Options::default()).unwrap();
+        let answer = minhp::least_cap(&level, &Options::default()).unwrap();
         let mut arrives = |cap: i64| {
             game.rules.cap = Some(cap);
             cap >= game.rules.floor && game.is_enough(cap)
         };
         assert!(
-            answer.is_exact() && !arrives(answer.need().map_or(300, |cap| cap - 1)),
+            answer.is_exact() && !arrives(answer.cap().map_or(300, |cap| cap - 1)),
             "{answer} {level:?}"
         );
-        let Some((cap, route)) = answer.need().zip(answer.route()) else { continue };
+        let Some((cap, route)) = answer.cap().zip(answer.route()) else { continue };
         assert!(arrives(cap), "{cap} {level:?}");
         let mut rules = level.rules().clone();
         rules.cap = Some(cap);
         assert_eq!(
-            level.with_rules(rules).unwrap().replay(cap, route).unwrap().outcome(),
+            replay(&level.with_rules(rules).unwrap(), cap, route).outcome(),
             Outcome::Arrived
         );
     }
@@ -227,10 +233,10 @@ fn a_walk_is_hopeless_once_no_way_on_arrives() {
         let mut steps = Vec::new();
         while let Some((state, left)) = now.filter(|_| steps.len() < 4 && game.rooms().count() <= 9)
         {
-            let walk = level.replay(health, &steps.iter().copied().collect()).unwrap();
+            let walk = replay(&level, health, &steps.iter().copied().collect());
             let arrives =
                 spread(&game, now).keys().any(|state| game.rules.goals.contains(&state.pos));
-            let is_hopeless = level.is_hopeless(&walk, &Options::default()).unwrap();
+            let is_hopeless = minhp::is_hopeless(&level, &walk, &Options::default()).unwrap();
             // Among items, a forced room is judged in the walker's favour.
             assert!(
                 is_hopeless != arrives || !is_hopeless && game.forced.contains(&state.pos),

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use minhp::{Error, Grid, Level, Method, Options, Outcome, Pos, Rules, min_health};
 
-use crate::level;
+use crate::{level, replay};
 
 const PRINCESS: [&str; 3] = ["-2 -3 3", "-5 -10 1", "10 30 -5"];
 
@@ -11,10 +11,14 @@ fn by_every_method(values: &[i32], cols: usize) -> i64 {
     let mut options = Options::default();
     for method in [Method::Fast, Method::Table, Method::TwoPass, Method::Forward] {
         options.method = method;
-        assert_eq!(level.solve(&options).unwrap().need(), Some(need), "{method:?} {values:?}");
+        assert_eq!(
+            minhp::solve(&level, &options).unwrap().need(),
+            Some(need),
+            "{method:?} {values:?}"
+        );
     }
-    let answer = level.route(&options).unwrap();
-    assert_eq!(level.replay(need, answer.route().unwrap()).unwrap().outcome(), Outcome::Arrived);
+    let answer = minhp::route(&level, &options).unwrap();
+    assert_eq!(replay(&level, need, answer.route().unwrap()).outcome(), Outcome::Arrived);
     need
 }
 
@@ -37,10 +41,13 @@ fn all_routes(grid: &Grid, pos: Pos, cost: i64) -> Vec<(i64, i64, String)> {
 #[test]
 fn the_princess_needs_seven() {
     let level = level(&PRINCESS, |_| {});
-    let answer = level.route(&Options::default()).unwrap();
+    let answer = minhp::route(&level, &Options::default()).unwrap();
     assert_eq!((answer.need(), answer.route().unwrap().to_string()), (Some(7), "R R D D".into()));
-    assert_eq!(level.table().unwrap().into_needs(), [7, 5, 2, 6, 11, 5, 1, 1, 6]);
-    let points = level.tradeoff().unwrap();
+    assert_eq!(
+        minhp::table(&level, &Options::default()).unwrap().into_needs(),
+        [7, 5, 2, 6, 11, 5, 1, 1, 6]
+    );
+    let points = minhp::tradeoff(&level, &Options::default()).unwrap();
     assert_eq!(
         points.iter().map(|p| (p.health, p.end_health)).collect::<Vec<_>>(),
         [(7, 1), (8, 36)]
@@ -49,7 +56,8 @@ fn the_princess_needs_seven() {
 
 #[test]
 fn right_comes_before_down_on_a_tie() {
-    let answer = level(&["0 0 0", "0 0 0", "0 0 0"], |_| {}).route(&Options::default()).unwrap();
+    let answer =
+        minhp::route(&level(&["0 0 0", "0 0 0", "0 0 0"], |_| {}), &Options::default()).unwrap();
     assert_eq!(answer.route().unwrap().to_string(), "R R D D");
 }
 
@@ -87,10 +95,10 @@ fn the_tradeoff_is_every_unbeaten_route() {
         best.sort_unstable();
         best.dedup();
         let level = Level::new(grid, rules).unwrap();
-        let points = level.tradeoff().unwrap();
+        let points = minhp::tradeoff(&level, &Options::default()).unwrap();
         assert_eq!(points.iter().map(|p| (p.health, p.end_health)).collect::<Vec<_>>(), best);
         for point in points {
-            let walk = level.replay(point.health, &point.route).unwrap();
+            let walk = replay(&level, point.health, &point.route);
             assert_eq!((walk.outcome(), walk.last().health), (Outcome::Arrived, point.end_health));
         }
     }
@@ -108,7 +116,8 @@ fn the_forward_method_stops_at_its_bound() {
     };
     let values: Vec<i32> = (0..side * side).map(value).collect();
     let grid = Grid::with_walls(values, side as usize).unwrap();
-    let error = Level::new(grid, Rules::default()).unwrap().tradeoff().unwrap_err();
+    let error = minhp::tradeoff(&Level::new(grid, Rules::default()).unwrap(), &Options::default())
+        .unwrap_err();
     assert!(error.to_string().contains("20000000 kept pairs"), "{error}");
 }
 
@@ -120,9 +129,12 @@ fn a_large_grid_gives_one_answer_on_any_number_of_threads() {
     let mut options = Options::default();
     let answers = [1, 2, 4].map(|threads| {
         options.threads = std::num::NonZero::new(threads);
-        level.route(&options).unwrap()
+        minhp::route(&level, &options).unwrap()
     });
-    assert_eq!(answers[0].need(), level.table().unwrap().get(Pos::default()));
+    assert_eq!(
+        answers[0].need(),
+        minhp::table(&level, &Options::default()).unwrap().get(Pos::default())
+    );
     assert!(answers.iter().all(|answer| *answer == answers[0]));
 }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use minhp::{Answer, Level, Moves, Once, Options, Outcome, Pos, Reason, Route, Step, Sweep};
 
-use crate::rounds;
 use crate::twin::{Game, PLENTY};
+use crate::{replay, rounds};
 
 impl Game {
     pub(crate) fn check_need(&self, need: Option<i64>) {
@@ -82,8 +82,8 @@ fn check_route(game: &Game, level: &Level, answer: &Answer) {
     assert_eq!(answer.need().is_some(), answer.route().is_some());
     let (Some(need), Some(route)) = (answer.need(), answer.route()) else { return };
     let arrives =
-        |health, route: &Route| level.replay(health, route).unwrap().outcome() == Outcome::Arrived;
-    let walk = level.replay(need, route).unwrap();
+        |health, route: &Route| replay(level, health, route).outcome() == Outcome::Arrived;
+    let walk = replay(level, need, route);
     assert_eq!(
         (walk.outcome(), walk.last().step),
         (Outcome::Arrived, route.len()),
@@ -114,12 +114,12 @@ fn check_route(game: &Game, level: &Level, answer: &Answer) {
 
 fn check_exact(game: &Game) -> Answer {
     let level = game.level();
-    let answer = level.route(&Options::default()).unwrap();
+    let answer = minhp::route(&level, &Options::default()).unwrap();
     assert!(answer.is_exact(), "{game:?}");
     game.check_need(answer.need());
     check_route(game, &level, &answer);
     answer.reason().inspect(|reason| game.check_reason(reason));
-    let solved = level.solve(&Options::default()).unwrap();
+    let solved = minhp::solve(&level, &Options::default()).unwrap();
     assert_eq!((solved.need(), solved.leans_on_loop()), (answer.need(), answer.leans_on_loop()));
     answer
 }
@@ -201,11 +201,12 @@ fn a_level_that_is_cut_into_maps_stays_the_same() {
         let mut game = item_game(&mut rng).with_passages(&mut rng).with_shapes(&mut rng);
         game.rules.once = Once::None;
         let (world, place) = game.as_world(&mut rng);
-        let (answer, notation) = (world.route(&Options::default()).unwrap(), world.notation());
+        let (answer, notation) =
+            (minhp::route(&world, &Options::default()).unwrap(), world.notation());
         game.check_need(answer.need());
         let (Some(need), Some(route)) = (answer.need(), answer.route()) else { continue };
         let text = notation.route(route).to_string();
-        let walk = world.replay(need, &notation.parse_route(&text).unwrap()).unwrap();
+        let walk = replay(&world, need, &notation.parse_route(&text).unwrap());
         assert_eq!(walk.outcome(), Outcome::Arrived, "{text}");
         assert!(game.rules.goals.iter().any(|&goal| place(goal) == walk.last().pos));
     }
@@ -258,10 +259,10 @@ fn rows_of_over_a_hundred_monsters_agree() {
         (rules.moves, rules.once, rules.start) = (Moves::Four, Once::All, Some(Pos::new(0, start)));
         (rules.cap, rules.step_cost) = (cap, cost);
         let level = Level::new(minhp::Grid::new(values.clone(), 150).unwrap(), rules).unwrap();
-        let answer = level.route(&Options::default()).unwrap();
+        let answer = minhp::route(&level, &Options::default()).unwrap();
         let need = answer.need().unwrap_or(151);
         assert!(answer.is_exact() && (need == 1 || !is_enough(need - 1)), "{answer} {level:?}");
-        let walk = answer.route().map(|route| level.replay(need, route).unwrap());
+        let walk = answer.route().map(|route| replay(&level, need, route));
         assert!(walk.is_none_or(|walk| walk.outcome() == Outcome::Arrived));
     }
 }
@@ -275,7 +276,7 @@ fn the_table_is_the_need_from_each_room() {
             1 => Game::random(&mut rng, 6).with_passages(&mut rng),
             _ => tangle(&mut rng, 12),
         };
-        let table = game.level().table().unwrap();
+        let table = minhp::table(&game.level(), &Options::default()).unwrap();
         for pos in
             (0..table.rows()).flat_map(|row| (0..table.cols()).map(move |col| Pos::new(row, col)))
         {
@@ -314,14 +315,14 @@ fn bounds_hold_however_early_the_search_stops() {
             crowded_game(&mut rng)
         };
         let level = game.level();
-        let truth = level.solve(&Options::default()).unwrap().need();
+        let truth = minhp::solve(&level, &Options::default()).unwrap().need();
         let mut options = Options::default();
         if rng.bool() {
             options.time_limit = Duration::from_micros(rng.u64(..400));
         } else {
             options.watch(|_| ControlFlow::Break(()));
         }
-        let answer = level.route(&options).unwrap();
+        let answer = minhp::route(&level, &options).unwrap();
         let or_never = |health: Option<i64>| health.unwrap_or(i64::MAX);
         assert!((or_never(answer.at_least())..=or_never(answer.need())).contains(&or_never(truth)));
         check_route(&game, &level, &answer);
@@ -331,7 +332,7 @@ fn bounds_hold_however_early_the_search_stops() {
 }
 
 #[test]
-fn reach_marks_the_rooms_that_can_be_entered() {
+fn survivable_marks_the_rooms_that_can_be_entered() {
     let mut rng = Rng::with_seed(11);
     let (mut found, mut reachable) = (0, 0);
     for round in 0..rounds(2000) {
@@ -341,11 +342,9 @@ fn reach_marks_the_rooms_that_can_be_entered() {
             2 => tangle(&mut rng, 12),
             _ => Game::random(&mut rng, 6),
         };
-        let (level, cols) = (game.level(), game.values[0].len());
-        let reach = level.reach(&Options::default()).unwrap();
-        let marked = (0..reach.len())
-            .filter(|&room| reach[room])
-            .map(|room| Pos::new(room / cols, room % cols));
+        let level = game.level();
+        let survivable = minhp::survivable(&level, &Options::default()).unwrap();
+        let marked = game.rooms().filter(|&pos| survivable.contains(pos));
         let (marked, truth) =
             (marked.collect::<HashSet<_>>(), game.explore(game.rules.cap.unwrap_or(PLENTY), false));
         if level.has_items() {
@@ -377,6 +376,6 @@ fn a_streamed_level_gives_the_same_answer() {
             sweep.push(&game.grid(first..rows)).unwrap();
             rows = first;
         }
-        assert_eq!(sweep.finish(), game.level().route(&Options::default()), "{game:?}");
+        assert_eq!(sweep.finish(), minhp::route(&game.level(), &Options::default()), "{game:?}");
     }
 }

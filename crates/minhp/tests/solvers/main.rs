@@ -8,10 +8,14 @@ mod rules;
 mod stuck;
 mod twin;
 
-use minhp::{Grid, Level, Rules};
+use minhp::{Grid, Level, Options, Route, Rules, Walk};
 
 fn rounds(usual: usize) -> usize {
     usual * std::env::var("MINHP_TEST_ROUNDS").map_or(1, |times| times.parse().unwrap())
+}
+
+fn replay(level: &Level, health: i64, route: &Route) -> Walk {
+    minhp::replay(level, health, route, &Options::default()).unwrap()
 }
 
 /// A level from rows of text such as `"-2 X 3"`.

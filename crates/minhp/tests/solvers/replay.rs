@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use minhp::{Moves, Once, Outcome, Pos, Route};
 
-use crate::level;
+use crate::{level, replay};
 
 fn route(text: &str) -> Route {
     text.parse().unwrap()
@@ -11,7 +11,7 @@ fn route(text: &str) -> Route {
 fn each_outcome_says_where_and_when() {
     let level = level(&["-2 X 3", "-5 -10 1", "10 30 -5"], |_| {});
     let ends = |health, text| {
-        let walk = level.replay(health, &route(text)).unwrap();
+        let walk = replay(&level, health, &route(text));
         (walk.outcome(), walk.last().step, walk.last().pos, walk.last().health)
     };
     assert_eq!(ends(8, "DDRR"), (Outcome::Arrived, 4, Pos::new(2, 2), 36));
@@ -34,8 +34,8 @@ fn skipping_laps_changes_nothing() {
             rules.once = if rng.u8(..4) == 0 { Once::Gains } else { Once::None };
         });
         let health = rng.choice([50, 999_990]).unwrap();
-        let quick = level.replay(health, &route("(R R L L)*260000 R R R")).unwrap();
-        let slow = level.replay(health, &route(&("RRLL".repeat(260_000) + "RRR"))).unwrap();
+        let quick = replay(&level, health, &route("(R R L L)*260000 R R R"));
+        let slow = replay(&level, health, &route(&("RRLL".repeat(260_000) + "RRR")));
         assert_eq!(
             (quick.outcome(), quick.last(), quick.lowest()),
             (slow.outcome(), slow.last(), slow.lowest())
@@ -47,9 +47,9 @@ fn skipping_laps_changes_nothing() {
 #[test]
 fn endless_laps_neither_hang_nor_overflow() {
     let level = level(&["0 2000000000 0"], |rules| rules.moves = Moves::Four);
-    let walk = level.replay(1, &route("(R L)*18446744073709551615 (R L)*99 R R")).unwrap();
+    let walk = replay(&level, 1, &route("(R L)*18446744073709551615 (R L)*99 R R"));
     assert_eq!((walk.outcome(), walk.last().health), (Outcome::Arrived, i64::MAX));
-    let walk = level.replay(1, &route("()*18446744073709551615 (L)*18446744073709551615")).unwrap();
+    let walk = replay(&level, 1, &route("()*18446744073709551615 (L)*18446744073709551615"));
     assert_eq!(walk.outcome(), Outcome::Blocked);
 }
 

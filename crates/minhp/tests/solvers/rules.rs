@@ -1,23 +1,28 @@
 use minhp::{Grid, Level, Moves, Once, Options, Outcome, Pos, Reason, Rules};
 
-use crate::level;
+use crate::{level, replay};
 
 #[test]
 fn a_healing_loop_takes_no_longer_for_large_numbers() {
     let rooms = ["0 1 0 -2000000000 0"];
     let free = level(&rooms, |rules| rules.moves = Moves::Four);
-    let answer = free.route(&Options::default()).unwrap();
+    let answer = minhp::route(&free, &Options::default()).unwrap();
     assert_eq!((answer.need(), answer.leans_on_loop()), (Some(1), true));
     assert_eq!(answer.route().unwrap().to_string(), "R R (L R)*1999999999 R R");
-    let walk = free.replay(1, answer.route().unwrap()).unwrap();
+    let walk = replay(&free, 1, answer.route().unwrap());
     assert_eq!((walk.outcome(), walk.last().health, walk.path()), (Outcome::Arrived, 1, None));
 
     let capped =
         level(&rooms, |rules| (rules.moves, rules.cap) = (Moves::Four, Some(2_000_000_000)));
-    assert_eq!(capped.solve(&Options::default()).unwrap().reason(), Some(&Reason::Cap));
+    assert_eq!(minhp::solve(&capped, &Options::default()).unwrap().reason(), Some(&Reason::Cap));
     let potion = level(&rooms, |rules| (rules.moves, rules.once) = (Moves::Four, Once::Gains));
-    assert_eq!(potion.solve(&Options::default()).unwrap().need(), Some(2_000_000_000));
-    assert!(potion.table().unwrap_err().to_string().contains("one-time rooms"));
+    assert_eq!(minhp::solve(&potion, &Options::default()).unwrap().need(), Some(2_000_000_000));
+    assert!(
+        minhp::table(&potion, &Options::default())
+            .unwrap_err()
+            .to_string()
+            .contains("one-time rooms")
+    );
 }
 
 #[test]
@@ -26,7 +31,7 @@ fn damage_that_leaves_exactly_the_floor_is_survived() {
         for once in [Once::None, Once::All] {
             let level =
                 level(&["0 -5"], |r| (r.moves, r.once, r.floor, r.cap) = (moves, once, 3, Some(8)));
-            assert_eq!(level.solve(&Options::default()).unwrap().need(), Some(8));
+            assert_eq!(minhp::solve(&level, &Options::default()).unwrap().need(), Some(8));
         }
     }
 }
@@ -39,7 +44,7 @@ fn a_search_stops_once_its_question_is_settled() {
     (rules.moves, rules.once, rules.step_cost) = (Moves::Four, Once::All, 3);
     // The exact need is out of reach, so only settling can end this.
     (options.settle, options.time_limit) = (vec![2, 5000], std::time::Duration::MAX);
-    let answer = Level::new(grid, rules).unwrap().solve(&options).unwrap();
+    let answer = minhp::solve(&Level::new(grid, rules).unwrap(), &options).unwrap();
     assert!(
         !answer.is_exact() && answer.at_least() > Some(2) && answer.need().unwrap() <= 5000,
         "{answer}"
@@ -56,7 +61,10 @@ fn the_lowest_value_is_no_wall() {
             let mut rules = Rules::default();
             (rules.moves, rules.once) = (moves, once);
             let level = Level::new(grid.clone(), rules).unwrap();
-            assert_eq!(level.solve(&Options::default()).unwrap().need(), Some((1 << 32) + 1));
+            assert_eq!(
+                minhp::solve(&level, &Options::default()).unwrap().need(),
+                Some((1 << 32) + 1)
+            );
         }
     }
 }
@@ -87,14 +95,14 @@ fn a_long_cycle_that_gains_one_a_lap_is_answered_at_once() {
         let mut level = level(&["0 -3 2 2 -1000000000"], |rules| rules.cap = cap);
         level.add_link(Pos::new(0, 3), Pos::new(0, 0), 0).unwrap();
         level.add_pickup(&[Pos::new(0, 2)], has_potion.into()).unwrap();
-        let answer = level.route(&Options::default()).unwrap();
+        let answer = minhp::route(&level, &Options::default()).unwrap();
         let route = answer.route().unwrap();
         assert_eq!((answer.to_string(), answer.leans_on_loop()), ("4".into(), true));
         assert!(
             route.to_string().len() < 50 && route.to_string().contains(")*99999999"),
             "{route}"
         );
-        assert_eq!(level.replay(4, route).unwrap().outcome(), Outcome::Arrived);
+        assert_eq!(replay(&level, 4, route).outcome(), Outcome::Arrived);
     }
 }
 
@@ -104,8 +112,8 @@ fn a_refill_does_not_pay_for_the_move_into_it() {
         (rules.floor, rules.cap, rules.step_cost) = (0, Some(10), 3);
         rules.refills = vec![Pos::new(0, 1)];
     });
-    assert_eq!(level.solve(&Options::default()).unwrap().need(), Some(3));
-    assert_eq!(level.table().unwrap().into_needs(), [3, 0, 7]);
+    assert_eq!(minhp::solve(&level, &Options::default()).unwrap().need(), Some(3));
+    assert_eq!(minhp::table(&level, &Options::default()).unwrap().into_needs(), [3, 0, 7]);
 }
 
 #[test]
@@ -116,6 +124,6 @@ fn an_interrupt_ends_long_work() {
         let mut rules = Rules::default();
         (rules.moves, rules.once) = (Moves::Four, once);
         let level = Level::new(Grid::new(vec![value; 1100 * 1100], 1100).unwrap(), rules).unwrap();
-        assert_eq!(level.route(&options), Err(minhp::Error::Interrupted));
+        assert_eq!(minhp::route(&level, &options), Err(minhp::Error::Interrupted));
     }
 }

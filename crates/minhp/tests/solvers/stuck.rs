@@ -15,7 +15,7 @@ fn getting_stuck_agrees_with_trying_every_walk() {
         } else {
             game.rules.moves = Moves::Four;
         }
-        let verdict = game.level().stuck(&Options::default()).unwrap();
+        let verdict = minhp::stuck(&game.level(), &Options::default()).unwrap();
         let game = game.harmless();
         let Stuck::Possible(trap) = verdict else {
             assert_eq!(verdict, Stuck::Never);

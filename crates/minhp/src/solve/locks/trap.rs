@@ -1,4 +1,4 @@
-//! What [`Level::stuck`] finds.
+//! What [`stuck`](crate::stuck) finds.
 
 use std::fmt;
 

@@ -136,13 +136,16 @@ fn needs_and_routes_agree_with_the_table_under_all_rules() {
     let mut routes = 0;
     for (rows, cols) in shapes().chain(shapes()) {
         let level = random_level(&mut rng, rows, cols);
-        let table = level.table().unwrap();
+        let table = crate::table(&level, &Options::default()).unwrap();
         let need = table.get(level.start);
         let mut pos = level.start;
         let next = || table.first_move(pos).inspect(|step| pos = step.apply(pos).unwrap());
         let route: Route = std::iter::from_fn(next).collect();
         if let Some(need) = need {
-            assert_eq!(level.replay(need, &route).unwrap().outcome(), Outcome::Arrived);
+            assert_eq!(
+                crate::replay(&level, need, &route, &Options::default()).unwrap().outcome(),
+                Outcome::Arrived
+            );
             routes += 1;
         }
         for with_route in [false, true] {
