@@ -15,6 +15,7 @@
 
 mod build;
 mod error;
+mod position;
 mod read;
 mod remedy;
 mod rules;
@@ -27,10 +28,10 @@ pub use build::case::{Case, Want};
 pub use build::reader::{Loaded, Reader};
 pub use build::solution::{Journey, Solution};
 pub use error::{Error, printable};
+pub use position::Position;
 pub use read::graphs::Graph;
 pub use read::maps::Survey;
 pub use read::numbers::grid_from_array;
-pub use read::rasters::Position;
 pub use remedy::{Remedy, Wording};
 pub use rules::amount::Amount;
 pub use rules::choices::{Format, Join, parse_moves, parse_once};

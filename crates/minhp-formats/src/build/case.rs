@@ -4,7 +4,7 @@ use minhp::{Level, Notation, Options};
 
 use crate::build::solution::Solution;
 use crate::error::{Error, fault};
-use crate::read::rasters::Position;
+use crate::position::Position;
 use crate::rules::settings::Settings;
 
 /// What is wanted of a level. Less than the level itself lets large grids be streamed.

@@ -7,8 +7,8 @@ use minhp::{Lock, Move};
 
 use super::entry::{Entry, Role, Text};
 use crate::error::{Fault, fault, quoted};
-use crate::read::numbers::parse_value;
 use crate::rules::scale::Scale;
+use crate::rules::value::parse_value;
 
 /// A value as text, whatever its type. A list has a text for each item.
 #[derive(Debug, Clone, Default)]

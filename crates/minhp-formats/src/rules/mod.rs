@@ -9,3 +9,4 @@ pub(crate) mod legend;
 pub(crate) mod scale;
 pub(crate) mod sections;
 pub(crate) mod settings;
+pub(crate) mod value;

@@ -1,5 +1,6 @@
 //! Grids and tables to files, which appear whole or not at all.
 
+mod rasters;
 pub(crate) mod tables;
 
 use std::io::{self, BufWriter, Write};

@@ -7,8 +7,8 @@ use minhp::{Notation, Pos, Table};
 use serde::{Serialize, Serializer};
 
 use crate::error::printable;
-use crate::read::rasters::{self, Position};
-use crate::write::{GridFormat, write_npy, write_table};
+use crate::position::Position;
+use crate::write::{GridFormat, rasters, write_npy, write_table};
 
 /// How a table is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

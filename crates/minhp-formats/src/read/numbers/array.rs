@@ -3,10 +3,11 @@
 use half::f16;
 use minhp::{Grid, Pos};
 
-use super::cell::{self, Cell, parse_value};
+use super::cell::{self, Cell};
 use super::rooms::Rooms;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::rules::scale::Scale;
+use crate::rules::value::parse_value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Dtype {

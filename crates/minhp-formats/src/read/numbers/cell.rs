@@ -1,8 +1,8 @@
 //! What the text of one cell means.
 
 use crate::error::{Fault, SAVE_AS_UTF8, fault, quoted};
-use crate::remedy::{advice, option};
-use crate::rules::scale::{Decimal, Misfit, Scale};
+use crate::rules::scale::{Decimal, Scale};
+use crate::rules::value::value_of;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -83,14 +83,14 @@ pub(super) fn parse(text: &str, mark: Mark, scale: Option<Scale>) -> Result<Cell
     }
     let has_plain_point = matches!(mark, Mark::Point | Mark::LikelyPoint) || !text.contains('.');
     if has_plain_point && let Some(number) = Decimal::parse(text) {
-        return value(text, &number, scale).map(Cell::Value);
+        return value_of(text, &number, scale).map(Cell::Value);
     }
     if let Some(wall) = wall(text) {
         return Ok(wall);
     }
     let number = as_plain(text, mark)?;
     let decimal = Decimal::parse(&number).ok_or_else(|| not_a_number(text))?;
-    value(text, &decimal, scale).map(Cell::Value)
+    value_of(text, &decimal, scale).map(Cell::Value)
 }
 
 /// A number in a file with this delimiter, which tells what a comma means.
@@ -122,47 +122,6 @@ fn as_plain(text: &str, mark: Mark) -> Result<String, Fault> {
             ));
         }
         (None, None, _) => return Err(not_a_number(text)),
-    })
-}
-
-/// A value from plain decimal text.
-pub(crate) fn parse_value(text: &str, scale: Option<Scale>) -> Result<i32, Fault> {
-    let cause = || format!("{} is not a number", quoted(text));
-    value(text, &Decimal::parse(text).ok_or_else(|| fault(cause(), "write a whole number"))?, scale)
-}
-
-fn value(text: &str, number: &Decimal<'_>, scale: Option<Scale>) -> Result<i32, Fault> {
-    // NumPy writes 0.29 as 2.899999999999999800e-01: all the digits of the float.
-    let precision = scale.map_or(0, |_| number.precision());
-    let float = text.parse::<f64>().ok().filter(|_| (17..=19).contains(&precision));
-    let shortest = float.filter(|float| {
-        Decimal::parse(&format!("{float:.*e}", precision - 1))
-            .is_some_and(|all| all.has_digits_of(number))
-    });
-    let shortest = shortest.map(|float| format!("{float:e}"));
-    let meant = shortest.as_deref().and_then(Decimal::parse);
-    meant.as_ref().unwrap_or(number).value(scale).map_err(|misfit| match misfit {
-        Misfit::Fraction => fault(
-            format!("{} is not a whole number", quoted(text)),
-            advice![
-                option("scale").set("100"),
-                " multiplies every value by 100 and rounds down, and ",
-                option("resolution").set("0.01"),
-                " keeps your units"
-            ],
-        ),
-        Misfit::OutOfRange => fault(
-            format!(
-                "{} is out of range{}",
-                quoted(text),
-                if scale.is_some() { " once scaled" } else { "" }
-            ),
-            advice![
-                "values go from -2147483648 to 2147483647; ",
-                option("scale").set("0.001"),
-                " would count in thousands"
-            ],
-        ),
     })
 }
 

@@ -25,7 +25,7 @@ mod xlsx;
 
 pub use array::grid_from_array;
 pub(crate) use array::values_of_floats;
-pub(crate) use cell::{parse_float, parse_value};
+pub(crate) use cell::parse_float;
 pub(crate) use chunks::{Failure, Order, Rows, count_rows, each_grid, refuse};
 pub(crate) use fields::has_number_row;
 pub(crate) use foreign::check_text;

@@ -1,12 +1,11 @@
 //! ESRI ASCII grids: a header of names and numbers, and then the cells.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::path::Path;
 
-use super::position::Position;
 use super::raster::Raster;
 use crate::error::{Error, fault, quoted};
+use crate::position::Position;
 use crate::read::job::Job;
 use crate::source::reserve;
 use crate::source::text::{self, FaultAt, span_in};
@@ -120,32 +119,4 @@ pub(super) fn read(job: &Job<'_>) -> Result<Raster, Error> {
         position.prj = Some(prj.text()?);
     }
     Ok(raster)
-}
-
-/// `cells` are texts, with -1 for none.
-pub(crate) fn write(
-    out: &mut dyn Write,
-    (rows, cols): (usize, usize),
-    position: Option<&Position>,
-    cells: impl Iterator<Item = String>,
-) -> io::Result<()> {
-    let ((left, top), (dx, dy)) =
-        position.map_or(((0.0, rows as f64), (1.0, 1.0)), |at| (at.corner, at.cell));
-    if dx <= 0.0 || dy <= 0.0 {
-        return Err(io::Error::other("an .asc has north up, and the input has not; write a .tif"));
-    }
-    writeln!(
-        out,
-        "ncols {cols}\nnrows {rows}\nxllcorner {left}\nyllcorner {}",
-        top - dy * rows as f64
-    )?;
-    if (dx - dy).abs() <= dx * 1e-9 {
-        writeln!(out, "cellsize {dx}")?
-    } else {
-        writeln!(out, "dx {dx}\ndy {dy}")?
-    }
-    writeln!(out, "NODATA_value -1")?;
-    cells.zip(1..).try_for_each(|(cell, nth)| {
-        write!(out, "{cell}{}", if nth % cols == 0 { '\n' } else { ' ' })
-    })
 }

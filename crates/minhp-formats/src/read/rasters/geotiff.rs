@@ -1,17 +1,15 @@
 //! GeoTIFF: an image of one band, with tags that say where it lies.
 
-use std::io::{self, Cursor, Read, Seek, Write};
+use std::io::{Read, Seek};
 
 use tiff::decoder::{Decoder, DecodingResult, Limits};
-use tiff::encoder::{Compression, TiffEncoder, colortype::Gray64Float};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
-use super::position::Position;
-use super::position::{MODEL, RASTER_TYPE, unplaced};
 use super::raster::Raster;
 use super::zstd::ZstdChunks;
 use crate::error::{Error, Fault, fault};
+use crate::position::{Position, RASTER_TYPE, unplaced};
 use crate::read::job::Job;
 use crate::source::reserve;
 
@@ -166,55 +164,4 @@ fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
 
 pub(super) fn read(job: &Job<'_>) -> Result<Raster, Error> {
     decode(job).map_err(|fault| job.source.error(fault))
-}
-
-/// `cells` have -1 for none.
-pub(crate) fn write(
-    out: &mut dyn Write,
-    (rows, cols): (usize, usize),
-    position: Option<&Position>,
-    cells: Vec<f64>,
-) -> io::Result<()> {
-    const CITATION: u16 = 3073;
-    let mut bytes = Cursor::new(Vec::new());
-    let mut encode = || {
-        let mut file = TiffEncoder::new(&mut bytes)?
-            .with_compression(Compression::Deflate(Default::default()));
-        let mut image = file.new_image::<Gray64Float>(cols.try_into()?, rows.try_into()?)?;
-        let tags = image.encoder();
-        tags.write_tag(Tag::GdalNodata, "-1")?;
-        if let Some(mut position) = position.cloned() {
-            if let Some(prj) =
-                position.prj.as_ref().filter(|prj| prj.is_ascii() && prj.len() < 60_000)
-            {
-                position.texts = format!("ESRI PE String = {}|", prj.trim());
-                let citation =
-                    [CITATION, Tag::GeoAsciiParamsTag.to_u16(), position.texts.len() as u16, 0];
-                position.keys =
-                    [[1, 1, 0, 3], [MODEL, 0, 1, 32767], [RASTER_TYPE, 0, 1, 1], citation].concat();
-            }
-            let Position { corner: (x, y), cell: (dx, dy), keys, numbers, texts, .. } = position;
-            let matrix =
-                [dx, 0.0, 0.0, x, 0.0, -dy, 0.0, y, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
-            if dx > 0.0 && dy > 0.0 {
-                tags.write_tag(Tag::ModelPixelScaleTag, &[dx, dy, 0.0][..])?;
-                tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
-            } else {
-                tags.write_tag(Tag::ModelTransformationTag, &matrix[..])?;
-            }
-            (!keys.is_empty())
-                .then(|| tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..]))
-                .transpose()?;
-            (!numbers.is_empty())
-                .then(|| tags.write_tag(Tag::GeoDoubleParamsTag, &numbers[..]))
-                .transpose()?;
-            let texts = texts.replace(|c: char| !c.is_ascii() || c == '\0', "?");
-            (!texts.is_empty())
-                .then(|| tags.write_tag(Tag::GeoAsciiParamsTag, &*texts))
-                .transpose()?;
-        }
-        image.write_data(&cells)
-    };
-    encode().map_err(io::Error::other)?;
-    out.write_all(bytes.get_ref())
 }

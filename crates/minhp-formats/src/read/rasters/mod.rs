@@ -3,13 +3,11 @@
 mod esri;
 mod floats;
 mod geotiff;
-mod position;
 mod raster;
 mod zstd;
 
-pub(crate) use esri::{is_esri, write as write_esri};
-pub(crate) use geotiff::{is_tiff, write as write_geotiff};
-pub use position::Position;
+pub(crate) use esri::is_esri;
+pub(crate) use geotiff::is_tiff;
 pub(crate) use raster::Raster;
 
 use crate::error::Error;

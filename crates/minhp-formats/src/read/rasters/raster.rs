@@ -1,7 +1,7 @@
 //! Heights as they are read, and where they lie.
 
-use super::position::Position;
 use crate::error::Error;
+use crate::position::Position;
 use crate::read::job::Job;
 use crate::rules::choices::Format;
 

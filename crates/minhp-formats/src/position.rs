@@ -4,8 +4,8 @@ use crate::error::{Fault, fault};
 use crate::remedy::{advice, option};
 
 /// The keys of GeoTIFF that matter here.
-pub(super) const MODEL: u16 = 1024;
-pub(super) const RASTER_TYPE: u16 = 1025;
+pub(crate) const MODEL: u16 = 1024;
+pub(crate) const RASTER_TYPE: u16 = 1025;
 const ANGULAR_UNIT: u16 = 2054;
 const PROJECTION: u16 = 3072;
 const LINEAR_UNIT: u16 = 3076;
@@ -14,15 +14,15 @@ const LINEAR_UNIT: u16 = 3076;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Position {
     /// The x and y of the outer corner of the first cell.
-    pub(super) corner: (f64, f64),
+    pub(crate) corner: (f64, f64),
     /// How x grows with each column, and y falls with each row.
-    pub(super) cell: (f64, f64),
+    pub(crate) cell: (f64, f64),
     /// GeoTIFF's account of the coordinate system: its keys, their numbers and their texts.
-    pub(super) keys: Vec<u16>,
-    pub(super) numbers: Vec<f64>,
-    pub(super) texts: String,
+    pub(crate) keys: Vec<u16>,
+    pub(crate) numbers: Vec<f64>,
+    pub(crate) texts: String,
     /// ESRI's, from a `.prj` file.
-    pub(super) prj: Option<String>,
+    pub(crate) prj: Option<String>,
 }
 
 enum Unit {
@@ -42,7 +42,7 @@ fn metres_a_degree(latitude: f64) -> (f64, f64) {
     (across * (1.0 - eccentricity) / squeeze, across * cos)
 }
 
-pub(super) fn unplaced(why: &str) -> Fault {
+pub(crate) fn unplaced(why: &str) -> Fault {
     let help = advice![
         "project it to metres, or give the distances with ",
         option("spacing").set("DY,DX")
@@ -56,7 +56,7 @@ impl Position {
         self.prj.as_deref()
     }
 
-    pub(super) fn key(&self, id: u16) -> Option<u16> {
+    pub(crate) fn key(&self, id: u16) -> Option<u16> {
         let mut keys = self.keys.as_chunks::<4>().0.iter().skip(1);
         keys.find(|key| key[..2] == [id, 0]).map(|key| key[3])
     }
@@ -92,7 +92,7 @@ impl Position {
     }
 
     /// The distance between rows and between columns, with a note on how it was found.
-    pub(super) fn spacing(
+    pub(crate) fn spacing(
         &self,
         rows: usize,
         cols: usize,
