@@ -108,7 +108,8 @@ impl Level {
     }
 
     pub fn reach(&self, options: &Options) -> Result<Vec<bool>, Error> {
-        Ok(ask::survivable(self, options)?.rooms)
+        let survivable = ask::survivable(self, options)?;
+        Ok(survivable.frame.padded(survivable.rooms, false))
     }
 
     pub fn replay(&self, health: i64, route: &Route) -> Result<Walk, Error> {

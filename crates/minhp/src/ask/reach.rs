@@ -1,6 +1,7 @@
 //! How far the walker gets from the start.
 
 use super::pick;
+use crate::level::frame::Frame;
 use crate::{Error, Level, MAX_HEALTH, Options, Pos, Table};
 
 /// For each room, the most health with which it can be entered. Takes eight bytes a room.
@@ -55,13 +56,13 @@ fn most_healths(
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Survivable {
     pub(crate) rooms: Vec<bool>,
-    cols: usize,
+    pub(crate) frame: Frame,
 }
 
 impl Survivable {
     /// Whether a room is among them.
     pub fn contains(&self, pos: Pos) -> bool {
-        pos.col < self.cols && self.rooms.get(pos.row * self.cols + pos.col) == Some(&true)
+        self.frame.find(pos).is_some_and(|room| self.rooms[room])
     }
 }
 
@@ -75,5 +76,5 @@ impl Survivable {
 /// If the level is not [complete](Level::check_complete), has over 2^32 rooms, or memory runs out.
 pub fn survivable(level: &Level, options: &Options) -> Result<Survivable, Error> {
     level.check_complete()?;
-    Ok(Survivable { rooms: pick::survivable(level, options)?, cols: level.grid.cols() })
+    Ok(Survivable { rooms: pick::survivable(level, options)?, frame: level.grid.frame.clone() })
 }

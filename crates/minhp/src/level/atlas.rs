@@ -3,8 +3,10 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::level::frame::{Band, Frame};
+use crate::level::grid::WALL;
 use crate::{Error, Grid, Pos, memory};
 
 /// A row and a column of the plane that maps lie in.
@@ -45,13 +47,12 @@ impl Map {
         Some(self.in_level(Pos::new(row, within(col - self.origin.1, self.cols)?)))
     }
 
-    /// Whether two maps would share a room if one were `slack` larger on every side.
+    /// Whether two maps of a plane would share a room if one were `slack` larger on every side.
     fn meets(&self, other: &Self, slack: i64) -> bool {
         let meet = |a: i64, length: usize, b: i64, other: usize| {
             a - slack < b + other as i64 && b < a + length as i64 + slack
         };
-        self.plane == other.plane
-            && meet(self.origin.0, self.rows, other.origin.0, other.rows)
+        meet(self.origin.0, self.rows, other.origin.0, other.rows)
             && meet(self.origin.1, self.cols, other.origin.1, other.cols)
     }
 }
@@ -89,6 +90,8 @@ struct Contents {
     maps: Vec<Map>,
     /// For each map, those that a move from it can enter.
     nearby: Vec<Vec<usize>>,
+    /// The most columns of any map.
+    widest: usize,
     is_graph: bool,
     nodes: Vec<String>,
     points: Vec<(f64, f64)>,
@@ -109,40 +112,50 @@ fn parse_pos(text: &str) -> Option<Pos> {
     Some(Pos::new(row.trim().parse().ok()?, col.trim().parse().ok()?))
 }
 
+/// For each map, those that a move from it can enter.
+fn nearby_maps(maps: &[Map]) -> Result<Vec<Vec<usize>>, Error> {
+    let mut nearby = vec![Vec::new(); maps.len()];
+    let mut planes: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+    for (nth, map) in maps.iter().enumerate() {
+        let plane = planes.entry(map.plane).or_default();
+        for &earlier in plane.iter() {
+            if map.meets(&maps[earlier], 0) {
+                let (one, other) = (&maps[earlier].name, &map.name);
+                return Err(Error::Invalid(format!(
+                    "the maps {one:?} and {other:?} overlap in their world; move one"
+                )));
+            } else if map.meets(&maps[earlier], 2) {
+                nearby[nth].push(earlier);
+                nearby[earlier].push(nth);
+            }
+        }
+        plane.push(nth);
+    }
+    Ok(nearby)
+}
+
 impl Atlas {
     /// Several maps. The level's grid must have [`size`](Self::size), and walls outside them.
     ///
     /// # Errors
     /// If two have one name, or overlap in their plane, or one lies over 2^40 rooms out.
     pub fn of_maps(mut maps: Vec<Map>) -> Result<Self, Error> {
-        let (mut top, mut nearby) = (0_usize, vec![Vec::new(); maps.len()]);
+        let (mut top, mut names) = (0_usize, FxHashSet::default());
         for map in &mut maps {
             let spans = [map.origin.0.unsigned_abs(), map.origin.1.unsigned_abs()];
             if spans.into_iter().chain([map.rows as u64, map.cols as u64]).any(|at| at > 1 << 40) {
                 let cause = format!("the map {:?} reaches too far out; move it nearer", map.name);
                 return Err(Error::Invalid(cause));
+            } else if !names.insert(map.name.clone()) {
+                let cause = format!("two maps are called {:?}; rename one", map.name);
+                return Err(Error::Invalid(cause));
             }
             // An even row keeps each map's stagger.
             (map.top, top) = (top, top.saturating_add(map.rows.next_multiple_of(2)));
         }
-        for (nth, map) in maps.iter().enumerate() {
-            for (earlier, other) in maps[..nth].iter().enumerate() {
-                let (one, name) = (&other.name, &map.name);
-                if one == name {
-                    return Err(Error::Invalid(format!(
-                        "two maps are called {name:?}; rename one"
-                    )));
-                } else if map.meets(other, 0) {
-                    return Err(Error::Invalid(format!(
-                        "the maps {one:?} and {name:?} overlap in their world; move one"
-                    )));
-                } else if map.meets(other, 2) {
-                    nearby[nth].push(earlier);
-                    nearby[earlier].push(nth);
-                }
-            }
-        }
-        Ok(Self(Some(Arc::new(Contents { maps, nearby, ..Contents::default() }))))
+        let nearby = nearby_maps(&maps)?;
+        let widest = maps.iter().map(|map| map.cols).max().unwrap_or(1);
+        Ok(Self(Some(Arc::new(Contents { maps, nearby, widest, ..Contents::default() }))))
     }
 
     /// The nodes of a graph, whose only moves are links. `points` says where each is drawn, as
@@ -177,21 +190,34 @@ impl Atlas {
     /// The rows and columns of the level's grid; `None` for one map, which may have any.
     pub fn size(&self) -> Option<(usize, usize)> {
         let contents = self.0.as_ref()?;
-        let rows = contents.maps.last().map_or(contents.nodes.len(), |map| map.top + map.rows);
-        Some((rows, contents.maps.iter().map(|map| map.cols).max().unwrap_or(1)))
+        match contents.maps.last() {
+            Some(map) => Some((map.top + map.rows, contents.widest)),
+            None => Some((contents.nodes.len(), 1)),
+        }
     }
 
     /// A grid of its [`size`](Self::size), whose rooms have the value 0. What lies outside its
-    /// maps is wall.
+    /// maps is wall. It takes at most eight bytes for each room of theirs.
     ///
     /// # Errors
-    /// If it has no size or no rooms, or there is no memory for them.
+    /// If it has no size, a map has no rooms, or there is no memory for them.
     pub fn grid(&self) -> Result<Grid, Error> {
         let (rows, cols) = self.size().ok_or(Error::Empty)?;
         if self.maps().is_empty() {
             return Grid::new(memory::filled(0, rows)?, cols);
         }
-        let mut cells = memory::filled(i32::MIN, rows.saturating_mul(cols))?;
+        let (mut bands, mut count) = (Vec::new(), 0_usize);
+        for map in self.maps() {
+            bands.push(Band { top: map.top, rows: map.rows, cols: map.cols, first: count });
+            count = count.saturating_add(map.rows.saturating_mul(map.cols));
+        }
+        if bands.iter().any(|band| band.rows == 0 || band.cols == 0) {
+            return Err(Error::Empty);
+        } else if rows.saturating_mul(cols) > count.saturating_mul(2) {
+            return Ok(Grid::framed(memory::filled(0, count)?, Frame::of_bands(rows, cols, bands)));
+        }
+        // Rooms are found more quickly in a whole rectangle.
+        let mut cells = memory::filled(WALL, rows.saturating_mul(cols))?;
         for map in self.maps() {
             for row in map.top..map.top + map.rows {
                 cells[row * cols..][..map.cols].fill(0);
@@ -241,6 +267,15 @@ impl Atlas {
             }
             None => Err(format!("is no room; write MAP:ROW,COL, with a map such as {}", some())),
         }
+    }
+
+    /// Whether a grid stores every room that the level will have.
+    pub(crate) fn is_stored_in(&self, grid: &Grid) -> bool {
+        let holds = |map: &Map| {
+            let last = map.cols.saturating_sub(1);
+            (0..map.rows).all(|row| grid.contains(map.in_level(Pos::new(row, last))))
+        };
+        grid.frame.is_whole() || !self.maps().is_empty() && self.maps().iter().all(holds)
     }
 
     /// Where a room is in its plane, and what finds the room at other rows and columns near it.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::level::frame::Frame;
+use crate::{Error, memory};
 
 /// Where a room is, counted from 0 at the top left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
@@ -67,8 +68,7 @@ impl Walls {
 pub struct Grid {
     pub(crate) cells: Vec<i32>,
     pub(crate) walls: Walls,
-    rows: usize,
-    cols: usize,
+    pub(crate) frame: Frame,
 }
 
 /// The number of rows that `cells` cells make.
@@ -87,7 +87,7 @@ impl Grid {
     /// If there are no values, or they do not fill rows of `cols`.
     pub fn new(values: Vec<i32>, cols: usize) -> Result<Self, Error> {
         let rows = count_rows(values.len(), cols)?;
-        Ok(Self { cells: values, walls: Walls::NONE, rows, cols })
+        Ok(Self { cells: values, walls: Walls::NONE, frame: Frame::whole(rows, cols) })
     }
 
     /// A grid in which every `i32::MIN` stands for a wall. Takes constant time.
@@ -101,20 +101,35 @@ impl Grid {
         Ok(grid)
     }
 
+    /// The rooms of a frame, in which every `i32::MIN` stands for a wall.
+    pub(crate) fn framed(cells: Vec<i32>, frame: Frame) -> Self {
+        Self { cells, walls: Walls { any: true, ..Walls::NONE }, frame }
+    }
+
+    /// The same rooms, with the padding between joined maps stored as walls.
+    pub(crate) fn padded(&self) -> Result<Self, Error> {
+        let cells = memory::filled(WALL, self.rows().saturating_mul(self.cols()))?;
+        let mut whole = Self::with_walls(cells, self.cols())?;
+        for pos in self.rooms() {
+            whole.set(pos, self.get(pos));
+        }
+        Ok(whole)
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.rows
+        self.frame.rows
     }
 
     /// The number of columns.
     pub fn cols(&self) -> usize {
-        self.cols
+        self.frame.cols
     }
 
     /// A room's value; `None` for a wall or a place off the grid.
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<i32> {
-        self.contains(pos).then(|| self.value(self.index(pos)))?
+        self.value(self.frame.find(pos)?)
     }
 
     /// Gives a room a value, or with `None` makes it a wall.
@@ -122,7 +137,10 @@ impl Grid {
     /// # Panics
     /// If `pos` is off the grid.
     pub fn set(&mut self, pos: Pos, value: Option<i32>) {
-        assert!(self.contains(pos), "{pos} is off the grid");
+        if !self.contains(pos) {
+            assert!(pos.row < self.rows() && pos.col < self.cols(), "{pos} is off the grid");
+            *self = self.padded().expect("there is memory for the grid");
+        }
         if value.is_none() && !self.walls.any {
             self.walls.any = true;
             for (index, _) in self.cells.iter().enumerate().filter(|(_, cell)| **cell == WALL) {
@@ -134,14 +152,14 @@ impl Grid {
         self.walls.spare(index, self.walls.any && value == Some(WALL));
     }
 
-    /// Its rooms and walls, in reading order.
+    /// Its rooms and walls, in reading order. Padding around joined maps may be left out.
     pub fn rooms(&self) -> impl Iterator<Item = Pos> {
         (0..self.cells.len()).map(|index| self.pos(index))
     }
 
     /// Gives the memory back: the values row by row, `i32::MIN` for a wall.
     pub fn into_values(self) -> Vec<i32> {
-        self.cells
+        self.frame.padded(self.cells, WALL)
     }
 
     #[inline]
@@ -152,24 +170,27 @@ impl Grid {
 
     #[inline]
     pub(crate) fn contains(&self, pos: Pos) -> bool {
-        pos.row < self.rows && pos.col < self.cols
+        self.frame.find(pos).is_some()
     }
 
     #[inline]
     pub(crate) fn index(&self, pos: Pos) -> usize {
-        pos.row * self.cols + pos.col
+        self.frame.index(pos)
     }
 
     #[inline]
     pub(crate) fn pos(&self, index: usize) -> Pos {
-        Pos::new(index / self.cols, index % self.cols)
+        self.frame.pos(index)
     }
 }
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        (self.rows, self.cols) == (other.rows, other.cols)
-            && (0..self.cells.len()).all(|index| self.value(index) == other.value(index))
+        if self.frame == other.frame {
+            return (0..self.cells.len()).all(|index| self.value(index) == other.value(index));
+        }
+        (self.rows(), self.cols()) == (other.rows(), other.cols())
+            && self.rooms().chain(other.rooms()).all(|pos| self.get(pos) == other.get(pos))
     }
 }
 

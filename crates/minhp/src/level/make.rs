@@ -124,6 +124,7 @@ impl Level {
         rules: Rules,
         resolution: Option<Resolution>,
     ) -> Result<Self, Error> {
+        let grid = if layout.atlas().is_stored_in(&grid) { grid } else { grid.padded()? };
         layout.check_fits(&grid)?;
         let mut level = Self {
             notation: Notation::new(layout.atlas(), resolution),

@@ -2,6 +2,7 @@
 
 pub(crate) mod atlas;
 mod checks;
+pub(crate) mod frame;
 pub(crate) mod grid;
 pub(crate) mod items;
 pub(crate) mod layout;

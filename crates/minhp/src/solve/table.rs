@@ -1,6 +1,7 @@
 //! The need from every room.
 
 use super::spares::Spares;
+use crate::level::frame::Frame;
 use crate::level::rules::NEVER;
 use crate::walk::enter::spare_before;
 use crate::{Error, Grid, Level, Move, Pos, memory};
@@ -12,47 +13,41 @@ pub struct Table {
     /// -1 where there is none.
     needs: Vec<i64>,
     first_moves: Vec<Option<Move>>,
-    cols: usize,
+    frame: Frame,
 }
 
 impl Table {
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.needs.len() / self.cols
+        self.frame.rows
     }
 
     /// The number of columns.
     pub fn cols(&self) -> usize {
-        self.cols
+        self.frame.cols
     }
 
     /// The need from a room; `None` for a wall, a place off the grid, or a room
     /// from which the level is impossible.
     #[inline]
     pub fn get(&self, pos: Pos) -> Option<i64> {
-        Some(self.needs[self.index(pos)?]).filter(|&need| need >= 0)
+        Some(self.needs[self.frame.find(pos)?]).filter(|&need| need >= 0)
     }
 
     /// The first move of a best route from a room; `None` at a goal and where
     /// there is no need. Following these leads to a goal, or into a healing loop. A
     /// link is [`Move::Link`]; [`route`](crate::route) from that room says where it leads.
     pub fn first_move(&self, pos: Pos) -> Option<Move> {
-        self.get(pos).and(*self.first_moves.get(self.index(pos)?)?)
+        self.get(pos).and(*self.first_moves.get(self.frame.find(pos)?)?)
     }
 
     /// The needs row by row, with -1 where there is none.
     pub fn into_needs(self) -> Vec<i64> {
-        self.needs
-    }
-
-    #[inline]
-    fn index(&self, pos: Pos) -> Option<usize> {
-        let index = pos.row.checked_mul(self.cols)?.checked_add(pos.col)?;
-        (pos.col < self.cols && index < self.needs.len()).then_some(index)
+        self.frame.padded(self.needs, -1)
     }
 
     pub(crate) fn of_healths(healths: Vec<i64>, grid: &Grid) -> Self {
-        Self { needs: healths, first_moves: Vec::new(), cols: grid.cols() }
+        Self { needs: healths, first_moves: Vec::new(), frame: grid.frame.clone() }
     }
 
     pub(crate) fn of(level: &Level, mut spares: Spares) -> Self {
@@ -65,7 +60,11 @@ impl Table {
             spares.after[room] = need.unwrap_or(-1);
         }
         spares.after.truncate(rooms);
-        Self { needs: spares.after, first_moves: spares.first_moves, cols: level.grid.cols() }
+        Self {
+            needs: spares.after,
+            first_moves: spares.first_moves,
+            frame: level.grid.frame.clone(),
+        }
     }
 
     /// The table of a level whose moves go right and down.
@@ -74,7 +73,7 @@ impl Table {
         let mut table = Self {
             needs: memory::filled(0, rooms)?,
             first_moves: memory::filled(None, rooms)?,
-            cols,
+            frame: level.grid.frame.clone(),
         };
         table.fill_right_down(level, memory::filled(NEVER, cols)?);
         Ok(table)
@@ -96,7 +95,7 @@ impl Table {
         for row in (0..self.rows()).rev() {
             let mut right = NEVER;
             for (col, below) in below.iter_mut().enumerate().rev() {
-                let index = row * self.cols + col;
+                let index = row * self.frame.cols + col;
                 let is_goal = goals.next_if_eq(&&Pos::new(row, col)).is_some();
                 let after = if is_goal { 0 } else { right.min(*below) };
                 let step = if right <= *below { Move::Right } else { Move::Down };

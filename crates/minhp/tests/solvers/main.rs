@@ -3,6 +3,7 @@
 mod battery;
 mod classic;
 mod exhaustive;
+mod layouts;
 mod replay;
 mod rules;
 mod stuck;

@@ -65,7 +65,7 @@ impl Relaxer<'_> {
             let value = i32::try_from(self.value(room, &counts).max((i32::MIN + 1).into()));
             value.inspect_err(|_| has_fit = false).unwrap_or(0)
         }))?;
-        let grid = Grid::with_walls(cells, level.grid.cols())?;
+        let grid = Grid::framed(cells, level.grid.frame.clone());
         rules.refills.retain(|&pos| grid.get(pos).is_some());
         rules.once = Once::None;
         Ok(level.with_grid(grid, rules).ok().filter(|_| has_fit))

@@ -84,6 +84,8 @@ impl Sweep {
     pub fn push(&mut self, rows: &Grid) -> Result<(), Error> {
         if rows.cols() != self.cols || rows.rows() > self.top {
             return Err(Error::Invalid("these rows do not fit the size of the sweep".into()));
+        } else if !rows.frame.is_whole() {
+            return self.push(&rows.padded()?);
         }
         let pushed = self.top - rows.rows()..self.top;
         for (what, pos) in named_ends(self.course.start, &self.course.goals) {
