@@ -8,12 +8,14 @@
 //! use minhp_formats::{Reader, Source};
 //!
 //! let source = Source::from_bytes("pasted", "dungeon = [[-2,-3,3],[-5,-10,1]]");
-//! let loaded = Reader::default().read(&source)?;
-//! assert_eq!(loaded.cases[0].solve(&minhp::Options::default()).unwrap().need(), Some(6));
+//! let loaded = Reader::default().levels(&source)?;
+//! let answer = minhp::solve(&loaded.cases[0], &minhp::Options::default()).unwrap();
+//! assert_eq!(answer.need(), Some(6));
 //! # Ok::<(), minhp_formats::Error>(())
 //! ```
 
 mod build;
+mod compat;
 mod error;
 mod position;
 mod read;
@@ -25,6 +27,7 @@ mod tests;
 mod write;
 
 pub use build::case::{Case, Want};
+pub use build::explainer::Explainer;
 pub use build::reader::{Loaded, Reader};
 pub use build::solution::{Journey, Solution};
 pub use error::{Error, printable};

@@ -1,159 +1,133 @@
 //! Levels of heights and of graphs.
 
-use minhp::{Level, Moves, Notation, Pos, Resolution, Terrain, Vehicle};
+use minhp::{Layout, Level, Notation, Pos, Resolution, Terrain, Vehicle};
 
+use crate::build::case::{Built, Case};
 use crate::build::painted::Builder;
-use crate::build::reader::{Loaded, Reader};
-use crate::error::{Error, Fault, fault, printable};
+use crate::build::reader::Reader;
+use crate::error::{Error, Fault, fault};
 use crate::read::graphs::Graph;
-use crate::read::job::Reading;
+use crate::read::job::{Job, Reading};
 use crate::read::maps::{self, Canvas};
+use crate::read::rasters;
 use crate::remedy::{advice, option};
+use crate::rules::amount::Amount;
+use crate::rules::choices::Format;
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
 
 impl Settings {
     /// `None` without `climb`.
     pub(crate) fn vehicle(&self) -> Result<Option<Vehicle>, Fault> {
-        let number = |amount: &Option<crate::Amount>| amount.as_ref().map(|amount| amount.to_f64());
-        let others =
-            [("flat", &self.flat), ("recover", &self.recover), ("max-grade", &self.max_grade)];
-        let other = others
-            .iter()
-            .find(|other| other.1.is_some())
-            .map(|other| other.0)
-            .or(self.spacing.as_ref().map(|_| "spacing"));
-        match (number(&self.climb), other) {
-            (None, None) => Ok(None),
-            (None, Some(name)) => Err(fault(
-                format!("`{name}` belongs to heights"),
-                advice!["give ", option("climb"), " too"],
-            )),
-            (Some(climb), _) => {
-                let mut vehicle = Vehicle::default();
-                (vehicle.climb, vehicle.max_grade) = (climb, number(&self.max_grade));
-                [vehicle.flat, vehicle.recover] =
-                    [&self.flat, &self.recover].map(|amount| number(amount).unwrap_or(0.0));
-                Ok(vehicle.check().map(|()| Some(vehicle))?)
-            }
-        }
+        let number = |amount: &Option<Amount>| amount.as_ref().map(Amount::to_f64);
+        let Some(climb) = number(&self.climb) else {
+            let others = [
+                ("flat", self.flat.is_some()),
+                ("recover", self.recover.is_some()),
+                ("max-grade", self.max_grade.is_some()),
+                ("spacing", self.spacing.is_some()),
+            ];
+            let Some((name, _)) = others.iter().find(|other| other.1) else { return Ok(None) };
+            let help = advice!["give ", option("climb"), " too"];
+            return Err(fault(format!("`{name}` belongs to heights"), help));
+        };
+        let mut vehicle = Vehicle::default();
+        vehicle.climb = climb;
+        vehicle.flat = number(&self.flat).unwrap_or(0.0);
+        vehicle.recover = number(&self.recover).unwrap_or(0.0);
+        vehicle.max_grade = number(&self.max_grade);
+        vehicle.check()?;
+        Ok(Some(vehicle))
     }
 }
 
-fn one_case(
-    name: &str,
-    level: Result<Level, Fault>,
-    warnings: &[String],
-) -> Result<Loaded<Level>, Error> {
-    let warnings =
-        warnings.iter().map(|warning| printable(&format!("{name}: {warning}"))).collect();
-    Ok(Loaded {
-        cases: vec![level.map_err(|fault| Error::new(name, None, fault))?],
-        warnings,
-        notes: Vec::new(),
-    })
-}
-
 impl Reader {
-    /// The level of some heights, row by row with NaN where there is no data, under these
+    /// The case of some heights, row by row with NaN where there is no data, under these
     /// settings. Messages call it `name`.
     ///
     /// # Errors
     /// If the settings have no `climb`, or do not fit the heights.
-    pub fn level_of_heights(
+    pub fn case_of_heights(
         &self,
         name: &str,
         heights: Vec<f64>,
         cols: usize,
-    ) -> Result<Loaded<Level>, Error> {
-        self.on_heights(name, heights, cols, (1.0, 1.0))
+    ) -> Result<Case, Error> {
+        let settings = self.settings_for(name);
+        Case::of(name, None, settings, self.build_terrain(settings, heights, cols, (1.0, 1.0)))
     }
 
-    /// `spacing` counts unless the settings give one.
-    pub(crate) fn on_heights(
-        &self,
-        name: &str,
-        heights: Vec<f64>,
-        cols: usize,
-        spacing: (f64, f64),
-    ) -> Result<Loaded<Level>, Error> {
-        let (settings, mut warnings) = (self.settings_for(name), Vec::new());
-        let build = || {
-            let vehicle = self.vehicle(settings)?.ok_or_else(|| {
-                fault(
-                    "this is a raster of heights, not a grid of rooms",
-                    advice![
-                        "say what climbing costs with ",
-                        option("climb"),
-                        ", and level ground with ",
-                        option("flat")
-                    ],
-                )
-            })?;
-            let spacing = settings
-                .spacing
-                .as_ref()
-                .map_or(spacing, |given| (given.0.to_f64(), given.1.to_f64()));
-            let terrain = Terrain::new(heights, cols, spacing, vehicle)?;
-            let resolution = settings.resolution.unwrap_or(Resolution::THOUSANDTH);
-            let (notation, grid) =
-                (Notation::new(Default::default(), Some(resolution)), terrain.grid()?);
-            let mut base = Settings::classic(&notation)?;
-            (base.moves, base.floor) = (Moves::Eight, 0);
-            let level = if self.legend.has_rooms() {
-                let reading = Reading { scale: Some(Scale::per(resolution)), ..self.reading() };
-                let canvas = Canvas::of_values(&reading, &grid)?.under(&base);
-                self.build(
-                    Builder { canvas, notation, warnings: &mut warnings },
-                    settings,
-                    reading.scale,
-                )?
-            } else if self.makes_drafts {
-                Level::draft(grid, settings.rules_in(base, &notation, self.needs())?, notation)?
-            } else {
-                let rules =
-                    self.needs().stand_in(settings.rules_in(base, &notation, self.needs())?, &grid);
-                Level::named(grid, rules, notation)?
-            };
-            Ok(level.on_terrain(terrain)?)
-        };
-        one_case(name, build(), &warnings)
-    }
-
-    /// The level of a graph, under these settings and this legend. Messages call it `name`.
+    /// The case of a graph, under these settings and this legend. Messages call it `name`.
     ///
     /// # Errors
     /// If a cost is no number or out of range, or the settings do not fit the graph.
-    pub fn level_of_graph(&self, name: &str, graph: Graph) -> Result<Loaded<Level>, Error> {
-        let (settings, mut warnings) = (self.settings_for(name), Vec::new());
-        let build = || {
-            let vehicle = self.vehicle(settings)?;
-            let has_fractions =
-                self.scale.is_none() && (vehicle.is_some() || graph.has_fractions());
-            let resolution =
-                settings.resolution.or(has_fractions.then_some(Resolution::THOUSANDTH));
-            let reading =
-                Reading { scale: self.scale.or(resolution.map(Scale::per)), ..self.reading() };
-            let links = graph.links(
-                (reading.scale, resolution),
-                vehicle,
-                settings.undirected == Some(true),
-            )?;
-            let canvas =
-                maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
-            let notation = Notation::new(graph.into_atlas(), resolution);
-            let mut level = self.build(
-                Builder { canvas, notation, warnings: &mut warnings },
-                settings,
-                reading.scale,
-            )?;
-            let pos = |node: u32| Pos::new(node as usize, 0);
-            links
-                .into_iter()
-                .try_for_each(|(from, to, cost)| level.add_link(pos(from), pos(to), cost))?;
-            Ok(level)
+    pub fn case_of_graph(&self, name: &str, graph: Graph) -> Result<Case, Error> {
+        let settings = self.settings_for(name);
+        Case::of(name, None, settings, self.build_graph(settings, graph))
+    }
+
+    pub(super) fn terrain_cases(
+        &self,
+        job: &mut Job<'_>,
+        format: Format,
+    ) -> Result<Vec<Case>, Error> {
+        let source = job.source.clone();
+        let (settings, mut cases) = (self.settings_for(source.name()), Vec::new());
+        for raster in rasters::read(job, format)? {
+            let is_needed = settings.climb.is_some() && settings.spacing.is_none();
+            let spacing = if is_needed { raster.spacing(job, format)? } else { (1.0, 1.0) };
+            let built = self.build_terrain(settings, raster.heights, raster.cols, spacing);
+            let case = Case::of(source.name(), None, settings, built)?;
+            cases.push(Case { position: raster.position, ..case });
+        }
+        Ok(cases)
+    }
+
+    /// `spacing` counts unless the settings give one.
+    fn build_terrain(
+        &self,
+        settings: &Settings,
+        heights: Vec<f64>,
+        cols: usize,
+        mut spacing: (f64, f64),
+    ) -> Result<Built, Fault> {
+        let Some(vehicle) = self.vehicle(settings)? else {
+            let (climb, flat) = (option("climb"), option("flat"));
+            let help =
+                advice!["say what climbing costs with ", climb, ", and level ground with ", flat];
+            return Err(fault("this is a raster of heights, not a grid of rooms", help));
         };
-        one_case(name, build(), &warnings)
+        if let Some((rows, cols)) = &settings.spacing {
+            spacing = (rows.to_f64(), cols.to_f64());
+        }
+        let terrain = Terrain::new(heights, cols, spacing, vehicle)?;
+        let (grid, layout) = (terrain.grid()?, Layout::Terrain(terrain.into()));
+        let resolution = settings.resolution.or(Some(Resolution::THOUSANDTH));
+        if self.legend.has_rooms() {
+            let builder =
+                Builder::new(Canvas::of_values(&self.reading(), &grid)?, layout, resolution);
+            return builder.build(&self.legend, settings, resolution.map(Scale::per));
+        }
+        let notation = Notation::new(layout.atlas(), resolution);
+        let rules = settings.resolve(layout.rules(resolution), &notation)?;
+        let level = Level::on(layout, grid, rules, resolution)?;
+        Ok(Built { warnings: settings.idle_on(&level), ..level.into() })
+    }
+
+    fn build_graph(&self, settings: &Settings, graph: Graph) -> Result<Built, Fault> {
+        let vehicle = self.vehicle(settings)?;
+        let has_fractions = self.scale.is_none() && (vehicle.is_some() || graph.has_fractions());
+        let resolution = settings.resolution.or(has_fractions.then_some(Resolution::THOUSANDTH));
+        let scale = self.scale.or(resolution.map(Scale::per));
+        let links = graph.links((scale, resolution), vehicle, settings.undirected == Some(true))?;
+        let reading = Reading { scale, ..self.reading() };
+        let canvas = maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
+        let builder = Builder::new(canvas, Layout::Graph(graph.into_atlas()), resolution);
+        let mut built = builder.build(&self.legend, settings, scale)?;
+        for (from, to, cost) in links {
+            built.level.add_link(Pos::new(from as usize, 0), Pos::new(to as usize, 0), cost)?;
+        }
+        Ok(built)
     }
 
     fn vehicle(&self, settings: &Settings) -> Result<Option<Vehicle>, Fault> {

@@ -1,9 +1,10 @@
 //! One level of a file, which may have failed where the others did not.
 
-use minhp::{Level, Notation, Options};
+use minhp::{Layout, Level, Notation, Options};
 
+use crate::build::explainer::Explainer;
 use crate::build::solution::Solution;
-use crate::error::{Error, fault};
+use crate::error::{Error, Fault, fault};
 use crate::position::Position;
 use crate::rules::settings::Settings;
 
@@ -26,6 +27,21 @@ pub(crate) enum Content {
     Streamed(Solution, Option<i64>),
 }
 
+/// A level, and what there is to say about it.
+pub(crate) struct Built {
+    pub(crate) level: Level,
+    /// Without the file's name.
+    pub(crate) warnings: Vec<String>,
+    /// Why its marks gave no start.
+    pub(crate) no_start: Option<Fault>,
+}
+
+impl From<Level> for Built {
+    fn from(level: Level) -> Self {
+        Self { level, warnings: Vec::new(), no_start: None }
+    }
+}
+
 /// One grid or map of a file, or several that are joined.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -40,13 +56,39 @@ pub struct Case {
     pub warnings: Vec<String>,
     /// Where it lies, if it is a raster that says so.
     pub position: Option<Position>,
+    /// Words the errors of the questions that are asked of it.
+    pub explainer: Explainer,
     pub(crate) content: Result<Content, Error>,
 }
 
 impl Case {
     pub(crate) fn new(file: &str, settings: &Settings, content: Result<Content, Error>) -> Self {
-        let (file, settings) = (file.to_owned(), settings.clone());
-        Self { file, name: None, settings, warnings: Vec::new(), position: None, content }
+        Self {
+            file: file.to_owned(),
+            name: None,
+            settings: settings.clone(),
+            warnings: Vec::new(),
+            position: None,
+            explainer: Explainer::new(file, &Layout::Grid),
+            content,
+        }
+    }
+
+    /// `part` says which level of the file it is, if there are several.
+    pub(crate) fn of(
+        file: &str,
+        part: Option<String>,
+        settings: &Settings,
+        built: Result<Built, Fault>,
+    ) -> Result<Self, Error> {
+        let layout = built.as_ref().map_or(&Layout::Grid, |built| built.level.layout());
+        let mut explainer = Explainer::new(file, layout);
+        explainer.part = part;
+        let Built { level, warnings, no_start } = built.map_err(|fault| explainer.error(fault))?;
+        explainer.no_start = no_start;
+        let worded = |warning| explainer.error(fault(warning, "")).to_string();
+        let warnings = warnings.into_iter().map(worded).collect();
+        Ok(Self { warnings, explainer, ..Self::new(file, settings, Ok(Content::Held(level))) })
     }
 
     /// How its rooms and amounts are written; `None` if it could not be read.
@@ -90,11 +132,11 @@ impl Case {
     /// Its answer. A streamed level has a route if that was [wanted](Want).
     ///
     /// # Errors
-    /// If it could not be read, and as for [`Level::solve`].
+    /// If it could not be read, and as for [`minhp::solve`].
     pub fn into_solution(self, options: &Options, with_route: bool) -> Result<Solution, Error> {
         match self.content? {
             Content::Held(level) => Solution::of(&level, options, with_route)
-                .map_err(|error| Error::new(&self.file, None, error.into())),
+                .map_err(|error| self.explainer.explain(error)),
             Content::Streamed(solution, _) => Ok(solution),
         }
     }

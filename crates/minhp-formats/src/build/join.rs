@@ -1,12 +1,12 @@
 //! Makes one canvas of several maps.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use minhp::{Atlas, Map, Moves, Notation, Pos};
+use minhp::{Atlas, Map, Notation, Pos};
 
-use super::painted::{missing, only_start};
+use super::explainer::Form;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::Reading;
 use crate::read::maps::canvas::Canvas;
@@ -21,6 +21,7 @@ use crate::rules::sections::Sections;
 pub(crate) struct Joined {
     pub(crate) canvas: Canvas,
     pub(crate) atlas: Atlas,
+    pub(crate) are_number_grids: bool,
     /// Each with its file's name.
     pub(crate) warnings: Vec<String>,
 }
@@ -48,14 +49,15 @@ impl Part {
             )));
         }
         let has_corners = canvas.is_number_grid && join != Join::World;
-        let start = given
-            .start
-            .or(has_corners.then_some(Pos::default()).filter(|_| canvas.starts.is_empty()));
-        start.into_iter().for_each(|start| canvas.starts = BTreeSet::from([start]));
+        if let Some(start) = given.start {
+            canvas.starts = BTreeSet::from([start]);
+        } else if has_corners && canvas.starts.is_empty() {
+            canvas.starts.insert(Pos::default());
+        }
         if !given.goals.is_empty() {
             canvas.goals.clone_from(&given.goals);
         } else if has_corners && canvas.goals.is_empty() {
-            canvas.goals.push(canvas.pos(canvas.walls.len() - 1));
+            canvas.goals.push(Pos::new(canvas.rows() - 1, canvas.cols - 1));
         }
         let refill = Rc::new(Effect { refill: true, ..Effect::default() });
         canvas.paint(&given.refills, &refill).map_err(|fault| sheet.error(fault))?;
@@ -92,9 +94,13 @@ impl Part {
 fn lay_out(parts: &mut [Part], join: Join) -> Result<Vec<Map>, Error> {
     let (mut maps, mut planes) = (Vec::new(), HashMap::new());
     let names: Vec<String> = parts.iter().map(Part::name).collect();
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for name in &names {
+        *counts.entry(name).or_default() += 1;
+    }
     for (nth, part) in parts.iter_mut().enumerate() {
         let mut map = Map::new(&names[nth], part.canvas.rows(), part.canvas.cols, nth);
-        if names.iter().filter(|name| **name == map.name).count() > 1 {
+        if counts[&*map.name] > 1 {
             // Files of one name are told apart by their folders.
             let folder = Path::new(part.sheet.source.name()).parent().and_then(Path::file_name);
             map.name = format!("{}/{}", folder.unwrap_or_default().to_string_lossy(), map.name);
@@ -116,35 +122,56 @@ fn lay_out(parts: &mut [Part], join: Join) -> Result<Vec<Map>, Error> {
     Ok(maps)
 }
 
-/// Links each map's goals to the next one's start, as a portal and its landing would.
-fn add_stairs(canvas: &mut Canvas, parts: &[Part], maps: &[Map], join: Join) -> Result<(), Error> {
-    let plain = Notation::default();
-    for (nth, pair) in parts.windows(2).enumerate() {
-        if pair[0].canvas.goals.is_empty() {
-            return Err(pair[0].sheet.error(missing("goal", "E or >", &plain)));
-        }
-        let start = only_start(&pair[1].canvas.starts, &plain)
-            .map_err(|fault| pair[1].sheet.error(fault))?;
-        let goals: Vec<Pos> =
-            pair[0].canvas.goals.iter().map(|&goal| maps[nth].in_level(goal)).collect();
-        let (start, names) =
-            ([maps[nth + 1].in_level(start)], [&maps[nth].name, &maps[nth + 1].name]);
-        let mut link = |from: &[Pos], to: &[Pos], name: String| {
-            [(from, Role::Portal), (to, Role::Landing)].into_iter().try_for_each(|(rooms, role)| {
-                canvas.paint(
-                    rooms,
-                    &Rc::new(Effect { roles: vec![(role, name.clone())], ..Effect::default() }),
-                )
-            })
-        };
-        let mut linked = link(&goals, &start, format!("from {} to {}", names[0], names[1]));
-        if join == Join::Floors {
-            linked = linked
-                .and_then(|()| link(&start, &goals, format!("from {} to {}", names[1], names[0])));
-        }
-        linked.map_err(|fault| pair[0].sheet.error(fault))?;
+/// Links some rooms to others, as a portal and its landing would.
+fn link(canvas: &mut Canvas, from: (&Map, &[Pos]), to: (&Map, &[Pos])) -> Result<(), Fault> {
+    let name = format!("from {} to {}", from.0.name, to.0.name);
+    for ((map, rooms), role) in [(from, Role::Portal), (to, Role::Landing)] {
+        let rooms = Vec::from_iter(rooms.iter().map(|&pos| map.in_level(pos)));
+        let effect = Effect { roles: vec![(role, name.clone())], ..Effect::default() };
+        canvas.paint(&rooms, &Rc::new(effect))?;
     }
     Ok(())
+}
+
+/// Links each map's goals to the next one's start, and for floors also back.
+fn add_stairs(canvas: &mut Canvas, parts: &[Part], maps: &[Map], join: Join) -> Result<(), Error> {
+    for nth in 1..parts.len() {
+        let (below, above) = (&parts[nth - 1], &parts[nth]);
+        if below.canvas.goals.is_empty() {
+            return Err(below.sheet.error(Form::Room.no_goal()));
+        }
+        let start = Form::Room.only_start(&above.canvas.starts, &Notation::default());
+        let start = [start.map_err(|fault| above.sheet.error(fault))?];
+        let (goals, start) = ((&maps[nth - 1], &below.canvas.goals[..]), (&maps[nth], &start[..]));
+        link(canvas, goals, start).map_err(|fault| below.sheet.error(fault))?;
+        if join == Join::Floors {
+            link(canvas, start, goals).map_err(|fault| below.sheet.error(fault))?;
+        }
+    }
+    Ok(())
+}
+
+/// In a world every map's marks count; otherwise the first one's start and the last one's goals.
+fn paste(parts: &[Part], atlas: &Atlas, join: Join, reading: &Reading) -> Result<Canvas, Fault> {
+    let mut canvas = Canvas::of_maps(reading, atlas)?;
+    canvas.tiling = parts[0].canvas.tiling;
+    for (nth, (part, map)) in parts.iter().zip(atlas.maps()).enumerate() {
+        canvas.paste(&part.canvas, |pos| map.in_level(pos))?;
+        if join == Join::World || nth == 0 {
+            canvas.starts.extend(part.canvas.starts.iter().map(|&pos| map.in_level(pos)));
+        }
+        if join == Join::World || nth + 1 == parts.len() {
+            canvas.goals.extend(part.canvas.goals.iter().map(|&pos| map.in_level(pos)));
+        }
+    }
+    Ok(canvas)
+}
+
+/// A folder holds a world and its maps, which would else count twice.
+fn drop_maps_of_worlds(sheets: &mut Vec<Sheet>) {
+    let placed = sheets.iter().filter(|sheet| sheet.name.is_some());
+    let placed: HashSet<_> = placed.map(|sheet| identity(&sheet.source)).collect();
+    sheets.retain(|sheet| sheet.name.is_some() || !placed.contains(&identity(&sheet.source)));
 }
 
 /// `sheets` is not empty.
@@ -154,58 +181,28 @@ pub(crate) fn join(
     reading: &Reading,
     sections: Sections<'_>,
 ) -> Result<Joined, Error> {
-    // A folder holds a world and its maps.
-    let placed: Vec<_> = sheets
-        .iter()
-        .filter(|sheet| sheet.name.is_some())
-        .map(|sheet| identity(&sheet.source))
-        .collect();
-    sheets.retain(|sheet| sheet.name.is_some() || !placed.contains(&identity(&sheet.source)));
+    drop_maps_of_worlds(&mut sheets);
     let (first, usual) = (sheets[0].source.clone(), sections.usual);
-    if join == Join::World
-        && sheets.len() > 1
-        && (usual.start.is_some() || usual.goals.len() + usual.refills.len() > 0)
-    {
+    let has_bare_rooms = usual.start.is_some() || usual.goals.len() + usual.refills.len() > 0;
+    if join == Join::World && sheets.len() > 1 && has_bare_rooms {
         let help = advice!["name its map too, as in ", option("goal").set("MAP:ROW,COL")];
         return Err(first.error(fault("a row and a column alone are no room of a world", help)));
     }
-    let mut parts = sheets
-        .into_iter()
-        .map(|sheet| Part::new(sheet, join, sections))
-        .collect::<Result<Vec<_>, _>>()?;
-    let tiling = parts[0].canvas.tiling;
-    if let Some(other) = parts.iter().find(|part| part.canvas.tiling != tiling) {
-        let cause = format!(
-            "its rooms have another shape or stagger than those of {}",
-            quoted(&parts[0].name())
-        );
+    let mut parts = Vec::new();
+    for sheet in sheets {
+        parts.push(Part::new(sheet, join, sections)?);
+    }
+    if let Some(other) = parts.iter().find(|part| part.canvas.tiling != parts[0].canvas.tiling) {
+        let name = quoted(&parts[0].name());
+        let cause = format!("its rooms have another shape or stagger than those of {name}");
         return Err(other.sheet.error(fault(cause, "join only maps of one kind")));
     }
     let atlas = Atlas::of_maps(lay_out(&mut parts, join)?).map_err(|error| first.error(error))?;
-    let paste_all = || {
-        let (rows, cols) = atlas.size().unwrap_or_default();
-        let mut canvas = Canvas::new(reading, rows, cols)?;
-        canvas.walls.fill(true);
-        for (nth, (Part { canvas: own, .. }, map)) in parts.iter().zip(atlas.maps()).enumerate() {
-            canvas.paste(own, |pos| map.in_level(pos))?;
-            let counts = |end: usize| join == Join::World || nth == end;
-            canvas
-                .starts
-                .extend(own.starts.iter().filter(|_| counts(0)).map(|&pos| map.in_level(pos)));
-            canvas.goals.extend(
-                own.goals.iter().filter(|_| counts(parts.len() - 1)).map(|&pos| map.in_level(pos)),
-            );
-        }
-        Ok::<_, Fault>(canvas)
-    };
-    let mut canvas = paste_all().map_err(|fault| first.error(fault))?;
-    canvas.tiling = tiling;
-    if parts.iter().all(|part| part.canvas.is_number_grid) {
-        canvas.moves = Moves::RightDown;
-    }
+    let mut canvas = paste(&parts, &atlas, join, reading).map_err(|fault| first.error(fault))?;
     if join != Join::World {
         add_stairs(&mut canvas, &parts, atlas.maps(), join)?;
     }
+    let are_number_grids = parts.iter().all(|part| part.canvas.is_number_grid);
     let warnings = parts.iter().flat_map(|part| part.sheet.worded(&part.sheet.warnings)).collect();
-    Ok(Joined { canvas, atlas, warnings })
+    Ok(Joined { canvas, atlas, are_number_grids, warnings })
 }

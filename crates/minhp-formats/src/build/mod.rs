@@ -2,8 +2,11 @@
 
 pub(crate) mod batteries;
 pub(crate) mod case;
-pub(crate) mod join;
-pub(crate) mod loading;
+pub(crate) mod explainer;
+mod grids;
+mod join;
+mod loading;
+mod maps;
 pub(crate) mod painted;
 pub(crate) mod reader;
 pub(crate) mod solution;

@@ -7,9 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use crate::error::{Error, printable, quoted};
+use crate::error::{Error, Fault, fault, printable, quoted};
 use crate::read::job::{Reading, Watcher};
-use crate::remedy::Wording;
+use crate::remedy::{Wording, advice, option};
 use crate::rules::choices::Format;
 use crate::rules::file::{self, RulesFile};
 use crate::rules::legend::Legend;
@@ -43,15 +43,13 @@ pub struct Reader {
     pub settings: Settings,
     /// What the characters, tiles and objects of a map do.
     pub legend: Legend,
-    /// Whether a level without a start is an error; true by default. If not, as for a
-    /// table, a goal stands in for a start that is neither given nor there.
+    // These four serve `compat.rs` alone.
+    #[doc(hidden)]
     pub needs_start: bool,
-    /// The same for a goal, which the range from the start does without; true by default.
+    #[doc(hidden)]
     pub needs_goal: bool,
-    /// Whether the cap counts; true by default. If not, as for the least cap, it is the highest.
+    #[doc(hidden)]
     pub needs_cap: bool,
-    /// Whether heights and graphs may lack their ends and their cap. This is for the Python
-    /// package, and may change.
     #[doc(hidden)]
     pub makes_drafts: bool,
     /// How warnings word the options that they name. By default as flags.
@@ -165,6 +163,14 @@ impl Reader {
     /// What the values of a grid are multiplied by, for the scale or for the resolution.
     pub fn value_scale(&self) -> Option<Scale> {
         self.scale.or(self.settings.resolution.map(Scale::per))
+    }
+
+    pub(super) fn check_units(&self) -> Result<(), Fault> {
+        if self.scale.is_some() && self.settings.resolution.is_some() {
+            let help = advice!["give either ", option("scale"), " or ", option("resolution")];
+            return Err(fault("a scale and a resolution exclude each other", help));
+        }
+        Ok(())
     }
 
     pub(crate) fn sections(&self) -> Sections<'_> {

@@ -37,7 +37,7 @@ impl Journey {
     /// Replays an answer's route, if it has one.
     pub(crate) fn of(level: &Level, answer: &Answer) -> Result<Option<Self>, minhp::Error> {
         let Some((need, route)) = answer.need().zip(answer.route()) else { return Ok(None) };
-        let walk = level.replay(need, route)?;
+        let walk = minhp::replay(level, need, route, &Options::default())?;
         Ok(Some(Self {
             last: walk.last(),
             lowest: walk.lowest(),
@@ -51,8 +51,9 @@ impl Solution {
     /// Solves a level, with or without a route.
     ///
     /// # Errors
-    /// As for [`Level::solve`].
+    /// As for [`minhp::solve`].
     pub fn of(level: &Level, options: &Options, with_route: bool) -> Result<Self, minhp::Error> {
+        // As released, the answer itself prints plainly, and `notation` gives units and names.
         let answer = if with_route { level.route(options) } else { level.solve(options) }?;
         Ok(Self {
             journey: Journey::of(level, &answer)?,
@@ -123,8 +124,8 @@ fn journey(
     let level = Grid::new(line, moves.len() + 1)
         .and_then(|grid| Level::new(grid, straight))
         .map_err(|_| changed())?;
-    let walk = level
-        .replay(need, &moves.iter().map(|_| Move::Right).collect())
+    let onward = moves.iter().map(|_| Move::Right).collect();
+    let walk = minhp::replay(&level, need, &onward, &Options::default())
         .map_err(|error| refuse(job, error))?;
     if walk.outcome() != Outcome::Arrived {
         return Err(changed());

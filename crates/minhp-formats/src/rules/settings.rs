@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use minhp::{Grid, MAX_HEALTH, Moves, Notation, Once, Pos, Resolution, Rules, Stagger, Tiling};
+use minhp::{Moves, Once, Pos, Resolution, Stagger};
 
-use crate::error::{Fault, fault, quoted};
-use crate::rules::amount::{Amount, Round};
+use crate::rules::amount::Amount;
 use crate::rules::choices::{Join, parse_moves, parse_once, parse_stagger};
+use crate::rules::written::{Written, parse_pos};
 
 /// One option, for a front to offer.
 #[derive(Debug)]
@@ -46,9 +46,8 @@ trait Value: Sized {
 
     fn parse(text: &str) -> Result<Self, String>;
 
-    /// Whether a text that does not parse may yet mean something in a level: a fraction in
-    /// its units, or the name of one of its rooms.
-    fn may_wait(text: &str) -> bool {
+    /// Whether a text is a place or an amount, to which a level gives its meaning.
+    fn is_for_the_level(text: &str) -> bool {
         Self::FORM == "N" && text.parse::<Amount>().is_ok()
             || Self::FORM == "ROW,COL" && !text.is_empty()
     }
@@ -90,10 +89,7 @@ value!(Duration, "SECONDS", |text| {
     limit.ok_or_else(|| "write a number of seconds, such as 10 or 0.5".into())
 });
 value!(Pos, "ROW,COL", |text| {
-    let number = |text: &str| text.trim().parse().ok();
-    let pos =
-        text.split_once(',').and_then(|(row, col)| Some(Pos::new(number(row)?, number(col)?)));
-    pos.ok_or_else(|| "write the row and the column, counted from 0, as in 3,4".into())
+    parse_pos(text).ok_or_else(|| "write the row and the column, counted from 0, as in 3,4".into())
 });
 
 /// A field of the settings, which may be given or not.
@@ -103,7 +99,7 @@ trait Field: Default + PartialEq {
 
     fn add(&mut self, text: &str) -> Result<(), String>;
 
-    fn may_wait(_text: &str) -> bool {
+    fn is_for_the_level(_text: &str) -> bool {
         false
     }
 
@@ -115,8 +111,8 @@ impl<T: Value + PartialEq> Field for Option<T> {
     const FORM: &str = T::FORM;
     const REPEATS: bool = false;
 
-    fn may_wait(text: &str) -> bool {
-        T::may_wait(text)
+    fn is_for_the_level(text: &str) -> bool {
+        T::is_for_the_level(text)
     }
 
     fn add(&mut self, text: &str) -> Result<(), String> {
@@ -131,8 +127,8 @@ impl<T: Value + PartialEq> Field for Option<T> {
 impl<T: Value + PartialEq> Field for Vec<T> {
     const FORM: &str = T::FORM;
 
-    fn may_wait(text: &str) -> bool {
-        T::may_wait(text)
+    fn is_for_the_level(text: &str) -> bool {
+        T::is_for_the_level(text)
     }
 
     fn add(&mut self, text: &str) -> Result<(), String> {
@@ -165,36 +161,22 @@ impl Field for BTreeMap<String, u32> {
     }
 }
 
-/// Values whose meaning depends on the level, by the name of their option.
-type Waiting = BTreeMap<&'static str, Vec<String>>;
-
 fn add<F: Field>(
     field: &mut F,
-    waiting: &mut Waiting,
+    written: &mut Written,
     name: &'static str,
     text: &str,
 ) -> Result<(), String> {
     if !F::REPEATS {
-        waiting.remove(name);
+        written.0.remove(name);
         *field = F::default();
     }
-    match field.add(text) {
-        Err(_) if F::may_wait(text) => waiting.entry(name).or_default().push(text.to_owned()),
-        added => added?,
+    let added = field.add(text);
+    if !F::is_for_the_level(text) {
+        return added;
     }
+    written.0.entry(name).or_default().push(text.to_owned());
     Ok(())
-}
-
-fn fill<F: Field>(
-    field: &mut F,
-    waiting: &mut Waiting,
-    name: &'static str,
-    other: (F, Option<Vec<String>>),
-) {
-    if !waiting.contains_key(name) {
-        waiting.extend(other.1.filter(|_| *field == F::default()).map(|texts| (name, texts)));
-        field.fill_from(other.0);
-    }
 }
 
 macro_rules! settings {
@@ -202,14 +184,22 @@ macro_rules! settings {
         $(#[doc = $help:literal] $name:literal $(in $toml:literal)? $(for $is_for_reading:ident)? => $field:ident: $type:ty,)*
     })*) => {
         /// Options of the game, each given or left to the level's default. Most become
-        /// the field of [`Rules`] that has their name. Amounts are in the user's units.
-        #[derive(Debug, Clone, Default, PartialEq, Eq)]
+        /// the field of [`Rules`](minhp::Rules) that has their name. Amounts are in the user's units.
+        #[derive(Debug, Clone, Default)]
         #[non_exhaustive]
         #[allow(rustdoc::broken_intra_doc_links)]
         pub struct Settings {
             $($(#[doc = $help] pub $field: $type,)*)*
-            waiting: Waiting,
+            pub(super) written: Written,
         }
+
+        impl PartialEq for Settings {
+            fn eq(&self, other: &Self) -> bool {
+                $($(self.$field == other.$field &&)*)* self.for_the_level() == other.for_the_level()
+            }
+        }
+
+        impl Eq for Settings {}
 
         impl Settings {
             $($(#[doc = $list_help])*
@@ -220,13 +210,17 @@ macro_rules! settings {
                 repeats: <$type as Field>::REPEATS,
                 is_for_reading: !concat!($(stringify!($is_for_reading))?).is_empty(),
                 help: $help.trim_ascii(),
-                set: |settings, text| add(&mut settings.$field, &mut settings.waiting, $name, text),
+                set: |settings, text| add(&mut settings.$field, &mut settings.written, $name, text),
             },)*];)*
 
             /// These settings, with those of `other` where these give none.
             #[must_use]
             pub fn or(mut self, mut other: Self) -> Self {
-                $($(fill(&mut self.$field, &mut self.waiting, $name, (other.$field, other.waiting.remove($name)));)*)*
+                let given = self.for_the_level();
+                $($(if !given.has($name) {
+                    self.$field.fill_from(other.$field);
+                    self.written.0.insert($name, other.written.0.remove($name).unwrap_or_default());
+                })*)*
                 self
             }
         }
@@ -290,121 +284,62 @@ FOR_CHECKS {
 }
 }
 
-/// What a question needs of a level. Something stands in for the rest.
-#[derive(Clone, Copy)]
-pub(crate) struct Needs {
-    pub(crate) start: bool,
-    pub(crate) goal: bool,
-    pub(crate) cap: bool,
-    /// Then heights and graphs need nothing yet.
-    pub(crate) is_draft: bool,
+/// The options to which a level gives their meaning.
+#[derive(PartialEq)]
+pub(crate) struct ForTheLevel {
+    pub(crate) start: Option<String>,
+    pub(crate) goals: Vec<String>,
+    pub(crate) refills: Vec<String>,
+    pub(crate) floor: Option<Amount>,
+    pub(crate) cap: Option<Amount>,
+    pub(crate) step_cost: Option<Amount>,
+    pub(crate) diagonal_cost: Option<Amount>,
 }
 
-impl Needs {
-    pub(crate) fn stand_in(self, mut rules: Rules, grid: &Grid) -> Rules {
-        if !self.goal {
-            rules.goals = vec![rules.start.unwrap_or_default()];
+impl ForTheLevel {
+    /// Whether the option of this name is among them, and given.
+    fn has(&self, name: &str) -> bool {
+        match name {
+            "start" => self.start.is_some(),
+            "goal" => !self.goals.is_empty(),
+            "refill" => !self.refills.is_empty(),
+            "floor" => self.floor.is_some(),
+            "cap" => self.cap.is_some(),
+            "step-cost" => self.step_cost.is_some(),
+            "diagonal-cost" => self.diagonal_cost.is_some(),
+            _ => false,
         }
-        if !self.start && !self.goal && rules.start.is_none() {
-            let mut rooms = (0..grid.rows())
-                .flat_map(|row| (0..grid.cols()).map(move |col| Pos::new(row, col)));
-            rules.start = rooms.find(|&pos| grid.get(pos).is_some());
-            rules.goals = Vec::from_iter(rules.start);
-        }
-        if self.start { rules } else { rules.with_any_start(grid) }
     }
 }
 
 impl Settings {
-    /// The rules of a level that has no marks: those of the classic game, in a notation's units.
-    pub(crate) fn classic(notation: &Notation) -> Result<Rules, Fault> {
-        let mut rules = Rules::default();
-        rules.floor =
-            Amount::from(rules.floor).units("the floor", notation.resolution, Round::Up)?;
-        Ok(rules)
-    }
-
-    /// The rules for a number grid.
-    pub fn rules(&self) -> Rules {
-        self.rules_over(Rules::default())
-    }
-
-    /// Other rules, changed where these settings give something. This leaves out fractions
-    /// and the names of rooms, which a [`Reader`](crate::Reader) puts in.
-    pub fn rules_over(&self, mut rules: Rules) -> Rules {
-        macro_rules! give {
-            ($($field:ident),*) => {$(
-                let other = std::mem::replace(&mut rules.$field, self.$field.clone());
-                rules.$field.fill_from(other);
-            )*};
+    pub(crate) fn for_the_level(&self) -> ForTheLevel {
+        let written = &self.written;
+        ForTheLevel {
+            start: written.places("start", self.start.as_slice()).into_iter().next(),
+            goals: written.places("goal", &self.goals),
+            refills: written.places("refill", &self.refills),
+            floor: written.amount("floor", self.floor),
+            cap: written.amount("cap", self.cap),
+            step_cost: written.amount("step-cost", self.step_cost),
+            diagonal_cost: written.amount("diagonal-cost", self.diagonal_cost),
         }
-        give!(start, goals, cap, diagonal_cost, refills, keys);
-        rules.moves = self.moves.unwrap_or(rules.moves);
-        rules.floor = self.floor.unwrap_or(rules.floor);
-        rules.step_cost = self.step_cost.unwrap_or(rules.step_cost);
-        rules.once = self.once.unwrap_or(rules.once);
-        rules.tiling = self.hex.map_or(rules.tiling, Tiling::Hexagons);
-        rules
-    }
-
-    pub(crate) fn has_start(&self) -> bool {
-        self.start.is_some() || self.waiting.contains_key("start")
-    }
-
-    pub(crate) fn has_goal(&self) -> bool {
-        !self.goals.is_empty() || self.waiting.contains_key("goal")
     }
 
     /// Whether these change more than rooms, keys, and what is checked.
     pub(crate) fn changes_the_game_from(&self, usual: &Self) -> bool {
-        let game = |settings: Self| {
-            let (start, goals, refills, keys, time_limit, health, at_least) = Default::default();
-            Self { start, goals, refills, keys, time_limit, health, at_least, ..settings }
+        let game = |mut settings: Self| {
+            settings.forget_bare_rooms();
+            settings.keys.clear();
+            Self { time_limit: None, health: None, at_least: None, ..settings }
         };
         game(self.clone().or(usual.clone())) != game(usual.clone())
     }
 
-    /// Other rules, changed by all of these settings as a level with this notation means them.
-    pub(crate) fn rules_in(
-        &self,
-        base: Rules,
-        notation: &Notation,
-        needs: Needs,
-    ) -> Result<Rules, Fault> {
-        let mut rules = self.rules_over(base);
-        let waiting = |name| self.waiting.get(name).into_iter().flatten();
-        let amount = |name: &'static str, whole: Option<i64>, round| {
-            let given = whole.map(Amount::from).or_else(|| waiting(name).next()?.parse().ok());
-            let what = || format!("the {}", name.replace('-', " "));
-            given.map(|amount| amount.units(&what(), notation.resolution, round)).transpose()
-        };
-        rules.floor = amount("floor", self.floor, Round::Up)?.unwrap_or(rules.floor);
-        rules.step_cost =
-            amount("step-cost", self.step_cost, Round::Up)?.unwrap_or(rules.step_cost);
-        rules.diagonal_cost =
-            amount("diagonal-cost", self.diagonal_cost, Round::Up)?.or(rules.diagonal_cost);
-        rules.cap = if needs.cap {
-            amount("cap", self.cap, Round::Down)?.or(rules.cap)
-        } else {
-            Some(MAX_HEALTH)
-        };
-        let rooms = |name: &'static str, plain: &[Pos]| {
-            let texts = plain
-                .iter()
-                .map(|Pos { row, col }| format!("{row},{col}"))
-                .chain(waiting(name).cloned());
-            let find = |text: String| {
-                notation.atlas.find(&text).map_err(|why| {
-                    let (cause, help) = why.split_once("; ").unwrap_or((&why, ""));
-                    fault(format!("the {name} {} {cause}", quoted(&text)), help)
-                })
-            };
-            let rooms = texts.map(find).collect::<Result<Vec<_>, _>>();
-            rooms.map(|rooms| Some(rooms).filter(|rooms| !rooms.is_empty()))
-        };
-        rules.start = rooms("start", self.start.as_slice())?.map(|rooms| rooms[0]).or(rules.start);
-        rules.goals = rooms("goal", &self.goals)?.unwrap_or(rules.goals);
-        rules.refills = rooms("refill", &self.refills)?.unwrap_or(rules.refills);
-        Ok(rules)
+    /// Keeps only the places that are written with a name.
+    pub(crate) fn forget_bare_rooms(&mut self) {
+        self.start = None;
+        self.goals.clear();
+        self.refills.clear();
     }
 }

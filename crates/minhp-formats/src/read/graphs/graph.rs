@@ -8,7 +8,7 @@ use crate::remedy::{advice, option};
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
 
-/// Nodes and edges, for [`Reader::level_of_graph`](crate::Reader::level_of_graph).
+/// Nodes and edges, for [`Reader::case_of_graph`](crate::Reader::case_of_graph).
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Graph {

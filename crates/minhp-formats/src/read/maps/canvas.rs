@@ -4,16 +4,20 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
-use minhp::{Grid, Move, Moves, Pos, Rules, Tiling};
+use minhp::{Atlas, Grid, Move, Pos, Tiling};
 
 use crate::error::{Fault, fault};
-use crate::read::job::Reading;
+use crate::read::job::{Reading, too_many};
 use crate::rules::effect::Effect;
 use crate::source::{reserve, resize};
 
 #[derive(Default)]
 pub(crate) struct Canvas {
+    /// The length of its longest row.
     pub(crate) cols: usize,
+    /// For joined maps, where each row begins, and then where the last ends. Otherwise empty,
+    /// and all rows have one length.
+    row_starts: Vec<usize>,
     pub(crate) values: Vec<i32>,
     pub(crate) walls: Vec<bool>,
     /// The rooms that are no walls, whatever else lies there.
@@ -27,9 +31,6 @@ pub(crate) struct Canvas {
     /// The rooms of the objects that others may refer to, by their ids.
     pub(crate) objects: HashMap<String, Vec<Pos>>,
     pub(crate) tiling: Tiling,
-    pub(crate) moves: Moves,
-    /// `None` for the usual one.
-    pub(crate) floor: Option<i64>,
     /// Whether its corners are its start and its goal, unless others are given.
     pub(crate) is_number_grid: bool,
 }
@@ -40,32 +41,57 @@ impl Canvas {
         if count == 0 {
             return Err(fault("the map is empty", "draw at least one room"));
         }
-        let mut canvas = Self { cols, moves: Moves::Four, ..Self::default() };
+        let mut canvas = Self { cols, ..Self::default() };
         resize(&mut canvas.values, count)?;
         resize(&mut canvas.walls, count)?;
         Ok(canvas)
     }
 
-    pub(crate) fn of_values(reading: &Reading, grid: &Grid) -> Result<Self, Fault> {
-        let mut canvas = Self::new(reading, grid.rows(), grid.cols())?;
-        for room in 0..canvas.values.len() {
-            let value = grid.get(canvas.pos(room));
-            (canvas.values[room], canvas.walls[room]) = (value.unwrap_or(0), value.is_none());
+    /// Room for the maps of an atlas, without padding.
+    pub(crate) fn of_maps(reading: &Reading, atlas: &Atlas) -> Result<Self, Fault> {
+        let (mut row_starts, mut count) = (Vec::new(), 0_usize);
+        for map in atlas.maps() {
+            // A row between two maps has no rooms.
+            row_starts.resize(map.in_level(Pos::default()).row, count);
+            row_starts.extend((0..map.rows).map(|row| count + row * map.cols));
+            count += map.rows * map.cols;
         }
-        Ok(Self { moves: Moves::RightDown, is_number_grid: true, ..canvas })
+        row_starts.push(count);
+        if count > reading.max_cells {
+            return Err(too_many(
+                format!("the {count} rooms of the maps are more"),
+                reading.max_cells,
+            ));
+        }
+        let cols = atlas.size().unwrap_or_default().1;
+        Ok(Self { cols, row_starts, ..Self::new(reading, 1, count)? })
     }
 
-    /// With the moves and the floor of some rules, unless others are given.
-    pub(crate) fn under(self, rules: &Rules) -> Self {
-        Self { moves: rules.moves, floor: Some(rules.floor), ..self }
+    pub(crate) fn of_values(reading: &Reading, grid: &Grid) -> Result<Self, Fault> {
+        let mut canvas = Self::new(reading, grid.rows(), grid.cols())?;
+        for (room, pos) in grid.rooms().enumerate() {
+            let value = grid.get(pos);
+            (canvas.values[room], canvas.walls[room]) = (value.unwrap_or(0), value.is_none());
+        }
+        Ok(Self { is_number_grid: true, ..canvas })
     }
 
     pub(crate) fn rows(&self) -> usize {
-        self.walls.len() / self.cols
+        if self.row_starts.is_empty() {
+            self.walls.len() / self.cols
+        } else {
+            self.row_starts.len() - 1
+        }
     }
 
-    pub(crate) fn pos(&self, room: usize) -> Pos {
-        Pos::new(room / self.cols, room % self.cols)
+    #[inline]
+    fn row_start(&self, row: usize) -> usize {
+        self.row_starts.get(row).copied().unwrap_or(row * self.cols)
+    }
+
+    #[inline]
+    fn index(&self, pos: Pos) -> usize {
+        self.row_start(pos.row) + pos.col
     }
 
     pub(crate) fn has_walls(&self) -> bool {
@@ -73,7 +99,7 @@ impl Canvas {
     }
 
     pub(crate) fn is_open(&self, pos: Pos) -> bool {
-        !self.walls[pos.row * self.cols + pos.col]
+        !self.walls[self.index(pos)]
     }
 
     /// Lays one thing over some rooms.
@@ -83,7 +109,7 @@ impl Canvas {
             self.add_thing(rooms.iter().copied(), effect.clone())?;
         }
         for &pos in rooms {
-            let room = pos.row * self.cols + pos.col;
+            let room = self.index(pos);
             let sum = self.values[room].checked_add(if effect.once { 0 } else { effect.value });
             let too_much = || {
                 fault(
@@ -118,10 +144,33 @@ impl Canvas {
         self.things.iter().map(|(rooms, effect)| (&self.rooms[rooms.clone()], effect))
     }
 
+    /// Gives its values up, as the grid of a level with this atlas.
+    pub(crate) fn take_grid(&mut self, atlas: &Atlas) -> Result<Grid, Fault> {
+        for &pos in &self.bridges {
+            let room = self.index(pos);
+            self.walls[room] = false;
+        }
+        let mut values = std::mem::take(&mut self.values);
+        let mut grid = match self.row_starts[..] {
+            [] => Grid::new(std::mem::take(&mut values), self.cols)?,
+            _ => atlas.grid()?,
+        };
+        for row in 0..self.rows() {
+            for (col, room) in (self.row_start(row)..self.row_start(row + 1)).enumerate() {
+                if self.walls[room] {
+                    grid.set(Pos::new(row, col), None);
+                } else if let Some(&value) = values.get(room) {
+                    grid.set(Pos::new(row, col), Some(value));
+                }
+            }
+        }
+        Ok(grid)
+    }
+
     /// Takes in another canvas, but for its start and goals.
     pub(crate) fn paste(&mut self, other: &Self, place: impl Fn(Pos) -> Pos) -> Result<(), Fault> {
         for (row, first) in (0..other.walls.len()).step_by(other.cols).enumerate() {
-            let at = place(Pos::new(row, 0)).row * self.cols;
+            let at = self.index(place(Pos::new(row, 0)));
             self.values[at..][..other.cols].copy_from_slice(&other.values[first..][..other.cols]);
             self.walls[at..][..other.cols].copy_from_slice(&other.walls[first..][..other.cols]);
         }

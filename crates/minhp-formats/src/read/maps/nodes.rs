@@ -27,11 +27,15 @@ pub(crate) fn paint(
         return Err(fault("the graph is empty", "give it at least one edge"));
     }
     let mut canvas = Canvas::new(reading, names.len(), 1)?;
-    canvas.floor = Some(0);
-    for (node, name) in names.iter().enumerate().take_while(|_| !legend.is_empty()) {
+    if legend.is_empty() {
+        return Ok(canvas);
+    }
+    for (node, name) in names.iter().enumerate() {
         let effect = legend.effect(&thing(name, properties.get(node)), reading.scale);
         let effect = effect.map_err(|fault| fault.within(format!("the node {}", quoted(name))))?;
-        effect.map_or(Ok(()), |effect| canvas.paint(&[Pos::new(node, 0)], &effect))?;
+        if let Some(effect) = effect {
+            canvas.paint(&[Pos::new(node, 0)], &effect)?;
+        }
     }
     Ok(canvas)
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use minhp::Pos;
+use minhp::{Moves, Pos};
 
 use super::canvas::Canvas;
 use super::projection::Frame;
@@ -77,7 +77,7 @@ impl<'a> Painter<'a> {
         let mut is_a_fence = false;
         if effect.as_ref().is_some_and(|effect| effect.wall) {
             let (fences, tiling) = (shape.crossings(self.frame, &rooms), self.canvas.tiling);
-            let allowed = tiling.moves(self.settings.moves.unwrap_or(self.canvas.moves));
+            let allowed = tiling.moves(self.settings.moves.unwrap_or(Moves::Four));
             is_a_fence = fences.iter().any(|fence| allowed.contains(&fence.1));
             self.canvas.fences.extend(fences);
         }
@@ -95,9 +95,7 @@ impl<'a> Painter<'a> {
                 format!("{title} refers to the object {}, which does not exist", quoted(id));
             return Err(fault(cause, "point that property at another object, or clear it"));
         }
-        let is_an_end =
-            effect.start && !self.settings.has_start() || effect.goal && !self.settings.has_goal();
-        if rooms.is_empty() && is_an_end {
+        if rooms.is_empty() && self.is_an_end(&effect) {
             let cause = format!("{title} is the start or a goal, but lies outside the map");
             return Err(fault(cause, "move it into a room"));
         } else if rooms.is_empty() && !is_a_fence {
@@ -109,6 +107,12 @@ impl<'a> Painter<'a> {
         let distance = |pos: &&Pos| pos.row.abs_diff(foot.row) + pos.col.abs_diff(foot.col);
         self.canvas.starts.extend(rooms.iter().min_by_key(distance));
         self.canvas.paint(&rooms, &Rc::new(Effect { start: false, ..(*effect).clone() }))
+    }
+
+    /// Whether it marks a start or a goal that no option replaces.
+    fn is_an_end(&self, effect: &Effect) -> bool {
+        let given = self.settings.for_the_level();
+        effect.start && given.start.is_none() || effect.goal && given.goals.is_empty()
     }
 
     pub(super) fn finish(mut self) -> (Canvas, Vec<String>) {

@@ -51,9 +51,14 @@ impl Sheet {
         warnings.iter().map(|warning| self.error(fault(warning, "")).to_string()).collect()
     }
 
+    /// Which part of its file it is, if that holds several.
+    pub(crate) fn part(&self) -> Option<String> {
+        self.name.as_ref().map(|name| format!("the map {}", quoted(name)))
+    }
+
     pub(crate) fn error(&self, fault: Fault) -> Error {
-        self.source.error(match &self.name {
-            Some(name) => fault.within(format!("the map {}", quoted(name))),
+        self.source.error(match self.part() {
+            Some(part) => fault.within(part),
             None => fault,
         })
     }

@@ -1,0 +1,109 @@
+//! Says why a question cannot be asked of a level, in the terms of its file.
+
+use std::collections::BTreeSet;
+
+use minhp::{Layout, Notation, Pos};
+
+use crate::error::{Error, Fault, fault};
+use crate::remedy::{advice, option};
+
+/// How a level's places are written, for the help of a message.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) enum Form {
+    #[default]
+    Room,
+    InMap,
+    Node,
+}
+
+impl Form {
+    pub(crate) fn of(layout: &Layout) -> Self {
+        match layout {
+            Layout::Graph(_) => Self::Node,
+            Layout::Maps(atlas) if !atlas.maps().is_empty() => Self::InMap,
+            _ => Self::Room,
+        }
+    }
+
+    fn text(self) -> &'static str {
+        ["ROW,COL", "MAP:ROW,COL", "NODE"][self as usize]
+    }
+
+    pub(crate) fn no_start(self) -> Fault {
+        self.missing("start", "S or @")
+    }
+
+    pub(crate) fn no_goal(self) -> Fault {
+        self.missing("goal", "E or >")
+    }
+
+    fn missing(self, end: &'static str, marks: &str) -> Fault {
+        let give = option(end).set(self.text());
+        if let Self::Node = self {
+            let help = advice!["give ", give, format!(", or an entry with `{end} = true`")];
+            return fault(format!("the graph has no {end}"), help);
+        }
+        let mark =
+            format!("mark one ({marks} in a text map, or an entry with `{end} = true`), or give ");
+        fault(format!("the map has no {end}"), advice![mark, give])
+    }
+
+    /// The one start among some marks.
+    pub(crate) fn only_start(
+        self,
+        starts: &BTreeSet<Pos>,
+        notation: &Notation,
+    ) -> Result<Pos, Fault> {
+        const LISTED: usize = 6;
+        match (starts.first(), starts.len()) {
+            (Some(&start), 1) => Ok(start),
+            (None, _) => Err(self.no_start()),
+            (_, count) => {
+                let listed = starts.iter().take(LISTED).map(|&pos| notation.place(pos).to_string());
+                let more = if count > LISTED { "; …" } else { "" };
+                Err(fault(
+                    format!(
+                        "the map has {count} starts: {}{more}",
+                        Vec::from_iter(listed).join("; ")
+                    ),
+                    advice!["keep one, or give ", option("start").set(self.text())],
+                ))
+            }
+        }
+    }
+}
+
+/// Words the error of a question with the level's file, and with the options that mend it.
+#[derive(Debug, Clone, Default)]
+pub struct Explainer {
+    file: String,
+    /// Which part of the file the level is.
+    pub(crate) part: Option<String>,
+    form: Form,
+    /// Why its marks gave no start.
+    pub(crate) no_start: Option<Fault>,
+}
+
+impl Explainer {
+    /// For a level that messages call `file`.
+    pub fn new(file: &str, layout: &Layout) -> Self {
+        Self { file: file.to_owned(), part: None, form: Form::of(layout), no_start: None }
+    }
+
+    /// The error that a question gave.
+    pub fn explain(&self, error: minhp::Error) -> Error {
+        self.error(match error {
+            minhp::Error::NoStart => self.no_start.clone().unwrap_or_else(|| self.form.no_start()),
+            minhp::Error::NoGoal => self.form.no_goal(),
+            other => other.into(),
+        })
+    }
+
+    pub(crate) fn error(&self, fault: Fault) -> Error {
+        let fault = match &self.part {
+            Some(part) => fault.within(part),
+            None => fault,
+        };
+        Error::new(&self.file, None, fault)
+    }
+}

@@ -1,0 +1,100 @@
+//! Settings as one level means them: its rules, and the options that do nothing on it.
+
+use minhp::{Grid, Layout, Level, Moves, Notation, Once, Pos, Rules, Tiling};
+
+use crate::error::{Error, Fault, fault, quoted};
+use crate::rules::amount::{Amount, Round};
+use crate::rules::settings::Settings;
+
+fn find(name: &str, text: &str, notation: &Notation) -> Result<Pos, Fault> {
+    notation.atlas.find(text).map_err(|why| {
+        let (cause, help) = why.split_once("; ").unwrap_or((&why, ""));
+        fault(format!("the {name} {} {cause}", quoted(text)), help)
+    })
+}
+
+impl Settings {
+    /// A level's rules, changed where these settings give something.
+    ///
+    /// # Errors
+    /// If a place or an amount does not fit the level. Messages call it `name`.
+    pub fn applied_to(&self, name: &str, level: &Level) -> Result<Rules, Error> {
+        let rules = self.resolve(level.rules().clone(), level.notation());
+        rules.map_err(|fault| Error::new(name, None, fault))
+    }
+
+    /// A warning for each option that is given and does nothing on a level.
+    pub fn idle_on(&self, level: &Level) -> Vec<String> {
+        self.idle(level.layout(), level.rules(), Some(level.grid()))
+    }
+
+    /// The one place where written places and amounts get their meaning.
+    pub(crate) fn resolve(&self, mut rules: Rules, notation: &Notation) -> Result<Rules, Fault> {
+        let given = self.for_the_level();
+        let units = |what, amount: Option<Amount>, round| {
+            amount.map(|amount| amount.units(what, notation.resolution, round)).transpose()
+        };
+        rules.floor = units("the floor", given.floor, Round::Up)?.unwrap_or(rules.floor);
+        rules.step_cost =
+            units("the step cost", given.step_cost, Round::Up)?.unwrap_or(rules.step_cost);
+        rules.diagonal_cost =
+            units("the diagonal cost", given.diagonal_cost, Round::Up)?.or(rules.diagonal_cost);
+        rules.cap = units("the cap", given.cap, Round::Down)?.or(rules.cap);
+        if let Some(text) = given.start {
+            rules.start = Some(find("start", &text, notation)?);
+        }
+        for (name, texts, rooms) in
+            [("goal", given.goals, &mut rules.goals), ("refill", given.refills, &mut rules.refills)]
+        {
+            if !texts.is_empty() {
+                let found = texts.iter().map(|text| find(name, text, notation));
+                *rooms = found.collect::<Result<_, _>>()?;
+            }
+        }
+        Ok(self.choose(rules))
+    }
+
+    /// Puts in the options that mean the same on every level.
+    pub(crate) fn choose(&self, mut rules: Rules) -> Rules {
+        rules.moves = self.moves.unwrap_or(rules.moves);
+        rules.once = self.once.unwrap_or(rules.once);
+        rules.tiling = self.hex.map_or(rules.tiling, Tiling::Hexagons);
+        rules.keys.extend(self.keys.clone());
+        rules
+    }
+
+    /// `grid` is `None` where the rooms are streamed.
+    pub(crate) fn idle(&self, layout: &Layout, rules: &Rules, grid: Option<&Grid>) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut warn = |options: &[(&str, bool)], why: &str| {
+            for (name, _) in options.iter().filter(|(_, is_given)| *is_given) {
+                warnings.push(format!("`{name}` does nothing here, since {why}; leave it out"));
+            }
+        };
+        let (given, moves) = (self.for_the_level(), ("moves", self.moves.is_some()));
+        let step_cost = ("step-cost", given.step_cost.is_some() && rules.step_cost > 0);
+        let diagonal_cost = ("diagonal-cost", given.diagonal_cost.is_some());
+        if let Layout::Graph(_) = layout {
+            let (hex, spacing) = (("hex", self.hex.is_some()), ("spacing", self.spacing.is_some()));
+            warn(
+                &[moves, step_cost, diagonal_cost, hex, spacing],
+                "a graph's only moves are its edges",
+            );
+        } else {
+            let (cost, nodes) = (("cost", self.cost.is_some()), ("nodes", self.nodes.is_some()));
+            warn(&[cost, nodes, ("undirected", self.undirected == Some(true))], "this is no graph");
+            if let Tiling::Hexagons(_) = rules.tiling {
+                warn(&[moves, diagonal_cost], "hexagons have six moves, each at the step cost");
+            } else if rules.moves != Moves::Eight {
+                warn(&[diagonal_cost], "only 8 moves have diagonals");
+            }
+        }
+        if let (Layout::Terrain(_) | Layout::Graph(_), Some(grid)) = (layout, grid)
+            && self.once.is_some_and(|once| once != Once::None)
+            && grid.rooms().all(|pos| grid.get(pos).is_none_or(|value| value == 0))
+        {
+            warn(&[("once", true)], "no room has a value");
+        }
+        warnings
+    }
+}
