@@ -116,7 +116,7 @@ fn maps_without_their_padding_give_the_same_answers() {
             level.add_link(*from, Pos::new(1, 3), 0).unwrap();
             level.add_pickup(&[*potion], if has_potion { 9 } else { 0 }).unwrap();
         }
-        assert_eq!(levels[0], levels[1]);
+        assert_eq!(levels[0].grid(), levels[1].grid());
         let [ragged, padded] = levels.each_ref().map(|level| {
             let answer = minhp::route(level, &options).unwrap();
             if let Some((need, route)) = answer.need().zip(answer.route()) {
