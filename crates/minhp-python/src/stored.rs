@@ -1,8 +1,8 @@
 //! A level as bytes, for pickling. Users keep pickles, so later versions must read these fields.
 
 use minhp::{
-    Atlas, Error, Grid, Level, Lock, Map, Move, Notation, Object, Pos, Rules, Terrain, Tiling,
-    Vehicle,
+    Atlas, Error, Grid, Level, Lock, Map, Move, Notation, Object, Portals, Pos, Rules, Terrain,
+    Tiling, Vehicle,
 };
 use minhp_formats::Settings;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,28 @@ struct Heights {
 }
 
 #[derive(Serialize, Deserialize)]
+struct Group {
+    portals: Vec<(Room, i32)>,
+    landings: Vec<Room>,
+}
+
+impl Group {
+    fn of(group: &Portals) -> Self {
+        Self {
+            portals: group.portals.iter().map(|&(pos, cost)| ((pos.row, pos.col), cost)).collect(),
+            landings: group.landings.iter().map(|pos| (pos.row, pos.col)).collect(),
+        }
+    }
+
+    fn add_to(self, level: &mut Level) -> Result<(), Error> {
+        let pos = |(row, col): Room| Pos::new(row, col);
+        let portals = self.portals.into_iter().map(|(room, cost)| (pos(room), cost));
+        let landings = self.landings.into_iter().map(pos);
+        level.add_portals(&Vec::from_iter(portals), &Vec::from_iter(landings))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Stored {
     cols: usize,
     values: Vec<Option<i32>>,
@@ -43,6 +65,8 @@ pub(crate) struct Stored {
     points: Vec<(f64, f64)>,
     things: Vec<(Thing, Vec<Room>)>,
     links: Vec<(Room, Room, i32)>,
+    #[serde(default)]
+    groups: Vec<Group>,
     heights: Option<Heights>,
     pub(crate) time_limit: std::time::Duration,
 }
@@ -109,6 +133,8 @@ impl Stored {
                 max_grade: vehicle.max_grade.map(f64::to_bits),
             }
         });
+        let in_groups: usize = level.portals().iter().map(Portals::link_count).sum();
+        let links = level.links().take(level.links().len() - in_groups);
         Self {
             cols: grid.cols(),
             values: rooms().map(|pos| grid.get(pos)).collect(),
@@ -124,7 +150,8 @@ impl Stored {
             nodes: atlas.nodes().to_vec(),
             points: atlas.points().to_vec(),
             things,
-            links: level.links().map(|link| (pair(link.from), pair(link.to), link.cost)).collect(),
+            links: links.map(|link| (pair(link.from), pair(link.to), link.cost)).collect(),
+            groups: level.portals().iter().map(Group::of).collect(),
             heights,
             time_limit,
         }
@@ -184,6 +211,7 @@ impl Stored {
         self.links
             .into_iter()
             .try_for_each(|(from, to, cost)| level.add_link(pos(from), pos(to), cost))?;
+        self.groups.into_iter().try_for_each(|group| group.add_to(&mut level))?;
         let Some(Heights { cells, numbers, max_grade }) = self.heights else { return Ok(level) };
         let ([dy, dx, flat, climb, recover], mut vehicle) =
             (numbers.map(f64::from_bits), Vehicle::default());

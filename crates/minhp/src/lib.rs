@@ -52,7 +52,7 @@ pub use level::items::{Lock, Object};
 pub use level::layout::Layout;
 pub use level::moves::{Move, Step};
 pub use level::notation::Notation;
-pub use level::passages::Link;
+pub use level::passages::{Link, Portals};
 pub use level::resolution::Resolution;
 pub use level::rules::{MAX_HEALTH, Moves, Once, Rules};
 pub use level::terrain::{Terrain, Vehicle};

@@ -15,8 +15,8 @@ use crate::rules::legend::Legend;
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
 
-/// The most links that portals may make.
-const MAX_LINKS: usize = 100_000_000;
+/// Up to so many links of one name are added one by one, which lists them in the map's order.
+const FEW_LINKS: usize = 4096;
 
 /// A canvas on its way to be a level.
 pub(crate) struct Builder {
@@ -146,20 +146,23 @@ impl Builder {
                 .or_default()
                 .extend(rooms.iter().filter(|&&pos| self.canvas.is_open(pos)));
         }
+        let mut groups: BTreeMap<&str, Vec<(Pos, i32)>> = BTreeMap::new();
+        for (rooms, name, cost) in self.in_role(Role::Portal) {
+            groups.entry(name).or_default().extend(rooms.iter().map(|&pos| (pos, cost)));
+        }
         let ends = |name: &str| landings.get(name).map_or(0, BTreeSet::len);
-        let count = self.in_role(Role::Portal).fold(0_usize, |count, (rooms, name, _)| {
-            count.saturating_add(rooms.len() * ends(name))
-        });
-        if count > MAX_LINKS {
-            let cause = format!("the portals make {count} links, and the limit is {MAX_LINKS}");
-            return Err(fault(cause, "each leads to every landing of its name, so use more names"));
+        groups.retain(|name, portals| portals.len().saturating_mul(ends(name)) > FEW_LINKS);
+        for (name, portals) in &groups {
+            level.add_portals(portals, &Vec::from_iter(landings[name].iter().copied()))?;
         }
         let (mut dead, mut warnings) = (BTreeSet::new(), Vec::new());
         for (rooms, name, cost) in self.in_role(Role::Portal) {
             let others =
                 |from| landings.get(name).into_iter().flatten().filter(move |&&to| to != from);
             for &from in rooms {
-                others(from).try_for_each(|&to| level.add_link(from, to, cost))?;
+                if !groups.contains_key(name) {
+                    others(from).try_for_each(|&to| level.add_link(from, to, cost))?;
+                }
                 if others(from).next().is_none() && dead.insert(name) {
                     let (from, name) = (self.notation.place(from), quoted(name));
                     warnings.push(format!(

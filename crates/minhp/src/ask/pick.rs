@@ -257,7 +257,10 @@ pub(crate) fn most_healths(
     };
     let mut healths = memory::filled(-1, level.grid.cells.len())?;
     for (&room, health) in rooms.iter().zip(by_state).skip(1) {
-        healths[room as usize] = healths[room as usize].max(health);
+        // A hub lies past the last room.
+        if let Some(most) = healths.get_mut(room as usize) {
+            *most = health.max(*most);
+        }
     }
     Ok(healths)
 }

@@ -164,8 +164,14 @@ impl Grid {
 
     #[inline]
     pub(crate) fn value(&self, index: usize) -> Option<i32> {
-        let cell = self.cells[index];
+        let cell = self.cell(index);
         (!self.walls.holds(index, cell.into())).then_some(cell)
+    }
+
+    /// A number past the last room is a hub's, whose value is 0.
+    #[inline]
+    pub(crate) fn cell(&self, index: usize) -> i32 {
+        self.cells.get(index).copied().unwrap_or(0)
     }
 
     #[inline]

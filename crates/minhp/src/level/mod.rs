@@ -180,16 +180,15 @@ impl Level {
     /// # Errors
     /// If a room is off the grid, the cost is `i32::MIN`, or there are 10^8 links already.
     pub fn add_link(&mut self, from: Pos, to: Pos, cost: i32) -> Result<(), Error> {
-        self.notation.check_range(
-            "a link's cost",
-            cost.into(),
-            (-i32::MAX).into(),
-            i32::MAX.into(),
-        )?;
+        self.check_link_cost(cost)?;
         match (self.open_room("link", from)?, self.open_room("link", to)?) {
             (Some(from), Some(to)) => Arc::make_mut(&mut self.passages).add_link(from, to, cost),
             _ => Ok(()),
         }
+    }
+
+    fn check_link_cost(&self, cost: i32) -> Result<(), Error> {
+        self.notation.check_range("a link's cost", cost.into(), (-i32::MAX).into(), i32::MAX.into())
     }
 
     /// Lets no other ordinary moves than these leave a room.
@@ -283,14 +282,9 @@ impl Level {
         &self.goals
     }
 
-    /// The links, in the order they were added.
+    /// The links, in the order they were added, and then those of the [`portals`](Self::portals).
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link> {
-        let pos = |room: u32| self.grid.pos(room as usize);
-        self.passages.links.iter().map(move |&(from, to, cost)| Link {
-            from: pos(from),
-            to: pos(to),
-            cost,
-        })
+        self.passages.all_links(&self.grid)
     }
 
     /// Each potion, monster, key and door in the order they were added, with its rooms.

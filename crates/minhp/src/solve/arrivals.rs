@@ -25,7 +25,7 @@ pub(crate) fn most_healths(
     let below_cap = with_space!(level, space => rounds::forwards(level, space, health - floor, false, options)?);
     let space = level.any_space()?;
     let mut healths = memory::filled(-1, level.grid.cells.len())?;
-    for (node, below) in below_cap.into_iter().enumerate() {
+    for (node, below) in below_cap.into_iter().enumerate().take(space.first_hub()) {
         if !(0..NEVER).contains(&below) {
             continue;
         }

@@ -27,9 +27,15 @@ struct Search<'a, S> {
 }
 
 impl<S: Space> Search<'_, S> {
+    /// A hub's is 0.
+    #[inline(always)]
+    fn value(&self, node: usize) -> i32 {
+        self.values.get(self.space.room(node)).copied().unwrap_or(0)
+    }
+
     #[inline(always)]
     fn key(&self, node: usize) -> u64 {
-        let value = self.values[self.space.room(node)];
+        let value = self.value(node);
         let key = self.spares.after[node].wrapping_add((1 << 31) - i64::from(value));
         key.cast_unsigned().wrapping_add(self.space.potential(node))
     }
@@ -108,7 +114,7 @@ pub(crate) fn search<S: Space>(
         search.spares.after[goal] = 0;
         search.queue.push(search.key(goal), goal)?;
     }
-    let (start, is_scattered, mut ticks) = (level.start_node(), level.links().len() > 0, 0);
+    let (start, is_scattered, mut ticks) = (level.start_node(), level.passages.has_links(), 0);
     let (mut batch, mut offers) = ([(0, 0); BATCH], [(0, 0, Move::Right); MAX_OFFERS]);
     let mut settled = 0;
     loop {
@@ -149,7 +155,7 @@ pub(crate) fn search<S: Space>(
             if search.key(node) < key {
                 continue;
             }
-            let before = search.spares.after[node] - i64::from(search.values[space.room(node)]);
+            let before = search.spares.after[node] - i64::from(search.value(node));
             let spares = &search.spares.after[..];
             space.entering(
                 node,

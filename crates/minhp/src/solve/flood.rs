@@ -21,7 +21,7 @@ pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
             }
         }
     }
-    for forced_node in level.grid.cells.len()..space.node_count() {
+    for forced_node in level.grid.cells.len()..space.first_hub() {
         is_reached[space.room(forced_node)] |= is_reached[forced_node];
     }
     is_reached.truncate(level.grid.cells.len());
@@ -48,7 +48,7 @@ pub(crate) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
     {
         return Ok(Some(Reason::Grade));
     }
-    Ok(Some(match level.passages.links.is_empty() && level.is_one_square_grid() {
+    Ok(Some(match !level.passages.has_links() && level.is_one_square_grid() {
         true => why_no_way(&level.rules, level.start, &level.goals),
         false => Reason::Walls,
     }))

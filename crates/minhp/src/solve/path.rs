@@ -39,7 +39,7 @@ pub(crate) fn find(
     let worth_entering = if entries == Entries::Once { i64::MAX } else { headroom / 4 };
     let enter = |spare: i64, hop: Hop| {
         let (node, room) = (hop.node as usize, space.room(hop.node as usize));
-        let spare = (spare + i64::from(level.grid.cells[room]) - i64::from(hop.cost)).min(headroom);
+        let spare = (spare + i64::from(level.grid.cell(room)) - i64::from(hop.cost)).min(headroom);
         (spare >= spares.on_entering(level, node, room)).then_some(if level.refills(room) {
             headroom
         } else {

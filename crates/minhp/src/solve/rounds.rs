@@ -72,7 +72,7 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
             let room = space.room(node);
             let label = grid.value(room).map_or(WALL, |_| NEVER);
             let kind = if level.refills(room) { Kind::Refill } else { Kind::Plain };
-            Node { label, value: grid.cells[room], round: 0, step: None, kind }
+            Node { label, value: grid.cell(room), round: 0, step: None, kind }
         }))?;
         for goal in level.goal_nodes(space).into_iter().filter(|_| has_goals) {
             nodes[goal].kind = Kind::Goal;
@@ -212,7 +212,10 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
                 let entered = if FORWARDS { taker(nth) } else { cycle[nth].node as usize };
                 label = (label + i64::from(cycle[nth].cost) - i64::from(self.nodes[entered].value))
                     .max(0);
-                lowest = if label == 0 { nth } else { lowest };
+                // A loop begins in a room. Where a hub's label is 0, so is its portal's.
+                if label == 0 && !self.space.is_hub(taker(nth)) {
+                    lowest = nth;
+                }
             }
             let node = taker(lowest);
             (self.nodes[node].label, self.met_a_loop) = (0, true);
@@ -278,10 +281,9 @@ pub(crate) fn forwards(
 /// For each room, whether a walker who starts with the cap can enter it alive.
 pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let (space, mut rooms) = (level.any_space()?, memory::filled(false, level.grid.cells.len())?);
-    for (node, label) in
-        forwards(level, &space, level.rules.headroom(), true, options)?.iter().enumerate()
-    {
-        rooms[space.room(node)] |= (0..NEVER).contains(label);
+    let labels = forwards(level, &space, level.rules.headroom(), true, options)?;
+    for node in 0..space.first_hub() {
+        rooms[space.room(node)] |= (0..NEVER).contains(&labels[node]);
     }
     Ok(rooms)
 }

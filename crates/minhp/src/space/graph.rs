@@ -14,13 +14,18 @@ pub(crate) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
-        let index = level.passages.index(level.grid.cells.len())?;
+        let index = level.passages.index(&level.grid)?;
         Ok(Self { level, index, potentials: index.potentials()? })
     }
 }
 
 impl Space for Graph<'_> {
     fn node_count(&self) -> usize {
+        self.level.grid.cells.len() + self.index.hub_count
+    }
+
+    #[inline(always)]
+    fn first_hub(&self) -> usize {
         self.level.grid.cells.len()
     }
 
@@ -42,13 +47,7 @@ impl Space for Graph<'_> {
 
     fn hop(&self, node: usize, step: Step) -> Result<Hop, Obstacle> {
         let Step::Link(to) = step else { return Err(Obstacle::NotAllowed) };
-        let cheapest = self
-            .index
-            .leaving
-            .of(node)
-            .iter()
-            .find(|link| (link.0 as usize, 0) == (to.row, to.col));
-        cheapest.map(|&(node, cost)| Hop { node, cost, step: Move::Link }).ok_or(Obstacle::NoLink)
+        super::linked::link(self.level, Some(self.index), node, to)
     }
 
     #[inline(always)]

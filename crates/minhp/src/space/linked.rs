@@ -3,7 +3,7 @@
 use super::{Hop, Obstacle, Space};
 use crate::level::passages::{Index, Passages};
 use crate::prefetch::prefetch;
-use crate::{Error, Level, Move, Step};
+use crate::{Error, Level, Move, Pos, Step};
 
 pub(crate) struct Linked<'a, S> {
     level: &'a Level,
@@ -12,13 +12,29 @@ pub(crate) struct Linked<'a, S> {
     /// `None` if the level has no passages.
     index: Option<&'a Index>,
     rooms: usize,
+    first_hub: usize,
+}
+
+/// The cheapest link from a room to a place.
+pub(super) fn link(
+    level: &Level,
+    index: Option<&Index>,
+    from: usize,
+    to: Pos,
+) -> Result<Hop, Obstacle> {
+    let grid = &level.grid;
+    let Some(index) = index else { return Err(Obstacle::NoLink) };
+    let node = grid.contains(to).then(|| grid.index(to) as u32).ok_or(Obstacle::NoLink)?;
+    let cost = level.passages.link_cost(index, from as u32, node, grid).ok_or(Obstacle::NoLink)?;
+    Ok(Hop { node, cost, step: Move::Link })
 }
 
 impl<'a, S: Space> Linked<'a, S> {
     pub(crate) fn new(level: &'a Level, inner: S) -> Result<Self, Error> {
         let (passages, rooms) = (&*level.passages, inner.node_count());
-        let index = (!passages.is_empty()).then(|| passages.index(rooms)).transpose()?;
-        Ok(Self { level, inner, passages, index, rooms })
+        let index = (!passages.is_empty()).then(|| passages.index(&level.grid)).transpose()?;
+        let first_hub = rooms + index.map_or(0, |index| index.forced_rooms.len());
+        Ok(Self { level, inner, passages, index, rooms, first_hub })
     }
 
     fn forced_rooms(&self) -> &'a [u32] {
@@ -40,12 +56,20 @@ impl<'a, S: Space> Linked<'a, S> {
 
 impl<S: Space> Space for Linked<'_, S> {
     fn node_count(&self) -> usize {
-        self.rooms + self.forced_rooms().len()
+        self.first_hub + self.index.map_or(0, |index| index.hub_count)
     }
 
     #[inline(always)]
     fn room(&self, node: usize) -> usize {
-        node.checked_sub(self.rooms).map_or(node, |nth| self.forced_rooms()[nth] as usize)
+        if node < self.rooms || self.is_hub(node) {
+            return node;
+        }
+        self.forced_rooms()[node - self.rooms] as usize
+    }
+
+    #[inline(always)]
+    fn first_hub(&self) -> usize {
+        self.first_hub
     }
 
     #[inline(always)]
@@ -75,8 +99,9 @@ impl<S: Space> Space for Linked<'_, S> {
 
     #[inline(always)]
     fn entering(&self, node: usize, mut visit: impl FnMut(Hop)) {
-        let (room, is_forced_node) = (self.room(node), node >= self.rooms);
-        if is_forced_node == self.passages.exits(room).is_forced() {
+        let room = self.room(node);
+        let is_forced_node = room != node;
+        if room < self.rooms && is_forced_node == self.passages.exits(room).is_forced() {
             self.inner.entering(
                 room,
                 #[inline(always)]
@@ -98,15 +123,9 @@ impl<S: Space> Space for Linked<'_, S> {
     }
 
     fn hop(&self, node: usize, step: Step) -> Result<Hop, Obstacle> {
-        let (room, grid) = (self.room(node), &self.level.grid);
+        let room = self.room(node);
         if let Step::Link(to) = step {
-            let to = grid.contains(to).then(|| grid.index(to) as u32).ok_or(Obstacle::NoLink)?;
-            let links = self.links_from(room);
-            let cheapest =
-                links.get(links.partition_point(|link| link.0 < to)).filter(|link| link.0 == to);
-            return cheapest
-                .map(|&(node, cost)| Hop { node, cost, step: Move::Link })
-                .ok_or(Obstacle::NoLink);
+            return link(self.level, self.index, room, to);
         }
         let hop = self.inner.hop(room, step)?;
         if node >= self.rooms {
@@ -136,14 +155,14 @@ impl<S: Space> Space for Linked<'_, S> {
     fn least_cost(&self) -> i64 {
         match self.level.terrain() {
             // A link takes no notice of heights, so those give no potential.
-            Some(_) if !self.passages.links.is_empty() => i32::MIN.into(),
+            Some(_) if self.passages.has_links() => i32::MIN.into(),
             _ => self.inner.least_cost().min(self.index.map_or(i64::MAX, |index| index.least_cost)),
         }
     }
 
     #[inline(always)]
     fn potential(&self, node: usize) -> u64 {
-        self.inner.potential(self.room(node))
+        if self.is_hub(node) { 0 } else { self.inner.potential(self.room(node)) }
     }
 
     #[inline(always)]

@@ -3,6 +3,8 @@
 //!
 //! A *node* is a room as far as moves can tell. Most nodes have the number of their
 //! room. A forced room has a second, its *forced node*, for when an ordinary move entered it.
+//! Last come the *hubs* of large groups of portals. A hub is its own room, past the grid's last:
+//! it has the value 0, holds nothing, and is in no route and no table.
 
 mod graph;
 mod ground;
@@ -53,6 +55,17 @@ pub(crate) trait Space {
     #[inline(always)]
     fn forced_node(&self, _room: usize) -> Option<usize> {
         None
+    }
+
+    /// How many nodes are in rooms.
+    #[inline(always)]
+    fn first_hub(&self) -> usize {
+        self.node_count()
+    }
+
+    #[inline(always)]
+    fn is_hub(&self, node: usize) -> bool {
+        node >= self.first_hub()
     }
 
     /// Shows `visit` the moves that leave a node, in the order that breaks ties.

@@ -13,6 +13,7 @@ use crate::{Answer, Error, Route, memory};
 pub(crate) fn answer(judge: &Judge<'_>, mut plan: Plan) -> Result<Option<Answer>, Error> {
     // A list of effects may double as it grows, and there are two at a time.
     memory::check(plan.len(), 4 * size_of::<Effect>())?;
+    judge.drop_hubs(&mut plan);
     tidy::cut_detours(judge, &mut plan);
     let Some(effects) = judge.effects(&plan) else { return Ok(None) };
     let mut leaving = Vec::with_capacity(effects.len());

@@ -3,7 +3,7 @@
 use super::Lap;
 use super::enter::{Entry, enter};
 use super::inventory::FullInventory;
-use super::plan::Part;
+use super::plan::{Part, Plan};
 use crate::level::rules::NEVER;
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Error, Level};
@@ -25,6 +25,18 @@ pub(crate) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
         Ok(Self { level, space: level.any_space()? })
+    }
+
+    /// Makes each way through hubs one link, which its last hop already names and pays for.
+    pub(crate) fn drop_hubs(&self, plan: &mut Plan) {
+        let enters_a_room = |hop: &Hop| !self.space.is_hub(hop.node as usize);
+        plan.retain_mut(|part| match part {
+            Part::Hop(hop) => enters_a_room(hop),
+            Part::Loop(hops) => {
+                *hops = hops.iter().copied().filter(enters_a_room).collect();
+                true
+            }
+        });
     }
 
     /// The effects from the start to the first goal. `None` if the plan is blocked or stops short.

@@ -80,7 +80,10 @@ fn roads(rng: &mut Rng) -> (Level, Game) {
         Atlas::of_nodes((0..nodes).map(|node| format!("(node {node})")).collect(), Vec::new());
     let grid = Grid::new(game.values.iter().map(|row| row[0].unwrap()).collect(), 1).unwrap();
     let mut level = Level::named(grid, game.rules.clone(), Notation::new(names, None)).unwrap();
-    game.links.iter().for_each(|&(from, to, cost)| level.add_link(from, to, cost).unwrap());
+    if rng.u8(..4) == 0 {
+        game = Game { forced: Vec::new(), ..game.with_portals(rng) };
+    }
+    game.link(&mut level, &|pos| pos);
     shut(&mut game);
     (level, game)
 }

@@ -100,7 +100,8 @@ fn check_route(game: &Game, level: &Level, answer: &Answer) {
     assert_eq!(game.end_health(need, &moves), Some(walk.last().health), "{route} {game:?}");
     assert_eq!(route.to_string().parse().as_ref(), Ok(route));
     // That is not promised beside the laps of a one-way cycle.
-    let is_one_way = !(game.links.is_empty() && game.exits.is_empty() && game.forced.is_empty());
+    let is_one_way =
+        !(game.all_links().is_empty() && game.exits.is_empty() && game.forced.is_empty());
     let has_a_cycle = is_one_way && answer.leans_on_loop();
     let path = walk.path().unwrap();
     let checked = if has_a_cycle { 0 } else { path.len() };
@@ -163,7 +164,7 @@ pub(crate) fn tangle(rng: &mut Rng, rooms: usize) -> Game {
     game.links = (0..rng.usize(1..rooms))
         .map(|_| (game.any_room(rng), game.any_room(rng), rng.i32(-2..5)))
         .collect();
-    game
+    if rng.u8(..4) == 0 { game.with_portals(rng) } else { game }
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub(crate) struct Game {
     pub(crate) keys: Vec<(Vec<Pos>, usize)>,
     pub(crate) doors: Vec<(Vec<Pos>, usize, Lock)>,
     pub(crate) links: Vec<(Pos, Pos, i32)>,
+    /// The portals with their costs, and the landings.
+    pub(crate) groups: Vec<(Vec<(Pos, i32)>, Vec<Pos>)>,
     pub(crate) exits: Vec<(Pos, Vec<Move>)>,
     pub(crate) forced: Vec<Pos>,
     pub(crate) fences: Vec<(Pos, Move)>,
@@ -114,7 +116,32 @@ impl Game {
         let refills = (0..rng.u8(..3)).map(|_| self.any_room(rng));
         self.rules.refills =
             refills.filter(|&pos| self.rules.cap.is_some() && self.value(pos).is_some()).collect();
+        if rng.u8(..3) == 0 { self.with_portals(rng) } else { self }
+    }
+
+    /// Groups that are mostly large enough for hubs. Some portals are landings too.
+    pub(crate) fn with_portals(mut self, rng: &mut Rng) -> Self {
+        for _ in 0..rng.choice([1, 1, 2]).unwrap() {
+            let rooms = Vec::from_iter((0..16).map(|_| self.any_room(rng)));
+            let cost = rng.i32(-3..9);
+            let mut portals =
+                Vec::from_iter(rooms[..rng.usize(5..9)].iter().map(|&pos| (pos, cost)));
+            portals[0].1 += rng.i32(0..2);
+            self.forced.extend(&rooms[..rng.usize(..3)]);
+            self.groups.push((portals, rooms[rng.usize(..8)..][..8].to_vec()));
+        }
         self
+    }
+
+    /// The links, and those that the portals stand for.
+    pub(crate) fn all_links(&self) -> Vec<(Pos, Pos, i32)> {
+        let mut links = self.links.clone();
+        for (portals, landings) in &self.groups {
+            for &(from, cost) in portals {
+                links.extend(landings.iter().filter(|&&to| to != from).map(|&to| (from, to, cost)));
+            }
+        }
+        links
     }
 
     /// Rooms of any shape, and fences between them.
@@ -195,6 +222,18 @@ impl Game {
         self.build(self.grid(0..self.values.len()), Atlas::default(), &|pos| pos)
     }
 
+    /// Makes the links and portals of a level, whose rooms lie where `place` says.
+    pub(crate) fn link(&self, level: &mut Level, place: &dyn Fn(Pos) -> Pos) {
+        for &(from, to, cost) in &self.links {
+            level.add_link(place(from), place(to), cost).unwrap();
+        }
+        for (portals, landings) in &self.groups {
+            let portals = Vec::from_iter(portals.iter().map(|&(pos, cost)| (place(pos), cost)));
+            let landings = Vec::from_iter(landings.iter().copied().map(place));
+            level.add_portals(&portals, &landings).unwrap();
+        }
+    }
+
     fn build(&self, grid: Grid, atlas: Atlas, place: &dyn Fn(Pos) -> Pos) -> Level {
         let all = |rooms: &[Pos]| Vec::from_iter(rooms.iter().copied().map(place));
         let mut rules = self.rules.clone();
@@ -210,9 +249,7 @@ impl Game {
         for (rooms, name, lock) in &self.doors {
             level.add_door_over(&all(rooms), &name.to_string(), *lock).unwrap();
         }
-        for &(from, to, cost) in &self.links {
-            level.add_link(place(from), place(to), cost).unwrap();
-        }
+        self.link(&mut level, place);
         self.exits.iter().for_each(|(pos, moves)| level.limit_exits(place(*pos), moves).unwrap());
         self.forced.iter().for_each(|&pos| level.force(place(pos)).unwrap());
         self.fences.iter().for_each(|&(pos, step)| level.add_fence(place(pos), step).unwrap());
@@ -267,7 +304,7 @@ impl Game {
         if self.rules.goals.contains(&pos) {
             return steps;
         }
-        for &(_, to, cost) in self.links.iter().filter(|link| link.0 == pos) {
+        for (_, to, cost) in self.all_links().into_iter().filter(|link| link.0 == pos) {
             steps.extend(
                 self.enter(state, to, true)
                     .map(|(next, change)| (Step::Link(to), next, change - i64::from(cost))),
@@ -360,6 +397,7 @@ impl Game {
         let mut game = Self { pickups: Vec::new(), ..self.clone() };
         game.values.iter_mut().flatten().flatten().for_each(|value| *value = 0);
         game.links.iter_mut().for_each(|link| link.2 = 0);
+        game.groups.iter_mut().flat_map(|group| &mut group.0).for_each(|portal| portal.1 = 0);
         (game.rules.step_cost, game.rules.diagonal_cost) = (0, None);
         game
     }

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 
+use super::portals::{Hubs, Portals};
 use crate::prefetch::prefetch;
-use crate::{Error, memory};
+use crate::{Error, Grid, memory};
 
 /// What a walker can win back from a node is below this, or no potential is used.
 pub(crate) const MAX_POTENTIAL: u64 = 1 << 52;
@@ -20,21 +21,54 @@ pub(crate) struct Index {
     pub(crate) entering: LinkLists,
     /// Sorted.
     pub(crate) forced_rooms: Vec<u32>,
+    /// They follow the rooms and the forced nodes.
+    pub(crate) hub_count: usize,
+    /// The room, the group and the cost of each portal, sorted.
+    portals: Vec<(u32, u32, i32)>,
+    /// No link costs less.
     pub(crate) least_cost: i64,
     potentials: OnceLock<Vec<u64>>,
 }
 
 impl Index {
-    pub(super) fn new(rooms: usize, forced_rooms: Vec<u32>, links: &[Edge]) -> Result<Self, Error> {
-        let links = links.iter().copied();
+    pub(super) fn new(
+        grid: &Grid,
+        forced_rooms: Vec<u32>,
+        links: &[Edge],
+        groups: &[Portals],
+    ) -> Result<Self, Error> {
+        let first_hub = grid.cells.len() + forced_rooms.len();
+        let hubs = Hubs::new(grid, groups, first_hub as u32)?;
+        let (nodes, hub_count) = (hubs.end as usize, hubs.end as usize - first_hub);
+        let links = links.iter().chain(&hubs.edges).copied();
         let reversed = links.clone().map(|(from, to, cost)| (to, from, cost));
+        let mut least_cost = links.clone().map(|link| link.2).min().unwrap_or(i32::MAX).into();
+        if hub_count > 0 && least_cost < 0 {
+            // A hub has the value 0, so a link that heals gains, whatever the rooms take.
+            least_cost = i64::MIN;
+        }
+        let mut portals = Vec::new();
+        for (group, nth) in groups.iter().zip(0..) {
+            for &(pos, cost) in &group.portals {
+                memory::push(&mut portals, (grid.index(pos) as u32, nth, cost))?;
+            }
+        }
+        portals.sort_unstable();
         Ok(Self {
-            leaving: LinkLists::new(rooms, links.clone())?,
-            entering: LinkLists::new(rooms, reversed)?,
+            leaving: LinkLists::new(nodes, links)?,
+            entering: LinkLists::new(nodes, reversed)?,
             forced_rooms,
-            least_cost: links.map(|link| link.2).min().unwrap_or(i32::MAX).into(),
+            hub_count,
+            portals,
+            least_cost,
             potentials: OnceLock::new(),
         })
+    }
+
+    /// The group and the cost of each portal in a room.
+    pub(super) fn portals_in(&self, room: u32) -> impl Iterator<Item = (u32, i32)> {
+        let portals = self.portals[self.portals.partition_point(|portal| portal.0 < room)..].iter();
+        portals.take_while(move |portal| portal.0 == room).map(|&(_, group, cost)| (group, cost))
     }
 
     /// For each node, the most that a walk along links from there gains. Empty if no link

@@ -1,17 +1,23 @@
-//! What changes the moves between rooms: links, exits, forced rooms and fences.
+//! What changes the moves between rooms: links, portals, exits, forced rooms and fences.
 
 mod index;
+mod portals;
 
 pub(crate) use index::{Edge, Index, MAX_POTENTIAL};
+pub use portals::Portals;
 
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Move, Pos, memory};
+use crate::{Error, Grid, Move, Pos, memory};
 
 /// The most links of a level.
-pub(crate) const MAX_LINKS: usize = 100_000_000;
+const MAX_LINKS: usize = 100_000_000;
+
+fn too_many_links() -> Error {
+    Error::TooLarge(format!("a level has at most {MAX_LINKS} links; use fewer"))
+}
 
 /// A one-way move from one room to any other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,13 +60,37 @@ pub(crate) struct Passages {
     /// The part of those that fences shut.
     fences: FxHashMap<usize, Exits>,
     pub(crate) links: Vec<Edge>,
+    groups: Vec<Portals>,
+    /// How many links the groups count as.
+    group_edges: usize,
     /// Made for the first walk or search.
     index: OnceLock<Index>,
 }
 
 impl Passages {
     pub(crate) fn is_empty(&self) -> bool {
-        self.exits.is_empty() && self.links.is_empty()
+        self.exits.is_empty() && !self.has_links()
+    }
+
+    pub(crate) fn has_links(&self) -> bool {
+        !self.links.is_empty() || !self.groups.is_empty()
+    }
+
+    pub(super) fn all_links(&self, grid: &Grid) -> impl ExactSizeIterator<Item = Link> {
+        let pos = |room: u32| grid.pos(room as usize);
+        let link = move |&(from, to, cost): &Edge| Link { from: pos(from), to: pos(to), cost };
+        let counts = self.groups.iter().map(Portals::link_count);
+        let count = counts.fold(self.links.len(), usize::saturating_add);
+        let mut all =
+            self.links.iter().map(link).chain(self.groups.iter().flat_map(Portals::links));
+        (0..count).map(move |_| all.next().expect("the links were counted"))
+    }
+
+    /// The rooms that a link leaves which heals.
+    pub(crate) fn healing_ends(&self, grid: &Grid) -> impl Iterator<Item = Pos> {
+        let links = self.links.iter().map(|&(from, _, cost)| (grid.pos(from as usize), cost));
+        let portals = self.groups.iter().flat_map(|group| group.portals.iter().copied());
+        links.chain(portals).filter(|&(_, cost)| cost < 0).map(|(from, _)| from)
     }
 
     #[inline]
@@ -97,36 +127,62 @@ impl Passages {
     }
 
     pub(crate) fn add_link(&mut self, from: usize, to: usize, cost: i32) -> Result<(), Error> {
-        if self.links.len() == MAX_LINKS {
-            return Err(Error::TooLarge(format!(
-                "a level has at most {MAX_LINKS} links; use fewer"
-            )));
+        if self.links.len() + self.group_edges >= MAX_LINKS {
+            return Err(too_many_links());
         }
         self.index.take();
         memory::push(&mut self.links, (from as u32, to as u32, cost))
+    }
+
+    fn add_group(&mut self, group: Portals) -> Result<(), Error> {
+        let edges = group.edge_count();
+        if edges > MAX_LINKS - self.links.len() - self.group_edges {
+            return Err(too_many_links());
+        }
+        self.index.take();
+        self.group_edges += edges;
+        memory::push(&mut self.groups, group)
     }
 
     /// The same links and fences, between rooms that may be left every way. `None` if they already may.
     pub(crate) fn without_exits(&self) -> Option<Self> {
         let fences = |room| self.fences.get(&room).copied().unwrap_or_default();
         let exits: Vec<Exits> = (0..self.exits.len()).map(fences).collect();
-        (exits != self.exits).then(|| Self { exits, links: self.links.clone(), ..Self::default() })
+        (exits != self.exits).then(|| Self {
+            exits,
+            links: self.links.clone(),
+            groups: self.groups.clone(),
+            group_edges: self.group_edges,
+            ..Self::default()
+        })
     }
 
-    pub(crate) fn index(&self, rooms: usize) -> Result<&Index, Error> {
+    /// What the cheapest link from a room to another costs.
+    pub(crate) fn link_cost(&self, index: &Index, from: u32, to: u32, grid: &Grid) -> Option<i32> {
+        let links = index.leaving.of(from as usize);
+        let links = links[links.partition_point(|link| link.0 < to)..].iter();
+        let cheapest = links.take(1).filter(|link| link.0 == to).map(|link| link.1);
+        let landing = grid.pos(to as usize);
+        let leads_there = |group: u32| from != to && self.groups[group as usize].lands_at(landing);
+        let portals = index.portals_in(from).filter(|&(group, _)| leads_there(group));
+        cheapest.chain(portals.map(|(_, cost)| cost)).min()
+    }
+
+    pub(crate) fn index(&self, grid: &Grid) -> Result<&Index, Error> {
         if let Some(index) = self.index.get() {
             return Ok(index);
         }
         let forced = self.exits.iter().zip(0..).filter(|(exits, _)| exits.is_forced());
         let forced_rooms = forced.map(|(_, room)| room).collect();
-        let index = Index::new(rooms, forced_rooms, &self.links)?;
+        let index = Index::new(grid, forced_rooms, &self.links, &self.groups)?;
         Ok(self.index.get_or_init(|| index))
     }
 }
 
 impl PartialEq for Passages {
     fn eq(&self, other: &Self) -> bool {
-        (&self.exits, &self.fences, &self.links) == (&other.exits, &other.fences, &other.links)
+        (&self.exits, &self.fences, &self.links, &self.groups)
+            == (&other.exits, &other.fences, &other.links, &other.groups)
     }
 }
 

@@ -89,7 +89,8 @@ impl<'a> Bounds<'a> {
 
     /// Judges a plan under the real rules, keeps it if it is the best so far, and
     /// returns the spare it needs.
-    pub(super) fn offer(&mut self, plan: Plan) -> i64 {
+    pub(super) fn offer(&mut self, mut plan: Plan) -> i64 {
+        self.judge.drop_hubs(&mut plan);
         let spare = self.judge.spare(&plan);
         self.work += plan.len();
         if spare < self.best.as_ref().map_or(NEVER, |best| best.0) {
@@ -133,7 +134,7 @@ impl<'a> Bounds<'a> {
     pub(super) fn into_answer(self, with_route: bool) -> Result<Answer, Error> {
         // Where nothing heals twice, an exact need has nothing to learn from the route.
         let never_heals = || {
-            self.level.links().all(|link| link.cost >= 0)
+            self.level.passages.healing_ends(&self.level.grid).next().is_none()
                 && (0..self.level.grid.cells.len()).all(|room| self.level.split(room).0 <= 0)
         };
         if !with_route && self.open().is_empty() && never_heals() {

@@ -220,7 +220,7 @@ pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error
         return Err(error);
     }
     let mut rooms = memory::filled(false, level.grid.cells.len())?;
-    for node in (0..board.node_count()).filter(|&node| greedy.reached[node] > 0) {
+    for node in (0..board.space.first_hub()).filter(|&node| greedy.reached[node] > 0) {
         rooms[board.space.room(node)] = true;
     }
     Ok(rooms)

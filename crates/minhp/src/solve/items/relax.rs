@@ -109,7 +109,7 @@ impl Relaxer<'_> {
         rules
             .goals
             .extend((0..level.grid.cells.len()).filter(is_relief).map(|room| level.grid.pos(room)));
-        rules.goals.extend(level.links().filter(|link| link.cost < 0).map(|link| link.from));
+        rules.goals.extend(level.passages.healing_ends(&level.grid));
         let are_doors_walls = level.starting_keys().iter().all(|&count| count == 0);
         rules
             .goals

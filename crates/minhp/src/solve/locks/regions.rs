@@ -10,6 +10,8 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Plain,
+    /// A hub alone, where no walk can end.
+    Hub,
     /// With its room if that is a door.
     Goal(Option<u32>),
     /// A room with a door, and perhaps a key.
@@ -105,7 +107,9 @@ impl Regions {
             if of[root as usize] == NONE {
                 of[root as usize] = kinds.len() as u32;
                 todo.push(root);
+                let mut has_a_room = false;
                 while let Some(node) = todo.pop() {
+                    has_a_room |= !space.is_hub(node as usize);
                     space.entering(node as usize, |hop| next.push(hop.node));
                     for from in next.drain(..).filter(|&from| is_plain[from as usize]) {
                         if of[from as usize] == NONE {
@@ -114,7 +118,7 @@ impl Regions {
                         }
                     }
                 }
-                memory::push(&mut kinds, Kind::Plain)?;
+                memory::push(&mut kinds, if has_a_room { Kind::Plain } else { Kind::Hub })?;
             }
         }
         let mut moves = Vec::new();

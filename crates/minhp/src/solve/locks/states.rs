@@ -105,7 +105,7 @@ impl<'a> States<'a> {
     /// The key state after entering a region; `None` if a door stays shut.
     pub(super) fn enter(&mut self, keys: u32, region: u32) -> Option<u32> {
         match self.regions.kinds[region as usize] {
-            Kind::Plain | Kind::Goal(None) => Some(keys),
+            Kind::Plain | Kind::Hub | Kind::Goal(None) => Some(keys),
             Kind::Door(room) | Kind::Key(room, _) | Kind::Goal(Some(room)) => {
                 self.key_states.enter(keys, room as usize)
             }
@@ -217,7 +217,9 @@ impl<'a> States<'a> {
         )?;
         let back = memory::collect(self.moves.iter().map(|&(from, to)| (to, from)))?;
         Lists::new(self.all.len(), back)?.spread(&mut may_arrive)?;
-        self.shortest_path(|state| !may_arrive[state as usize])
+        let is_a_hub =
+            |state: usize| self.regions.kinds[self.all[state].region as usize] == Kind::Hub;
+        self.shortest_path(|state| !may_arrive[state as usize] && !is_a_hub(state as usize))
     }
 
     fn shortest_path(&self, is_wanted: impl Fn(u32) -> bool) -> Result<Option<Vec<u32>>, Error> {

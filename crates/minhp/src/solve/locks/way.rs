@@ -43,6 +43,7 @@ pub(super) fn along(
             assert!(has_fetched, "the states prove that there is a way");
         }
     }
+    walker.leave_hubs()?;
     Ok(walker.way)
 }
 
@@ -93,6 +94,17 @@ impl Walker<'_, '_> {
         Ok(end.is_some())
     }
 
+    /// Goes on to a room of the same region, for a way cannot end at a hub.
+    fn leave_hubs(&mut self) -> Result<(), Error> {
+        while self.space.is_hub(self.node) {
+            let (region_of, mut onward) = (&self.states.regions.of, Vec::new());
+            self.space.leaving(self.node, |hop| onward.push(hop));
+            let stays = |hop: &Hop| region_of[hop.node as usize] == region_of[self.node];
+            self.make(onward.into_iter().find(stays).expect("its region has a room"))?;
+        }
+        Ok(())
+    }
+
     fn make(&mut self, hop: Hop) -> Result<(), Error> {
         let before = self.keys;
         self.node = hop.node as usize;
@@ -101,6 +113,6 @@ impl Walker<'_, '_> {
             self.states.key_states.held(before).iter().zip(self.states.key_states.held(self.keys));
         let mut spent = counts.enumerate().filter(|(_, (before, after))| before > after);
         self.way.spent = spent.next().map(|(name, (before, &after))| (name, before - after, after));
-        memory::push(&mut self.way.hops, hop)
+        if self.space.is_hub(self.node) { Ok(()) } else { memory::push(&mut self.way.hops, hop) }
     }
 }
