@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use minhp_formats::{Format, Reader, Scale, Settings};
+use minhp_formats::{Error, Format, Reader, Scale, Settings};
 
 /// `None` stands for `auto`.
 type Switch = Option<bool>;
@@ -105,12 +105,14 @@ pub(crate) struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub(crate) fn reader(&self) -> Reader {
+    fn reader(&self) -> Reader {
         let mut reader = Reader::default();
-        (reader.format, reader.header, reader.row_labels) =
-            (self.format, self.header, self.row_labels);
-        (reader.scale, reader.sheet, reader.threads) =
-            (self.scale, self.sheet.clone(), self.threads);
+        reader.format = self.format;
+        reader.header = self.header;
+        reader.row_labels = self.row_labels;
+        reader.scale = self.scale;
+        reader.sheet.clone_from(&self.sheet);
+        reader.threads = self.threads;
         reader.max_cells = self.max_cells.unwrap_or(reader.max_cells);
         reader.max_spool = self.max_spool.unwrap_or(reader.max_spool);
         reader
@@ -124,6 +126,17 @@ pub(crate) struct LevelArgs {
     pub(crate) rules: RuleArgs,
     #[command(flatten)]
     pub(crate) read: ReadArgs,
+}
+
+impl LevelArgs {
+    pub(crate) fn reader(&self) -> Result<Reader, Error> {
+        let mut reader = self.read.reader();
+        reader.settings = self.rules.flags.0.clone();
+        if let Some(path) = &self.rules.rules {
+            reader.add_rules(&reader.open(path)?)?;
+        }
+        Ok(reader)
+    }
 }
 
 /// The one level of a command that takes no more.

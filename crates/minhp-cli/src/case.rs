@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use minhp::{Answer, KeyEvent, KeyUse, Notation, Pos};
-use minhp_formats::{Amount, Position, json_amount, printable};
+use minhp_formats::{Amount, Explainer, Position, json_amount, printable};
 
 use crate::inputs::Input;
 use crate::outcome::{Failure, say};
@@ -20,7 +20,8 @@ pub(crate) struct Case {
     /// From 1.
     pub(crate) ordinal: usize,
     pub(crate) name: Option<String>,
-    has_siblings: bool,
+    pub(crate) has_siblings: bool,
+    explainer: Explainer,
     pub(crate) notation: Notation,
     pub(crate) position: Option<Position>,
 }
@@ -37,9 +38,16 @@ impl Case {
         ordinal: usize,
         has_siblings: bool,
     ) -> Self {
-        let (path, name, position) = (read.file.clone(), read.name.clone(), read.position.clone());
-        let notation = read.notation().cloned().unwrap_or_default();
-        Self { path, ordinal, name, has_siblings, notation, position, ..self.clone() }
+        Self {
+            path: read.file.clone(),
+            ordinal,
+            name: read.name.clone(),
+            has_siblings,
+            explainer: read.explainer.clone(),
+            notation: read.notation().cloned().unwrap_or_default(),
+            position: read.position.clone(),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn label(&self) -> String {
@@ -69,19 +77,14 @@ impl Case {
         Ok(given.as_health(&self.label(), self.notation.resolution)?)
     }
 
-    pub(crate) fn refuse(&self, message: impl std::fmt::Display) -> Failure {
-        Failure::in_file(&self.label(), message)
+    /// The error of a question about it.
+    pub(crate) fn refuse(&self, error: minhp::Error) -> Failure {
+        Failure::OfOneCase(self.explainer.explain(error).to_string())
     }
 
-    /// An output file holds one grid.
-    pub(crate) fn check_is_alone(&self) -> Result<(), Failure> {
-        let several = || {
-            Failure::in_file(
-                &self.file,
-                "it holds several grids and the output holds one; pick it with --case N",
-            )
-        };
-        (!self.has_siblings).then_some(()).ok_or_else(several)
+    pub(crate) fn is_not_alone(&self) -> Failure {
+        let cause = "it holds several grids and the output holds one; pick it with --case N";
+        Failure::in_file(&self.file, cause)
     }
 
     /// A line above the results of one of several grids.

@@ -7,12 +7,13 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use minhp::{Level, Options};
-use minhp_formats::{Error, Reader, Want, in_order, printable};
+use minhp_formats::{Reader, Want, in_order};
 
 use crate::args::{FileArgs, LevelArgs};
 use crate::case::Case;
 use crate::inputs::{Input, check_output, expand_folders};
-use crate::outcome::{Failure, Status, say};
+use crate::loading::{Found, Loader};
+use crate::outcome::{Failure, Refusal, Status, say};
 use crate::output::results;
 use crate::progress::Progress;
 
@@ -29,39 +30,8 @@ pub(crate) struct Invocation {
     is_strict: bool,
     /// Whether folders were given, so that every `[[level]]` should find its map.
     is_whole_game: bool,
-}
-
-/// Why a file or one of its cases gave nothing.
-pub(crate) struct Refusal {
-    pub(crate) message: String,
-    /// The same in a few words, without the file.
-    pub(crate) cause: String,
-    /// The file at fault, and a line of it.
-    pub(crate) place: Option<(String, Option<u64>)>,
-}
-
-impl Refusal {
-    pub(crate) fn new(file: &str, cause: impl std::fmt::Display) -> Self {
-        let cause = printable(&cause.to_string());
-        Self { message: format!("{}: {cause}", printable(file)), cause, place: None }
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self {
-            message: error.to_string(),
-            cause: error.cause(),
-            place: Some((error.file().to_owned(), error.line())),
-        }
-    }
-}
-
-/// What a case gave, with the warnings and notes that go before it.
-struct Found<T> {
-    case: Case,
-    messages: Vec<(&'static str, String)>,
-    result: Result<T, Refusal>,
+    /// Whether the result goes to a file, which holds one grid.
+    has_output_file: bool,
 }
 
 impl Invocation {
@@ -77,7 +47,10 @@ impl Invocation {
         report: Option<&Path>,
     ) -> Result<Self, Failure> {
         let invocation = Self::of(files, args, true, report)?;
-        report.map_or(Ok(()), |report| invocation.check_output(report)).map(|()| invocation)
+        if let Some(report) = report {
+            invocation.check_output(report)?;
+        }
+        Ok(invocation)
     }
 
     pub(crate) fn of_one_level(file: &FileArgs, args: &LevelArgs) -> Result<Self, Failure> {
@@ -95,11 +68,7 @@ impl Invocation {
         takes_folders: bool,
         report: Option<&Path>,
     ) -> Result<Self, Failure> {
-        let (mut reader, mut options) = (args.read.reader(), Options::default());
-        reader.settings = args.rules.flags.0.clone();
-        if let Some(path) = &args.rules.rules {
-            reader.add_rules(&reader.open(path)?)?;
-        }
+        let (reader, mut options) = (args.reader()?, Options::default());
         options.threads = reader.threads;
         options.time_limit = reader.settings.time_limit.unwrap_or(options.time_limit);
         let is_joined = reader.settings.join.is_some();
@@ -117,16 +86,16 @@ impl Invocation {
         };
         let others = [args.rules.rules.clone(), reader.settings.nodes.clone(), Some("-".into())];
         let protected = files.into_iter().chain(others.into_iter().flatten()).collect();
-        let (progress, is_strict) = (Progress::start(), args.read.strict);
         Ok(Self {
             reader,
             options,
             groups,
-            progress,
+            progress: Progress::start(),
             case: None,
             protected,
-            is_strict,
+            is_strict: args.read.strict,
             is_whole_game,
+            has_output_file: false,
         })
     }
 
@@ -134,7 +103,20 @@ impl Invocation {
         self.groups.len() > 1
     }
 
-    pub(crate) fn check_output(&self, output: &Path) -> Result<(), Failure> {
+    /// Takes note of the file that the result goes to. `kind_of` tells its kind by its name.
+    pub(crate) fn output<'a, K>(
+        &mut self,
+        path: Option<&'a Path>,
+        kind_of: fn(&Path) -> Result<K, &'static str>,
+    ) -> Result<Option<(&'a Path, K)>, Failure> {
+        let Some(path) = path else { return Ok(None) };
+        self.check_output(path)?;
+        self.has_output_file = true;
+        let kind = kind_of(path).map_err(|help| Failure::in_file(&path.to_string_lossy(), help))?;
+        Ok(Some((path, kind)))
+    }
+
+    fn check_output(&self, output: &Path) -> Result<(), Failure> {
         check_output(output, self.protected.iter().map(PathBuf::as_path))
     }
 
@@ -177,61 +159,8 @@ impl Invocation {
         workers
     }
 
-    /// The cases of a group that are wanted. One that cannot be read at all is one case.
-    fn load(
-        &self,
-        group: &[Input],
-        want: Want,
-        warns_of_unused: bool,
-    ) -> Vec<Found<minhp_formats::Case>> {
-        let whole = Case::of_inputs(group);
-        let refused = |refusal| {
-            vec![Found { case: whole.clone(), messages: Vec::new(), result: Err(refusal) }]
-        };
-        let sources =
-            group.iter().map(|input| input.open(&self.reader)).collect::<Result<Vec<_>, _>>();
-        let mut loaded = match sources.and_then(|sources| self.reader.load(&sources, want)) {
-            Ok(loaded) => loaded,
-            Err(error) => return refused(error.into()),
-        };
-        let count = loaded.cases.len();
-        let is_wanted = |(case, number): &(minhp_formats::Case, usize)| {
-            self.case.as_ref().is_none_or(|wanted| {
-                wanted.parse() == Ok(*number) || case.name.as_ref() == Some(wanted)
-            })
-        };
-        let cases: Vec<_> =
-            std::mem::take(&mut loaded.cases).into_iter().zip(1..).filter(is_wanted).collect();
-        if let Some(wanted) = self.case.as_ref().filter(|_| cases.is_empty()) {
-            return refused(Refusal::new(
-                &whole.file,
-                format!("there is no case {wanted}; give --case from 1 to {count}"),
-            ));
-        } else if warns_of_unused && cases.iter().all(|case| case.0.notation().is_some()) {
-            loaded.warnings.extend(self.reader.legend.unused());
-        }
-        let (has_siblings, is_doubted) = (cases.len() > 1, !loaded.warnings.is_empty());
-        let found = |(mut read, number): (minhp_formats::Case, usize)| {
-            let case = whole.of_read(&read, number, has_siblings);
-            let mut warnings =
-                [std::mem::take(&mut loaded.warnings), std::mem::take(&mut read.warnings)].concat();
-            let cause = "it has a warning, which --strict makes an error";
-            let result = match warnings.pop_if(|_| self.is_strict) {
-                Some(message) => Err(Refusal { message, cause: cause.into(), place: None }),
-                None if self.is_strict && is_doubted => Err(Refusal::new(&case.label(), cause)),
-                None => Ok(read),
-            };
-            let kind = if self.is_strict { "error" } else { "warning" };
-            let notes = loaded.notes.drain(..).map(|note| ("note", note));
-            Found {
-                case,
-                messages: notes
-                    .chain(warnings.into_iter().map(|warning| (kind, warning)))
-                    .collect(),
-                result,
-            }
-        };
-        cases.into_iter().map(found).collect()
+    fn loader(&self) -> Loader<'_> {
+        Loader { reader: &self.reader, case: self.case.as_deref(), is_strict: self.is_strict }
     }
 
     /// Has `work` compute on every case of every input, several inputs at a time, and `print`
@@ -243,59 +172,45 @@ impl Invocation {
         mut print: impl FnMut(&mut dyn Write, &Case, Result<T, &Refusal>) -> Result<Status, Failure>
         + Send,
     ) -> Result<Status, Failure> {
-        let (workers, count, is_watched) =
-            (self.share_threads(), self.groups.len(), io::stdout().is_terminal());
+        let (workers, count) = (self.share_threads(), self.groups.len());
+        let is_watched = io::stdout().is_terminal();
         let (mut out, mut status) = (results(), Status::default());
-        let worked = |Found { case, messages, result }: Found<minhp_formats::Case>| {
-            let result = result.and_then(|read| {
-                let options = read.options(&self.options);
-                work(read, &options)
-            });
-            Found { case, messages, result }
-        };
         let produce = |nth: usize| {
-            Vec::from_iter(self.load(&self.groups[nth], want, false).into_iter().map(&worked))
+            let mut cases = Vec::new();
+            for found in self.loader().load(&self.groups[nth], want, false) {
+                cases.push(found.and_then(|read| {
+                    let options = read.options(&self.options);
+                    work(read, &options)
+                }));
+            }
+            cases
         };
         in_order(count, workers, count, produce, |nth, cases| {
             if count > 1 {
-                self.progress.set(
-                    || format!("{} of {count} files", nth + 1),
-                    Some((nth + 1) as f64 / count as f64),
-                );
+                let share = (nth + 1) as f64 / count as f64;
+                self.progress.set(|| format!("{} of {count} files", nth + 1), Some(share));
             }
             self.progress.aside(|| {
-                for Found { case, messages, result } in cases {
-                    if result.is_err() || !messages.is_empty() {
-                        // Keep messages in their place among the results.
-                        out.flush()?;
-                    }
-                    messages.into_iter().for_each(|(kind, message)| say(kind, message));
-                    status = status.max(match result {
-                        Ok(item) => print(&mut out, &case, Ok(item))?,
-                        Err(refusal) => {
-                            say("error", &refusal.message);
-                            print(&mut out, &case, Err(&refusal)).map(|_| Status::BadInput)?
-                        }
-                    });
+                for found in cases {
+                    status = status.max(print_in_turn(&mut out, found, &mut print)?);
                 }
                 if is_watched || nth + 1 == count {
-                    out.flush().map_err(Failure::Output)
-                } else {
-                    Ok(())
+                    out.flush()?;
                 }
+                Ok::<_, Failure>(())
             })
         })?;
         self.progress.finish();
         // An entry may have been meant for a level that could not be read.
-        let sections = self.reader.unused_sections().into_iter().filter(|_| self.is_whole_game);
-        let unused = self
-            .reader
-            .legend
-            .unused()
-            .into_iter()
-            .chain(sections)
-            .filter(|_| status != Status::BadInput);
-        Ok(unused.map(|warning| self.warn(warning)).fold(status, Status::max))
+        Ok(if status == Status::BadInput { status } else { status.max(self.warn_of_unused()) })
+    }
+
+    fn warn_of_unused(&self) -> Status {
+        let mut unused = self.reader.legend.unused();
+        if self.is_whole_game {
+            unused.extend(self.reader.unused_sections());
+        }
+        unused.into_iter().map(|warning| self.warn(warning)).fold(Status::Answered, Status::max)
     }
 
     /// Reads the one input into memory, has `work` compute on each grid, and
@@ -307,25 +222,46 @@ impl Invocation {
     ) -> Result<Status, Failure> {
         self.watch();
         let (mut out, mut status) = (results(), Status::default());
-        for Found { case, messages, result } in self.load(&self.groups[0], Want::Level, true) {
-            self.progress
-                .aside(|| messages.into_iter().for_each(|(kind, message)| say(kind, message)));
-            let (options, level) = match result
-                .and_then(|read| Ok((read.options(&self.options), read.into_level()?)))
-            {
-                Ok(found) => found,
-                Err(refusal) => {
-                    status = self.progress.aside(|| Failure::Refused(refusal.message).report());
-                    continue;
-                }
+        for found in self.loader().load(&self.groups[0], Want::Level, true) {
+            self.progress.aside(|| found.say_messages());
+            let Found { case, result, .. } =
+                found.and_then(|read| Ok((read.options(&self.options), read.into_level()?)));
+            let worked = match result {
+                Ok(_) if self.has_output_file && case.has_siblings => Err(case.is_not_alone()),
+                Ok((options, level)) => work(&case, level, &options),
+                Err(refusal) => Err(Failure::OfOneCase(refusal.message)),
             };
-            let result = work(&case, level, &options)?;
-            status = status.max(self.progress.aside(|| {
-                let status = print(self, &mut out, &case, result)?;
-                out.flush().map(|()| status).map_err(Failure::Output)
+            status = status.max(self.progress.aside(|| match worked {
+                Ok(item) => {
+                    let status = print(self, &mut out, &case, item)?;
+                    out.flush()?;
+                    Ok(status)
+                }
+                Err(failure @ Failure::OfOneCase(_)) => Ok(failure.report()),
+                Err(failure) => Err(failure),
             })?);
         }
         Ok(status)
+    }
+}
+
+/// Says a case's messages in their place among the results, and has `print` show it.
+fn print_in_turn<T>(
+    out: &mut dyn Write,
+    found: Found<T>,
+    print: &mut impl FnMut(&mut dyn Write, &Case, Result<T, &Refusal>) -> Result<Status, Failure>,
+) -> Result<Status, Failure> {
+    if found.result.is_err() || !found.messages.is_empty() {
+        out.flush()?;
+    }
+    found.say_messages();
+    match found.result {
+        Ok(item) => print(out, &found.case, Ok(item)),
+        Err(refusal) => {
+            say("error", &refusal.message);
+            print(out, &found.case, Err(&refusal))?;
+            Ok(Status::BadInput)
+        }
     }
 }
 

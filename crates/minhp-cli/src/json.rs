@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use minhp::{Answer, KeyEvent, Pos, Reason, Trap, Visit};
+use minhp::{Answer, KeyEvent, Pos, Reason, Trap};
 use serde::Serialize;
 
 use crate::case::Case;
@@ -62,14 +62,14 @@ impl<'a> Place<'a> {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Room<'a> {
+pub(crate) struct Visit<'a> {
     #[serde(flatten)]
     place: Place<'a>,
     health: Number,
 }
 
-impl<'a> Room<'a> {
-    pub(crate) fn new(case: &'a Case, visit: Visit) -> Self {
+impl<'a> Visit<'a> {
+    pub(crate) fn new(case: &'a Case, visit: minhp::Visit) -> Self {
         Self { place: Place::new(case, visit.pos), health: case.number(visit.health) }
     }
 }

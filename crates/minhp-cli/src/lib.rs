@@ -7,6 +7,7 @@ mod generate;
 mod inputs;
 mod invocation;
 mod json;
+mod loading;
 mod outcome;
 mod output;
 mod progress;

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use minhp::Answer;
+use minhp_formats::{Error, printable};
 
 /// Over several grids, the greatest wins.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +18,11 @@ pub(crate) enum Status {
 
 impl Status {
     pub(crate) fn of(answer: &Answer) -> Self {
-        match (answer.is_exact(), answer.need()) {
+        Self::of_search(answer.is_exact(), answer.need())
+    }
+
+    pub(crate) fn of_search(is_exact: bool, found: Option<i64>) -> Self {
+        match (is_exact, found) {
             (true, Some(_)) => Self::Answered,
             (true, None) => Self::Failed,
             (false, _) => Self::OnlyBounds,
@@ -38,17 +43,45 @@ impl Status {
     }
 }
 
+/// Why a file or one of its cases gave nothing.
+pub(crate) struct Refusal {
+    pub(crate) message: String,
+    /// The same in a few words, without the file.
+    pub(crate) cause: String,
+    /// The file at fault, and a line of it.
+    pub(crate) place: Option<(String, Option<u64>)>,
+}
+
+impl Refusal {
+    pub(crate) fn new(file: &str, cause: impl Display) -> Self {
+        let cause = printable(&cause.to_string());
+        Self { message: format!("{}: {cause}", printable(file)), cause, place: None }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self {
+            message: error.to_string(),
+            cause: error.cause(),
+            place: Some((error.file().to_owned(), error.line())),
+        }
+    }
+}
+
 /// What ends a command early.
 #[derive(Debug)]
 pub(crate) enum Failure {
     Refused(String),
+    /// The other cases of the file go on.
+    OfOneCase(String),
     /// Standard output cannot be written.
     Output(io::Error),
 }
 
 impl Failure {
     pub(crate) fn usage(message: impl Display) -> Self {
-        Self::Refused(minhp_formats::printable(&message.to_string()))
+        Self::Refused(printable(&message.to_string()))
     }
 
     pub(crate) fn in_file(file: &str, message: impl Display) -> Self {
@@ -61,14 +94,14 @@ impl Failure {
                 return Status::Answered;
             }
             Self::Output(error) => say("error", format!("cannot write the output: {error}")),
-            Self::Refused(message) => say("error", message),
+            Self::Refused(message) | Self::OfOneCase(message) => say("error", message),
         }
         Status::BadInput
     }
 }
 
-impl From<minhp_formats::Error> for Failure {
-    fn from(error: minhp_formats::Error) -> Self {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
         Self::Refused(error.to_string())
     }
 }

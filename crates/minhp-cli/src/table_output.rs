@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use minhp::{Level, Options, Table};
-use minhp_formats::{NamedTable, TableFormat, write_file};
+use minhp_formats::{NamedTable, Position, TableFormat, write_file};
 use serde::Serialize;
 
 use crate::case::Case;
@@ -29,14 +29,12 @@ struct Fields<'a> {
 
 fn write(path: &Path, format: TableFormat, table: &NamedTable) -> Result<(), Failure> {
     write_file(path, |out| table.write(out, format))?;
-    let prj = table
-        .position
-        .as_ref()
-        .and_then(|position| position.prj())
-        .filter(|_| format == TableFormat::Asc);
-    Ok(prj.map_or(Ok(()), |prj| {
-        write_file(&path.with_extension("prj"), |out| out.write_all(prj.as_bytes()))
-    })?)
+    if format == TableFormat::Asc
+        && let Some(prj) = table.position.as_ref().and_then(Position::prj)
+    {
+        write_file(&path.with_extension("prj"), |out| out.write_all(prj.as_bytes()))?;
+    }
+    Ok(())
 }
 
 impl TableOutput {
@@ -47,21 +45,16 @@ impl TableOutput {
         is_range: bool,
         work: impl Fn(&Case, &Level, &Options) -> Result<(Table, bool), Failure>,
     ) -> Result<Status, Failure> {
-        let output = self.output.as_deref().map(|path| {
-            invocation.check_output(path)?;
-            let format = TableFormat::of_path(path)
-                .map_err(|help| Failure::in_file(&path.to_string_lossy(), help))?;
-            Ok::<_, Failure>((path, format))
-        });
-        let output = output.transpose()?;
+        let output = invocation.output(self.output.as_deref(), TableFormat::of_path)?;
         invocation.each_level(
             |case, level, options| {
-                output.map_or(Ok(()), |_| case.check_is_alone())?;
                 let (table, is_answered) = work(case, &level, options)?;
                 let mut table = NamedTable::new(table, case.notation.clone());
                 (table.is_range, table.position) = (is_range, case.position.clone());
                 drop(level);
-                output.map_or(Ok(()), |(path, format)| write(path, format, &table))?;
+                if let Some((path, format)) = output {
+                    write(path, format, &table)?;
+                }
                 Ok((Status::failed_unless(is_answered), table))
             },
             |_, out, case, (status, table)| {

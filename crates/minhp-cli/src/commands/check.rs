@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -10,9 +10,9 @@ use serde::Serialize;
 
 use crate::args::LevelArgs;
 use crate::case::Case;
-use crate::invocation::{Invocation, Refusal};
+use crate::invocation::Invocation;
 use crate::json;
-use crate::outcome::{Failure, Status};
+use crate::outcome::{Failure, Refusal, Status};
 use crate::output::results;
 use crate::reports::{Finding, github_annotation, write_junit};
 use crate::verdict::{Checked, Limits, Verdict};
@@ -58,7 +58,7 @@ struct Fields<'a> {
     #[serde(flatten)]
     solved: json::Solved,
     verdict: Verdict,
-    lowest: Option<json::Room<'a>>,
+    lowest: Option<json::Visit<'a>>,
     /// Left out unless it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     stuck: Option<Option<json::Stuck<'a>>>,
@@ -76,22 +76,65 @@ fn check_with_traps(
     options.time_limit /= 2;
     let solution = Solution::of(level, &options, true)?;
     options.time_limit = whole_limit.saturating_sub(began.elapsed());
-    Ok(Checked { solution, stuck: Some(level.stuck(&options)?), limits })
+    Ok(Checked { solution, stuck: Some(minhp::stuck(level, &options)?), limits })
+}
+
+impl<'a> Fields<'a> {
+    fn new(case: &'a Case, checked: Result<&Checked, &'a Refusal>, asks_stuck: bool) -> Self {
+        let solution = checked.ok().map(|checked| &checked.solution);
+        let journey = solution.and_then(|solution| solution.journey.as_ref());
+        let trap = checked.ok().and_then(Checked::trap);
+        Self {
+            solved: json::Solved::new(case, solution.map(|solution| &solution.answer)),
+            verdict: checked.map_or(Verdict::Error, Checked::verdict),
+            lowest: journey.map(|journey| json::Visit::new(case, journey.lowest)),
+            stuck: asks_stuck.then(|| trap.map(|trap| json::Stuck::new(case, trap))),
+            error: checked.err().map(|refusal| &*refusal.message),
+        }
+    }
+}
+
+fn finding(case: &Case, checked: Result<&Checked, &Refusal>) -> Finding {
+    let (label, own_place) = (case.label(), (case.path.clone(), None));
+    match checked {
+        Ok(checked) => Finding {
+            label,
+            place: own_place,
+            verdict: checked.verdict(),
+            details: checked.details(),
+        },
+        Err(refusal) => Finding {
+            label,
+            place: refusal.place.clone().unwrap_or(own_place),
+            verdict: Verdict::Error,
+            details: refusal.message.clone(),
+        },
+    }
+}
+
+fn print_summary(findings: &[Finding]) -> io::Result<()> {
+    let mut counts = BTreeMap::new();
+    for finding in findings {
+        *counts.entry(finding.verdict).or_insert(0) += 1;
+    }
+    let counts = counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.words()));
+    let (mut out, levels) = (results(), if findings.len() == 1 { "level" } else { "levels" });
+    writeln!(out, "{} {levels}: {}", findings.len(), Vec::from_iter(counts).join(", "))?;
+    out.flush()
 }
 
 impl Check {
     fn check(&self, case: minhp_formats::Case, options: &Options) -> Result<Checked, Refusal> {
-        let (file, mut options) = (case.file.clone(), options.clone());
         let limits = Limits::of(&case, self.health.as_ref(), self.at_least.as_ref())?;
+        let mut options = options.clone();
         options.settle = limits.healths_to_settle();
         if self.stuck {
-            return check_with_traps(&case.into_level()?, options, limits)
-                .map_err(|error| Refusal::new(&file, error));
+            let explainer = case.explainer.clone();
+            let checked = check_with_traps(&case.into_level()?, options, limits);
+            return Ok(checked.map_err(|error| explainer.explain(error))?);
         } else if limits.health.is_none() && case.notation().is_some() {
-            return Err(Refusal::new(
-                &file,
-                "no health is given for it; give --health, or `health` in the rules file",
-            ));
+            let cause = "no health is given for it; give --health, or `health` in the rules file";
+            return Err(Refusal::new(&case.file, cause));
         }
         Ok(Checked { solution: case.into_solution(&options, true)?, stuck: None, limits })
     }
@@ -101,47 +144,34 @@ impl Check {
         out: &mut dyn Write,
         case: &Case,
         checked: Result<&Checked, &Refusal>,
-    ) -> Result<Finding, Failure> {
-        let verdict = checked.map_or(Verdict::Error, Checked::verdict);
-        let details = checked.map_or_else(|refusal| refusal.cause.clone(), Checked::details);
-        let solution = checked.ok().map(|checked| &checked.solution);
+    ) -> io::Result<Finding> {
+        let finding = finding(case, checked);
         if self.json {
-            let fields = Fields {
-                solved: json::Solved::new(case, solution.map(|solution| &solution.answer)),
-                verdict,
-                lowest: solution.and_then(|solution| {
-                    Some(json::Room::new(case, solution.journey.as_ref()?.lowest))
-                }),
-                stuck: self
-                    .stuck
-                    .then(|| checked.ok()?.trap().map(|trap| json::Stuck::new(case, trap))),
-                error: checked.err().map(|refusal| &*refusal.message),
-            };
-            json::line(out, case, fields)?;
+            json::line(out, case, Fields::new(case, checked, self.stuck))?;
         } else {
+            let details = checked.err().map_or(&finding.details, |refusal| &refusal.cause);
             let details = details.replace('\n', &format!("\n{:12}", ""));
-            writeln!(out, "{:10}  {}: {details}", verdict.words(), case.label())?;
+            writeln!(out, "{:10}  {}: {details}", finding.verdict.words(), finding.label)?;
         }
-        solution.inspect(|solution| case.remark_on(&solution.answer));
-        let place = checked
-            .err()
-            .and_then(|refusal| refusal.place.clone())
-            .unwrap_or((case.path.clone(), None));
-        let details = checked.err().map_or(details, |refusal| refusal.message.clone());
-        let finding = Finding { label: case.label(), place, verdict, details };
-        match github_annotation(&finding).filter(|_| self.github) {
-            // GitHub reads both streams, and JSON stays alone in its own.
-            Some(annotation) if self.json => drop(writeln!(std::io::stderr(), "{annotation}")),
-            Some(annotation) => writeln!(out, "{annotation}")?,
-            None => {}
+        if let Ok(checked) = checked {
+            case.remark_on(&checked.solution.answer);
+        }
+        if self.github
+            && let Some(annotation) = github_annotation(&finding)
+        {
+            if self.json {
+                // GitHub reads both streams, and JSON stays alone in its own.
+                let _ = writeln!(io::stderr(), "{annotation}");
+            } else {
+                writeln!(out, "{annotation}")?;
+            }
         }
         Ok(finding)
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let limits = self.at_least.as_ref().zip(self.health.as_ref());
-        if let Some((least, health)) =
-            limits.filter(|(least, health)| least.to_f64() > health.to_f64())
+        if let (Some(least), Some(health)) = (&self.at_least, &self.health)
+            && least.to_f64() > health.to_f64()
         {
             return Err(Failure::usage(format!(
                 "--at-least {least} is above --health {health}, so no level could pass"
@@ -154,13 +184,13 @@ impl Check {
             if self.stuck { Want::Level } else { Want::Route },
             |case, options| self.check(case, options),
             |out, case, checked| {
-                let capped = checked
-                    .as_ref()
-                    .ok()
-                    .and_then(|checked| checked.limits.health.filter(|_| checked.limits.is_capped));
-                above_the_cap = above_the_cap
-                    .take()
-                    .or(capped.map(|cap| (case.label(), case.notation.amount(cap))));
+                if let Ok(Checked {
+                    limits: Limits { is_capped: true, health: Some(cap), .. },
+                    ..
+                }) = checked
+                {
+                    above_the_cap.get_or_insert_with(|| (case.label(), case.notation.amount(cap)));
+                }
                 let finding =
                     self.print(out, case, checked.as_ref().map_err(|refusal| *refusal))?;
                 let status = finding.verdict.status();
@@ -177,19 +207,7 @@ impl Check {
             write_file(path, |out| write_junit(out, &findings))?;
         }
         if !self.json {
-            let (mut counts, mut out) = (BTreeMap::new(), results());
-            findings.iter().for_each(|finding| *counts.entry(finding.verdict).or_insert(0) += 1);
-            let counts = Vec::from_iter(
-                counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.words())),
-            );
-            writeln!(
-                out,
-                "{} level{}: {}",
-                findings.len(),
-                if findings.len() == 1 { "" } else { "s" },
-                counts.join(", ")
-            )?;
-            out.flush()?;
+            print_summary(&findings)?;
         }
         Ok(status)
     }

@@ -1,9 +1,12 @@
+use std::io::{self, Write};
+
 use clap::Args;
 use minhp::Reason;
 use minhp_formats::printable;
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status, say};
@@ -35,30 +38,42 @@ struct Fields {
     moves: Option<String>,
 }
 
+impl Fields {
+    fn new(case: &Case, least: &minhp::LeastCap) -> Self {
+        Self {
+            cap: least.cap().map(|cap| case.number(cap)),
+            at_least: least.at_least().map(|cap| case.number(cap)),
+            exact: least.is_exact(),
+            reason: least.reason().map(Reason::name),
+            moves: least.route().map(ToString::to_string),
+        }
+    }
+}
+
+fn print(out: &mut dyn Write, case: &Case, least: &minhp::LeastCap) -> io::Result<()> {
+    writeln!(out, "{least}")?;
+    out.flush()?;
+    if let Some(reason) = least.reason() {
+        say("note", printable(&format!("{}: {reason}", case.label())));
+    }
+    Ok(())
+}
+
 impl LeastCap {
-    pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
-        invocation.reader.needs_cap = false;
-        invocation.each_level(
-            |case, level, options| level.least_cap(options).map_err(|error| case.refuse(error)),
-            |_, out, case, answer| {
+    pub(super) fn run(mut self) -> Result<Status, Failure> {
+        // A cap plays no part, so one that does not fit the level must not be read.
+        self.level.rules.flags.0.cap = Some(0);
+        Invocation::of_one_level(&self.file, &self.level)?.each_level(
+            |case, level, options| {
+                minhp::least_cap(&level, options).map_err(|error| case.refuse(error))
+            },
+            |_, out, case, least| {
                 if self.json {
-                    let fields = Fields {
-                        cap: answer.need().map(|cap| case.number(cap)),
-                        at_least: answer.at_least().map(|cap| case.number(cap)),
-                        exact: answer.is_exact(),
-                        reason: answer.reason().map(Reason::name),
-                        moves: answer.route().map(|route| case.notation.route(route).to_string()),
-                    };
-                    json::line(out, case, fields)?;
+                    json::line(out, case, Fields::new(case, &least))?;
                 } else {
-                    writeln!(out, "{}", case.notation.answer(&answer))?;
-                    out.flush()?;
-                    answer
-                        .reason()
-                        .inspect(|why| say("note", printable(&format!("{}: {why}", case.label()))));
+                    print(out, case, &least)?;
                 }
-                Ok(Status::of(&answer))
+                Ok(Status::of_search(least.is_exact(), least.cap()))
             },
         )
     }

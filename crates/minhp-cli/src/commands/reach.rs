@@ -1,5 +1,4 @@
 use clap::Args;
-use minhp::Level;
 use minhp_formats::Amount;
 
 use crate::args::{FileArgs, LevelArgs};
@@ -33,12 +32,12 @@ pub(crate) struct Reach {
 
 impl Reach {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
-        invocation.reader.needs_goal = false;
-        let range = if self.and_back { Level::range_and_back } else { Level::range };
+        let invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        let reach = if self.and_back { minhp::reach_and_back } else { minhp::reach };
         self.output.run(invocation, true, |case, level, options| {
-            let table = range(level, case.health(&self.health)?, options)
-                .map_err(|error| case.refuse(error))?;
+            let health = case.health(&self.health)?;
+            let table =
+                reach(level, health, options).map_err(|error| case.refuse(error))?.into_table();
             let is_answered = table.get(level.start()).is_some();
             Ok((table, is_answered))
         })

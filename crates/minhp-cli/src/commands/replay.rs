@@ -45,7 +45,7 @@ struct Fields<'a> {
     outcome: &'static str,
     steps: u64,
     #[serde(flatten)]
-    room: json::Room<'a>,
+    visit: json::Visit<'a>,
 }
 
 /// How the walk ended, in words.
@@ -82,10 +82,12 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
         "step  move {}",
         if has_names { " health  room" } else { "  row   col  health" }
     )?;
-    let last =
-        Some(walk.last()).filter(|last| last.step > 0 && walk.outline().last() != Some(last));
+    let mut visits = walk.outline().to_vec();
+    if walk.last().step > 0 && visits.last() != Some(&walk.last()) {
+        visits.push(walk.last());
+    }
     let (mut keys, mut next_step) = (walk.keys().iter().peekable(), 0);
-    for Visit { step, pos, health, entered_by, .. } in walk.outline().iter().copied().chain(last) {
+    for Visit { step, pos, health, entered_by, .. } in visits {
         if std::mem::replace(&mut next_step, step.saturating_add(1)) != step {
             writeln!(out, "   …")?;
         }
@@ -124,28 +126,18 @@ impl Replay {
         let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
         let (name, text) = self.route(&invocation)?;
         invocation.each_level(
-            |case, level, _| {
-                let route = case
-                    .notation
-                    .parse_route(&text)
-                    .map_err(|error| Failure::in_file(&name, error))?;
-                let walk = level
-                    .replay(case.health(&self.health)?, &route)
-                    .map_err(|error| case.refuse(error))?;
+            |case, level, options| {
+                let route = case.notation.parse_route(&text);
+                let route = route.map_err(|error| Failure::in_file(&name, error))?;
+                let walk = minhp::replay(&level, case.health(&self.health)?, &route, options);
+                let walk = walk.map_err(|error| case.refuse(error))?;
                 Ok((ending(case, &level, &walk), walk, route.len()))
             },
             |invocation, out, case, (words, walk, length)| {
                 let (last, has_arrived) = (walk.last(), walk.outcome() == Outcome::Arrived);
                 if self.json {
-                    json::line(
-                        out,
-                        case,
-                        Fields {
-                            outcome: walk.outcome().name(),
-                            steps: last.step,
-                            room: json::Room::new(case, last),
-                        },
-                    )?;
+                    let (outcome, visit) = (walk.outcome().name(), json::Visit::new(case, last));
+                    json::line(out, case, Fields { outcome, steps: last.step, visit })?;
                 } else {
                     case.heading(out)?;
                     print_steps(out, case, &walk)?;

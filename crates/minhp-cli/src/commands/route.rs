@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use minhp::{Answer, Visit};
-use minhp_formats::{Journey, Want, printable};
+use minhp::Visit;
+use minhp_formats::{Journey, Solution, Want, printable};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
@@ -39,37 +39,29 @@ struct Fields<'a> {
     solved: json::Solved,
     moves: Option<String>,
     end_health: Option<json::Number>,
-    lowest: Option<json::Room<'a>>,
-    path: Option<Vec<json::Room<'a>>>,
+    lowest: Option<json::Visit<'a>>,
+    path: Option<Vec<json::Visit<'a>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     keys: Vec<json::Key<'a>>,
 }
 
-fn print(
-    out: &mut dyn Write,
-    case: &Case,
-    answer: &Answer,
-    journey: Option<&Journey>,
-) -> io::Result<()> {
-    let (notation, shown) = (&case.notation, case.notation.answer(answer));
-    let health = |visit: &Visit| notation.amount(visit.health);
-    match (answer.reason(), answer.is_exact()) {
-        (Some(reason), _) => writeln!(out, "impossible: {}", printable(&reason.to_string()))?,
-        (None, true) => writeln!(out, "need      {shown}")?,
-        (None, false) => writeln!(
-            out,
-            "need      {shown} (proven bounds; the search ran out of time or memory)"
-        )?,
+impl<'a> Fields<'a> {
+    fn new(case: &'a Case, Solution { answer, journey, .. }: &'a Solution) -> Self {
+        let (journey, visit) = (journey.as_ref(), |&visit: &Visit| json::Visit::new(case, visit));
+        let path = journey.and_then(|journey| journey.path.as_ref());
+        let keys = journey.map_or(&[][..], |journey| &journey.keys);
+        Self {
+            solved: json::Solved::new(case, Some(answer)),
+            moves: answer.route().map(|route| case.notation.route(route).to_string()),
+            end_health: journey.map(|journey| case.number(journey.last.health)),
+            lowest: journey.map(|journey| visit(&journey.lowest)),
+            path: path.map(|path| path.iter().map(visit).collect()),
+            keys: keys.iter().map(|event| json::Key::new(case, event)).collect(),
+        }
     }
-    let (Some(need), Some(route), Some(journey)) = (answer.need(), answer.route(), journey) else {
-        return Ok(());
-    };
-    if route.is_empty() {
-        writeln!(out, "moves     none: the start is a goal")?
-    } else {
-        writeln!(out, "moves     {}", notation.route(route))?
-    }
-    write!(out, "health    {}", notation.amount(need))?;
+}
+
+fn print_healths(out: &mut dyn Write, case: &Case, need: i64, journey: &Journey) -> io::Result<()> {
     let path = journey.path.as_deref().unwrap_or_default();
     let (head, tail) = match path.len() {
         0 => (path, std::slice::from_ref(&journey.last)),
@@ -78,26 +70,41 @@ fn print(
         }
         _ => (path, &[][..]),
     };
-    head.iter().try_for_each(|visit| write!(out, " → {}", health(visit)))?;
-    write!(out, "{}", if tail.is_empty() { "" } else { " → …" })?;
-    tail.iter().try_for_each(|visit| write!(out, " → {}", health(visit)))?;
-    writeln!(
-        out,
-        "\ntightest  {}, with {}",
-        case.place(journey.lowest.pos),
-        health(&journey.lowest)
-    )?;
-    journey.keys.iter().zip(["keys"].into_iter().chain(std::iter::repeat(""))).try_for_each(
-        |(event, heading)| {
-            writeln!(
-                out,
-                "{heading:10}move {}, {}: {}",
-                event.step,
-                case.place(event.pos),
-                key_words(event)
-            )
-        },
-    )
+    write!(out, "health    {}", case.notation.amount(need))?;
+    for (nth, visit) in head.iter().chain(tail).enumerate() {
+        let gap = if nth == head.len() { " → …" } else { "" };
+        write!(out, "{gap} → {}", case.notation.amount(visit.health))?;
+    }
+    writeln!(out)
+}
+
+fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io::Result<()> {
+    let Solution { answer, journey, notation, .. } = solution;
+    if let Some(reason) = answer.reason() {
+        return writeln!(out, "impossible: {}", printable(&reason.to_string()));
+    }
+    let doubt = if answer.is_exact() {
+        ""
+    } else {
+        " (proven bounds; the search ran out of time or memory)"
+    };
+    writeln!(out, "need      {}{doubt}", notation.answer(answer))?;
+    let (Some(need), Some(route), Some(journey)) = (answer.need(), answer.route(), journey) else {
+        return Ok(());
+    };
+    if route.is_empty() {
+        writeln!(out, "moves     none: the start is a goal")?;
+    } else {
+        writeln!(out, "moves     {}", notation.route(route))?;
+    }
+    print_healths(out, case, need, journey)?;
+    let (place, health) = (case.place(journey.lowest.pos), notation.amount(journey.lowest.health));
+    writeln!(out, "tightest  {place}, with {health}")?;
+    for (nth, event) in journey.keys.iter().enumerate() {
+        let (heading, place) = (if nth == 0 { "keys" } else { "" }, case.place(event.pos));
+        writeln!(out, "{heading:10}move {}, {place}: {}", event.step, key_words(event))?;
+    }
+    Ok(())
 }
 
 impl Route {
@@ -107,37 +114,15 @@ impl Route {
             |case, options| Ok(case.into_solution(options, true)?),
             |out, case, solution| {
                 let Ok(solution) = solution else { return Ok(Status::BadInput) };
-                let (answer, journey) = (&solution.answer, solution.journey.as_ref());
                 if self.json {
-                    let fields = Fields {
-                        solved: json::Solved::new(case, Some(answer)),
-                        moves: answer.route().map(|route| case.notation.route(route).to_string()),
-                        end_health: journey.map(|journey| case.number(journey.last.health)),
-                        lowest: journey.map(|journey| json::Room::new(case, journey.lowest)),
-                        keys: journey
-                            .iter()
-                            .flat_map(|journey| &journey.keys)
-                            .map(|event| json::Key::new(case, event))
-                            .collect(),
-                        path: journey.and_then(|journey| {
-                            Some(
-                                journey
-                                    .path
-                                    .as_ref()?
-                                    .iter()
-                                    .map(|&visit| json::Room::new(case, visit))
-                                    .collect(),
-                            )
-                        }),
-                    };
-                    json::line(out, case, fields)?;
+                    json::line(out, case, Fields::new(case, &solution))?;
                 } else {
                     case.heading(out)?;
-                    print(out, case, answer, journey)?;
+                    print(out, case, &solution)?;
                 }
                 out.flush()?;
-                case.remark_on(answer);
-                Ok(Status::of(answer))
+                case.remark_on(&solution.answer);
+                Ok(Status::of(&solution.answer))
             },
         )
     }

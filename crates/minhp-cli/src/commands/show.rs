@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::Args;
-use minhp::Stuck;
+use minhp::{Level, Options, Stuck};
 use minhp_draw::{ColorBy, Medium, Scene};
 use minhp_formats::{Amount, write_file};
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::outcome::{Failure, Status};
 
@@ -51,45 +52,52 @@ fn terminal_width() -> usize {
     given.or_else(measured).unwrap_or(80)
 }
 
+const NO_NEEDS: &str =
+    "with one-time rooms or doors a room has no need of its own, so colours show values";
+
+fn status_of(scene: &Scene) -> Status {
+    let by_traps = match scene.stuck() {
+        None | Some(Stuck::Never) => Status::Answered,
+        Some(Stuck::Possible(_)) => Status::Failed,
+        Some(_) => Status::OnlyBounds,
+    };
+    by_traps.max(Status::of(scene.answer()))
+}
+
 impl Show {
+    fn scene(&self, case: &Case, level: Level, options: &Options) -> Result<Scene, Failure> {
+        let title = case.label_with(|file| match file {
+            "-" | "--grid" => "The grid",
+            _ => Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file),
+        });
+        let scene = match &self.health {
+            Some(health) => {
+                Scene::with_range(&title, level, options, case.health(health)?, self.and_back)
+            }
+            None if self.stuck => Scene::with_trap(&title, level, options, self.color_by),
+            None => Scene::new(&title, level, options, self.color_by),
+        };
+        scene.map_err(|error| case.refuse(error))
+    }
+
     pub(super) fn run(self) -> Result<Status, Failure> {
         let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
-        invocation.reader.needs_goal = self.health.is_none();
-        let output = self.output.as_deref().map(|path| {
-            invocation.check_output(path)?;
-            let medium = Medium::of_path(path)
-                .map_err(|help| Failure::in_file(&path.to_string_lossy(), help))?;
-            Ok::<_, Failure>((path, medium))
-        });
-        let output = output.transpose()?;
+        let output = invocation.output(self.output.as_deref(), Medium::of_path)?;
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
         invocation.each_level(
             |case, level, options| {
-                output.map_or(Ok(()), |_| case.check_is_alone())?;
-                let title = case.label_with(|file| match file {
-                    "-" | "--grid" => "The grid",
-                    _ => Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file),
-                });
-                let scene = match &self.health {
-                    Some(health) => Scene::with_range(&title, level, options, case.health(health)?, self.and_back),
-                    None if self.stuck => Scene::with_trap(&title, level, options, self.color_by),
-                    None => Scene::new(&title, level, options, self.color_by),
-                };
-                let scene = scene.map_err(|error| case.refuse(error))?;
-                let text = match output {
-                    Some((path, medium)) => write_file(path, |out| out.write_all(&medium.render(&scene))).map(|()| String::new())?,
-                    None => scene.terminal(terminal_width(), colors),
-                };
-                let status = match scene.stuck() {
-                    None | Some(Stuck::Never) => Status::Answered,
-                    Some(Stuck::Possible(_)) => Status::Failed,
-                    Some(_) => Status::OnlyBounds,
-                };
-                Ok((text, scene.color_by(), status.max(Status::of(scene.answer()))))
+                let (scene, mut text) = (self.scene(case, level, options)?, String::new());
+                match output {
+                    Some((path, medium)) => {
+                        write_file(path, |out| out.write_all(&medium.render(&scene)))?
+                    }
+                    None => text = scene.terminal(terminal_width(), colors),
+                }
+                Ok((text, scene.color_by(), status_of(&scene)))
             },
             |invocation, out, case, (text, color_by, mut status)| {
                 if self.color_by.is_some_and(|wanted| wanted != color_by) {
-                    status = status.max(invocation.warn(format!("{}: with one-time rooms or doors a room has no need of its own, so colours show values", case.label())));
+                    status = status.max(invocation.warn(format!("{}: {NO_NEEDS}", case.label())));
                 }
                 out.write_all(text.as_bytes())?;
                 Ok(status)

@@ -67,9 +67,9 @@ impl Solve {
                     writeln!(out, "{}", case.notation.answer(&answer))?;
                 }
                 // Being walled off is the plain case, on which a script needs no remark.
-                let is_worth_saying =
-                    |reason: &&Reason| **reason != Reason::Walls || std::io::stderr().is_terminal();
-                if let Some(reason) = answer.reason().filter(|_| !self.json).filter(is_worth_saying)
+                if !self.json
+                    && let Some(reason) = answer.reason()
+                    && (*reason != Reason::Walls || std::io::stderr().is_terminal())
                 {
                     out.flush()?;
                     say("note", format!("{}: {reason}", case.label()));

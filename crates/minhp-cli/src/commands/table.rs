@@ -24,11 +24,13 @@ pub(crate) struct Table {
 
 impl Table {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
-        invocation.reader.needs_start = false;
-        self.output.run(invocation, false, |case, level, _| {
-            let table = level.table().map_err(|error| case.refuse(error))?;
-            let is_answered = table.get(level.start()).is_some();
+        let invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        self.output.run(invocation, false, |case, level, options| {
+            let table = minhp::table(level, options).map_err(|error| case.refuse(error))?;
+            // A table needs no start, so only one that exists can fail it.
+            let has_start = level.has_start() && level.grid().get(level.start()).is_some();
+            let is_answered =
+                table.get(if has_start { level.start() } else { level.goals()[0] }).is_some();
             Ok((table, is_answered))
         })
     }

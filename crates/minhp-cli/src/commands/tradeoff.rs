@@ -1,7 +1,11 @@
+use std::io::{self, Write};
+
 use clap::Args;
+use minhp::{Level, Options, Reason};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
@@ -35,43 +39,47 @@ struct Fields<'a> {
     points: &'a [Point],
 }
 
+/// The points, or else why there are none.
+fn find(
+    case: &Case,
+    level: &Level,
+    options: &Options,
+) -> Result<(Vec<Point>, Option<Reason>), minhp::Error> {
+    let mut points = Vec::new();
+    for point in minhp::tradeoff(level, options)? {
+        points.push(Point {
+            health: case.number(point.health),
+            end_health: case.number(point.end_health),
+            moves: point.route.to_string(),
+        });
+    }
+    if points.is_empty() {
+        return Ok((points, minhp::solve(level, options)?.reason().cloned()));
+    }
+    Ok((points, None))
+}
+
+fn print(out: &mut dyn Write, points: &[Point], reason: Option<Reason>) -> io::Result<()> {
+    if let Some(reason) = reason {
+        return writeln!(out, "impossible: {reason}");
+    }
+    writeln!(out, "health  arrives with  moves")?;
+    for Point { health, end_health, moves } in points {
+        writeln!(out, "{:>6}  {:>12}  {moves}", health.to_string(), end_health.to_string())?;
+    }
+    Ok(())
+}
+
 impl Tradeoff {
     pub(super) fn run(self) -> Result<Status, Failure> {
         Invocation::of_one_level(&self.file, &self.level)?.each_level(
-            |case, level, options| {
-                let points = level.tradeoff().map_err(|error| case.refuse(error))?;
-                let answer = points
-                    .is_empty()
-                    .then(|| level.solve(options))
-                    .transpose()
-                    .map_err(|error| case.refuse(error))?;
-                Ok((points, answer.and_then(|answer| answer.reason().cloned())))
-            },
+            |case, level, options| find(case, &level, options).map_err(|error| case.refuse(error)),
             |_, out, case, (points, reason)| {
-                let point = |point: minhp::Tradeoff| Point {
-                    health: case.number(point.health),
-                    end_health: case.number(point.end_health),
-                    moves: point.route.to_string(),
-                };
-                let points: Vec<Point> = points.into_iter().map(point).collect();
                 if self.json {
                     json::line(out, case, Fields { points: &points })?;
                 } else {
                     case.heading(out)?;
-                    if let Some(reason) = reason {
-                        writeln!(out, "impossible: {reason}")?
-                    } else {
-                        writeln!(out, "health  arrives with  moves")?
-                    }
-                    points.iter().try_for_each(|point| {
-                        writeln!(
-                            out,
-                            "{:>6}  {:>12}  {}",
-                            point.health.to_string(),
-                            point.end_health.to_string(),
-                            point.moves
-                        )
-                    })?;
+                    print(out, &points, reason)?;
                 }
                 Ok(Status::failed_unless(!points.is_empty()))
             },
