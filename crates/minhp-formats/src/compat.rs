@@ -3,6 +3,8 @@
 //!
 //! These gave only complete levels, with a stand-in for what the reader's `needs_` fields let go.
 
+use std::borrow::Cow;
+
 use minhp::{Grid, Layout, Level, MAX_HEALTH, Rules};
 
 use crate::build::case::Content;
@@ -38,7 +40,8 @@ impl Reader {
 
     pub fn load(&self, sources: &[Source], want: Want) -> Result<Loaded<Case>, Error> {
         let needs_all = self.needs_start && self.needs_goal && self.needs_cap;
-        let mut loaded = self.cases(sources, if needs_all { want } else { Want::Level })?;
+        let mut loaded =
+            self.without_idle_cap().cases(sources, if needs_all { want } else { Want::Level })?;
         for case in &mut loaded.cases {
             let Ok(Content::Held(level)) = &mut case.content else { continue };
             let Err(error) = self.complete(level) else { continue };
@@ -52,7 +55,7 @@ impl Reader {
     }
 
     pub fn level_of_grid(&self, name: &str, grid: Grid) -> Result<Level, Error> {
-        Ok(self.one_level(self.case_of_grid(name, grid)?)?.cases.remove(0))
+        Ok(self.one_level(self.without_idle_cap().case_of_grid(name, grid)?)?.cases.remove(0))
     }
 
     pub fn level_of_heights(
@@ -61,15 +64,16 @@ impl Reader {
         heights: Vec<f64>,
         cols: usize,
     ) -> Result<Loaded<Level>, Error> {
-        self.one_level(self.case_of_heights(name, heights, cols)?)
+        self.one_level(self.without_idle_cap().case_of_heights(name, heights, cols)?)
     }
 
     pub fn level_of_graph(&self, name: &str, graph: Graph) -> Result<Loaded<Level>, Error> {
-        self.one_level(self.case_of_graph(name, graph)?)
+        self.one_level(self.without_idle_cap().case_of_graph(name, graph)?)
     }
 
     pub fn rules_for(&self, name: &str, level: &Level) -> Result<Rules, Error> {
-        let rules = self.with_stand_ins(self.settings.applied_to(name, level)?, level);
+        let rules = self.without_idle_cap().settings.applied_to(name, level)?;
+        let rules = self.with_stand_ins(rules, level);
         let missing = match level.layout() {
             Layout::Graph(_) if rules.start.is_none() && self.needs_start => minhp::Error::NoStart,
             Layout::Graph(_) if rules.goals.is_empty() => minhp::Error::NoGoal,
@@ -80,6 +84,17 @@ impl Reader {
 }
 
 impl Reader {
+    /// A cap that was not needed was not read either.
+    fn without_idle_cap(&self) -> Cow<'_, Self> {
+        if self.needs_cap {
+            return Cow::Borrowed(self);
+        }
+        let mut reader = self.clone();
+        reader.settings.cap = Some(0);
+        reader.sections.iter_mut().for_each(|section| section.settings.cap = Some(0));
+        Cow::Owned(reader)
+    }
+
     fn one_level(&self, mut case: Case) -> Result<Loaded<Level>, Error> {
         if let Ok(Content::Held(level)) = &mut case.content {
             self.complete(level).map_err(|error| case.explainer.explain(error))?;
