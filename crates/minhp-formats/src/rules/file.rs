@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use crate::error::{Error, Fault, fault, quoted};
 use crate::rules::entry::Entry;
@@ -59,8 +59,18 @@ fn options() -> impl Iterator<Item = &'static Setting> {
     Settings::ALL.iter().chain(Settings::FOR_CHECKS)
 }
 
-fn line_of(text: &str, at: usize) -> usize {
-    text[..at].matches('\n').count() + 1
+/// Where the line feeds of a text are.
+struct Lines(Vec<usize>);
+
+impl Lines {
+    fn new(text: &str) -> Self {
+        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
+    }
+
+    /// The line on which a value begins, from 1.
+    fn of<T>(&self, value: &Spanned<T>) -> usize {
+        self.0.partition_point(|&feed| feed < value.span().start) + 1
+    }
 }
 
 fn globs(value: &Spanned<DeValue<'_>>) -> Result<Vec<Glob>, FaultAt> {
@@ -121,55 +131,50 @@ fn set(
     texts.iter().try_for_each(|text| setting.set(settings, text).map_err(misfit))
 }
 
+/// What is wrong with an entry, given serde's message.
+fn entry_fault(message: &str) -> Fault {
+    const OPTIONS_GO_ABOVE: &str = "options go above the first `[[tile]]`";
+    // Serde names the unknown key and then the known ones, each in backticks.
+    if let Some(rest) = message.strip_prefix("unknown field `")
+        && let Some((name, known)) = rest.rsplit_once("`, expected")
+    {
+        let is_an_option = option_names().any(|option| option == name);
+        let known = known.split('`').skip(1).step_by(2);
+        unknown_key(name, known, is_an_option.then_some(OPTIONS_GO_ABOVE))
+    } else if message.ends_with("a boolean") {
+        fault(message, format!("write true or false, without quotes; {OPTIONS_GO_ABOVE}"))
+    } else {
+        fault(message, "")
+    }
+}
+
+/// Each with its line.
 fn entries(
     tables: Spanned<DeValue<'_>>,
-    text: &str,
+    lines: &Lines,
     is_placed: bool,
 ) -> Result<Vec<(Entry, usize)>, FaultAt> {
     let whole = tables.span();
     if !tables.get_ref().is_array() {
-        return Err(FaultAt(
-            whole,
-            fault("this value does not fit its key", "write `[[tile]]`, with double brackets"),
-        ));
+        let help = "write `[[tile]]`, with double brackets";
+        return Err(FaultAt(whole, fault("this value does not fit its key", help)));
     }
-    let entries =
-        Vec::<Spanned<Entry>>::deserialize(tables.into_deserializer()).map_err(|error| {
-            let (message, span) = (error.message().trim(), error.span().unwrap_or(whole));
-            const OPTIONS_GO_ABOVE: &str = "options go above the first `[[tile]]`";
-            // Serde names the unknown key and then the known ones, each in backticks.
-            let fault = match message
-                .strip_prefix("unknown field `")
-                .and_then(|rest| rest.rsplit_once("`, expected"))
-            {
-                Some((name, known)) => {
-                    let is_an_option = option_names().any(|option| option == name);
-                    unknown_key(
-                        name,
-                        known.split('`').skip(1).step_by(2),
-                        is_an_option.then_some(OPTIONS_GO_ABOVE),
-                    )
-                }
-                None if message.ends_with("a boolean") => fault(
-                    message,
-                    format!("write true or false, without quotes; {OPTIONS_GO_ABOVE}"),
-                ),
-                None => fault(message, ""),
-            };
-            FaultAt(span, fault)
-        })?;
-    let checked = |entry: Spanned<Entry>| {
+    let read = Vec::<Spanned<Entry>>::deserialize(tables.into_deserializer()).map_err(|error| {
+        FaultAt(error.span().unwrap_or(whole), entry_fault(error.message().trim()))
+    })?;
+    let mut entries = Vec::new();
+    for entry in read {
         entry.get_ref().check(is_placed).map_err(|fault| FaultAt(entry.span(), fault))?;
-        let line = line_of(text, entry.span().start);
-        Ok((entry.into_inner(), line))
-    };
-    entries.into_iter().map(checked).collect()
+        let line = lines.of(&entry);
+        entries.push((entry.into_inner(), line));
+    }
+    Ok(entries)
 }
 
 /// Each `[[room]]` with the rooms that its `at` names.
 fn placed_entries(
     mut tables: Spanned<DeValue<'_>>,
-    text: &str,
+    lines: &Lines,
 ) -> Result<Vec<(Vec<String>, Entry, usize)>, FaultAt> {
     let help = "write `[[room]]`, and below it `at = [row, column]` and what lies there";
     let unplaced = |span| FaultAt(span, fault("this names no room", help));
@@ -183,15 +188,15 @@ fn placed_entries(
     }
     Ok(places
         .into_iter()
-        .zip(entries(tables, text, true)?)
+        .zip(entries(tables, lines, true)?)
         .map(|(at, (entry, line))| (at, entry, line))
         .collect())
 }
 
-fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, FaultAt> {
+fn section(table: Spanned<DeValue<'_>>, lines: &Lines) -> Result<Section, FaultAt> {
     let help = "write `[[level]]`, and below it `file = \"NAME\"` and the options for that file";
     let no_file = FaultAt(table.span(), fault("this names no file", help));
-    let line = line_of(text, table.span().start);
+    let line = lines.of(&table);
     let DeValue::Table(table) = table.into_inner() else { return Err(no_file) };
     let (mut file, mut settings) = (None, Settings::default());
     // These belong to the call, not to a level.
@@ -200,9 +205,8 @@ fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, FaultAt> 
         let name = &**key.get_ref();
         match known().find(|setting| setting.toml_name == name) {
             Some(setting) => set(setting, &mut settings, value)?,
-            None if name == "file" => {
-                file = globs(&value)?.pop().filter(|_| value.get_ref().is_str())
-            }
+            None if name == "file" && value.get_ref().is_str() => file = globs(&value)?.pop(),
+            None if name == "file" => return Err(no_file),
             None => {
                 let names = known().map(|setting| setting.toml_name).chain(["file"]);
                 return Err(FaultAt(key.span(), unknown_key(name, names, None)));
@@ -218,43 +222,38 @@ fn section(table: Spanned<DeValue<'_>>, text: &str) -> Result<Section, FaultAt> 
     })
 }
 
+fn all_sections(value: Spanned<DeValue<'_>>, lines: &Lines) -> Result<Vec<Section>, FaultAt> {
+    let tables = value.get_ref().as_array().map_or(std::slice::from_ref(&value), |tables| tables);
+    tables.iter().map(|table| section(table.clone(), lines)).collect()
+}
+
+/// The fault of a key that does not belong at the top of the file.
+fn stray_key(key: Spanned<DeString<'_>>, value: Spanned<DeValue<'_>>) -> FaultAt {
+    let name = &**key.get_ref();
+    let alone =
+        Spanned::new(key.span(), DeValue::Table(DeTable::from_iter([(key.clone(), value)])));
+    let fits_an_entry = name != "key" && Entry::deserialize(alone.into_deserializer()).is_ok();
+    let elsewhere = fits_an_entry.then_some("put it in an entry, under `[[tile]]`");
+    let known = option_names().chain(["exclude", "level", "room", "tile"]);
+    FaultAt(key.span(), unknown_key(name, known, elsewhere))
+}
+
 fn read(file_name: &str, text: &str) -> Result<RulesFile, FaultAt> {
     let table = DeTable::parse(text).map_err(|error| {
         let help = "the rules file is TOML, as in `cap = 100` and `char = \"^\"`";
         FaultAt(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
     })?;
     let (mut settings, mut sections, mut legend) = (Settings::default(), Vec::new(), Vec::new());
-    let (mut excluded, mut rooms) = (Vec::new(), Vec::new());
+    let (mut excluded, mut rooms, lines) = (Vec::new(), Vec::new(), Lines::new(text));
     for (key, value) in table.into_inner() {
         let name = &**key.get_ref();
         match options().find(|setting| setting.toml_name == name) {
             Some(setting) => set(setting, &mut settings, value)?,
             None if name == "exclude" => excluded = globs(&value)?,
-            None if name == "tile" => legend = entries(value, text, false)?,
-            None if name == "room" => rooms = placed_entries(value, text)?,
-            None if name == "level" => {
-                let tables = value.get_ref().as_array().map(|tables| tables.to_vec());
-                let tables = tables.unwrap_or_else(|| vec![value]);
-                sections = tables
-                    .into_iter()
-                    .map(|table| section(table, text))
-                    .collect::<Result<_, _>>()?;
-            }
-            None => {
-                let alone = DeValue::Table(DeTable::from_iter([(key.clone(), value)]));
-                let fits_an_entry =
-                    Entry::deserialize(Spanned::new(key.span(), alone).into_deserializer()).is_ok();
-                let elsewhere = (fits_an_entry && name != "key")
-                    .then_some("put it in an entry, under `[[tile]]`");
-                return Err(FaultAt(
-                    key.span(),
-                    unknown_key(
-                        name,
-                        option_names().chain(["exclude", "level", "room", "tile"]),
-                        elsewhere,
-                    ),
-                ));
-            }
+            None if name == "tile" => legend = entries(value, &lines, false)?,
+            None if name == "room" => rooms = placed_entries(value, &lines)?,
+            None if name == "level" => sections = all_sections(value, &lines)?,
+            None => return Err(stray_key(key, value)),
         }
     }
     Ok(RulesFile { settings, sections, excluded, legend: Legend::new(file_name, legend, rooms) })
