@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use minhp::{Notation, Pos, Table};
+use minhp::{Notation, Pos, Resolution, Table};
 use serde::{Serialize, Serializer};
 
 use crate::error::printable;
@@ -68,6 +68,14 @@ pub struct NamedTable {
     pub position: Option<Position>,
 }
 
+/// How the rooms of a table are listed.
+#[derive(Clone, Copy)]
+enum Shape {
+    Grid,
+    Maps,
+    Nodes,
+}
+
 /// Some rows of a table, from its left edge.
 #[derive(Clone, Copy)]
 struct Block<'a> {
@@ -80,6 +88,12 @@ impl Block<'_> {
     fn rows(self) -> impl Iterator<Item = impl Iterator<Item = Option<i64>>> {
         let rows = self.top..self.top + self.size.0;
         rows.map(move |row| (0..self.size.1).map(move |col| self.of.table.get(Pos::new(row, col))))
+    }
+
+    /// The length of its longest number.
+    fn width(self) -> usize {
+        let amounts = self.rows().flatten().flatten().map(|units| self.of.notation.amount(units));
+        amounts.map(|amount| amount.to_string().len()).max().unwrap_or(1)
     }
 
     fn write(self, out: &mut dyn Write, none: &str, between: &str, width: usize) -> io::Result<()> {
@@ -106,14 +120,13 @@ impl Serialize for Block<'_> {
 
 impl Serialize for NamedTable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let atlas = &self.notation.atlas;
         let amount = |cell: Option<i64>| cell.map(|units| json_amount(&self.notation, units));
-        match atlas.maps() {
-            _ if atlas.is_graph() => {
-                serializer.collect_map(atlas.nodes().iter().zip(self.cells().map(amount)))
+        match self.shape() {
+            Shape::Grid => self.whole().serialize(serializer),
+            Shape::Maps => serializer.collect_map(self.maps()),
+            Shape::Nodes => {
+                serializer.collect_map(self.nodes().map(|(name, cell)| (name, amount(cell))))
             }
-            [] => self.whole().serialize(serializer),
-            _ => serializer.collect_map(self.maps()),
         }
     }
 }
@@ -139,17 +152,22 @@ impl NamedTable {
         self.whole().rows().flatten()
     }
 
+    fn shape(&self) -> Shape {
+        match (self.notation.atlas.maps(), self.notation.atlas.nodes()) {
+            ([], []) => Shape::Grid,
+            (_, []) => Shape::Maps,
+            _ => Shape::Nodes,
+        }
+    }
+
+    fn nodes(&self) -> impl Iterator<Item = (&String, Option<i64>)> {
+        self.notation.atlas.nodes().iter().zip(self.cells())
+    }
+
     fn maps(&self) -> impl Iterator<Item = (&str, Block<'_>)> {
-        let maps = self.notation.atlas.maps().iter();
-        maps.map(|map| {
-            (
-                &*map.name,
-                Block {
-                    of: self,
-                    top: map.in_level(Pos::default()).row,
-                    size: (map.rows, map.cols),
-                },
-            )
+        self.notation.atlas.maps().iter().map(|map| {
+            let top = map.in_level(Pos::default()).row;
+            (&*map.name, Block { of: self, top, size: (map.rows, map.cols) })
         })
     }
 
@@ -157,25 +175,36 @@ impl NamedTable {
         cell.map_or_else(|| none.to_owned(), |units| self.notation.amount(units).to_string())
     }
 
-    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let widths =
-            self.cells().flatten().map(|units| self.notation.amount(units).to_string().len());
-        let (width, atlas) = (widths.max().unwrap_or(1), &self.notation.atlas);
-        for (name, cell) in atlas.nodes().iter().zip(self.cells()) {
-            writeln!(out, "{:>width$}  {}", self.text(cell, "-"), printable(name))?;
-        }
-        for (nth, (name, block)) in self.maps().enumerate() {
-            writeln!(out, "{}{}", if nth > 0 { "\n" } else { "" }, printable(name))?;
-            block.write(out, "-", " ", width)?;
-        }
-        if atlas.size().is_none() { self.whole().write(out, "-", " ", width) } else { Ok(()) }
+    fn floats(&self, none: f64) -> impl Iterator<Item = f64> {
+        let resolution = self.notation.resolution.unwrap_or(Resolution::ONE);
+        self.cells().map(move |cell| cell.map_or(none, |units| resolution.to_f64(units)))
     }
 
-    fn write_list(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut csv, atlas) = (csv::Writer::from_writer(out), &self.notation.atlas);
-        let places: &[&str] = if atlas.is_graph() { &["node"] } else { &["map", "row", "col"] };
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.shape() {
+            Shape::Grid => self.whole().write(out, "-", " ", self.whole().width())?,
+            Shape::Maps => {
+                let width = self.maps().map(|(_, block)| block.width()).max().unwrap_or(1);
+                for (nth, (name, block)) in self.maps().enumerate() {
+                    writeln!(out, "{}{}", if nth > 0 { "\n" } else { "" }, printable(name))?;
+                    block.write(out, "-", " ", width)?;
+                }
+            }
+            Shape::Nodes => {
+                let width = self.whole().width();
+                for (name, cell) in self.nodes() {
+                    writeln!(out, "{:>width$}  {}", self.text(cell, "-"), printable(name))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A row for each node or room. `places` heads the columns that name it.
+    fn write_list(&self, out: &mut dyn Write, places: &[&str]) -> io::Result<()> {
+        let mut csv = csv::Writer::from_writer(out);
         csv.write_record(places.iter().chain([if self.is_range { &"health" } else { &"need" }]))?;
-        for (name, cell) in atlas.nodes().iter().zip(self.cells()) {
+        for (name, cell) in self.nodes() {
             csv.write_record([inert(name), self.text(cell, "-1")])?;
         }
         for (name, block) in self.maps() {
@@ -187,48 +216,43 @@ impl NamedTable {
         csv.flush()
     }
 
+    fn write_array(&self, out: &mut dyn Write, shape: &[usize]) -> io::Result<()> {
+        if self.notation.resolution.is_none() {
+            let needs = self.cells().map(|cell| cell.unwrap_or(-1));
+            return write_npy(out, "<i8", shape, needs.map(i64::to_le_bytes));
+        }
+        let none = if self.is_range { f64::NEG_INFINITY } else { f64::INFINITY };
+        write_npy(out, "<f8", shape, self.floats(none).map(f64::to_le_bytes))
+    }
+
     /// Writes it.
     ///
     /// # Errors
     /// If `out` fails, or the format holds one grid and this is a graph or several maps.
     pub fn write(&self, out: &mut dyn Write, format: TableFormat) -> io::Result<()> {
-        let (Self { table, notation, .. }, size) = (self, self.whole().size);
-        let (is_plain, is_one_grid) =
-            (*notation == Notation::default(), notation.atlas.size().is_none());
-        let floats = |none: f64| {
-            let resolution = notation.resolution.unwrap_or(minhp::Resolution::ONE);
-            self.cells().map(move |cell| cell.map_or(none, |units| resolution.to_f64(units)))
-        };
-        let shape = if notation.atlas.is_graph() { &[size.0][..] } else { &[size.0, size.1] };
-        match format {
-            TableFormat::Text => self.write_text(out),
-            TableFormat::Csv if is_plain => write_table(out, GridFormat::Csv, table),
-            TableFormat::Csv if is_one_grid => self.whole().write(out, "-1", ",", 0),
-            TableFormat::Csv => self.write_list(out),
-            TableFormat::Json if is_plain => write_table(out, GridFormat::Json, table),
-            TableFormat::Json => serde_json::to_writer(&mut *out, self)
-                .map_err(io::Error::from)
-                .and_then(|()| writeln!(out)),
-            TableFormat::Npy if notation.atlas.maps().is_empty() => match notation.resolution {
-                None => write_npy(
-                    out,
-                    "<i8",
-                    shape,
-                    self.cells().map(|cell| cell.unwrap_or(-1).to_le_bytes()),
-                ),
-                Some(_) => {
-                    let none = if self.is_range { f64::NEG_INFINITY } else { f64::INFINITY };
-                    write_npy(out, "<f8", shape, floats(none).map(f64::to_le_bytes))
-                }
-            },
-            TableFormat::Asc if is_one_grid => rasters::write_esri(
+        let (size, position) = (self.whole().size, self.position.as_ref());
+        let is_plain = self.notation == Notation::default();
+        match (format, self.shape()) {
+            (TableFormat::Text, _) => self.write_text(out),
+            (TableFormat::Csv, _) if is_plain => write_table(out, GridFormat::Csv, &self.table),
+            (TableFormat::Csv, Shape::Grid) => self.whole().write(out, "-1", ",", 0),
+            (TableFormat::Csv, Shape::Maps) => self.write_list(out, &["map", "row", "col"]),
+            (TableFormat::Csv, Shape::Nodes) => self.write_list(out, &["node"]),
+            (TableFormat::Json, _) if is_plain => write_table(out, GridFormat::Json, &self.table),
+            (TableFormat::Json, _) => {
+                serde_json::to_writer(&mut *out, self)?;
+                writeln!(out)
+            }
+            (TableFormat::Npy, Shape::Grid) => self.write_array(out, &[size.0, size.1]),
+            (TableFormat::Npy, Shape::Nodes) => self.write_array(out, &[size.0]),
+            (TableFormat::Asc, Shape::Grid) => rasters::write_esri(
                 out,
                 size,
-                self.position.as_ref(),
+                position,
                 self.cells().map(|cell| self.text(cell, "-1")),
             ),
-            TableFormat::Tif if is_one_grid => {
-                rasters::write_geotiff(out, size, self.position.as_ref(), floats(-1.0).collect())
+            (TableFormat::Tif, Shape::Grid) => {
+                rasters::write_geotiff(out, size, position, self.floats(-1.0).collect())
             }
             _ => Err(io::Error::other(
                 "that format holds one grid, and this level is none; write .csv or .json",
