@@ -55,9 +55,10 @@ impl Builder {
         }
         let mut level = Level::on(self.layout.clone(), grid, rules, self.notation.resolution)?;
         self.add_things(&mut level)?;
+        self.add_links(&mut level)?;
         let warnings = [
             settings.idle_on(&level),
-            self.add_links(&mut level)?,
+            self.dead_portals(),
             self.buried_things(),
             self.missing_keys(&level),
         ];
@@ -137,15 +138,18 @@ impl Builder {
         })
     }
 
-    /// Returns warnings, as the next two do.
-    fn add_links(&self, level: &mut Level) -> Result<Vec<String>, Fault> {
+    /// The open rooms of each landing's name.
+    fn landings(&self) -> BTreeMap<&str, BTreeSet<Pos>> {
         let mut landings: BTreeMap<&str, BTreeSet<Pos>> = BTreeMap::new();
         for (rooms, name, _) in self.in_role(Role::Landing) {
-            landings
-                .entry(name)
-                .or_default()
-                .extend(rooms.iter().filter(|&&pos| self.canvas.is_open(pos)));
+            let open = rooms.iter().filter(|&&pos| self.canvas.is_open(pos));
+            landings.entry(name).or_default().extend(open);
         }
+        landings
+    }
+
+    fn add_links(&self, level: &mut Level) -> Result<(), minhp::Error> {
+        let landings = self.landings();
         let mut groups: BTreeMap<&str, Vec<(Pos, i32)>> = BTreeMap::new();
         for (rooms, name, cost) in self.in_role(Role::Portal) {
             groups.entry(name).or_default().extend(rooms.iter().map(|&pos| (pos, cost)));
@@ -155,15 +159,28 @@ impl Builder {
         for (name, portals) in &groups {
             level.add_portals(portals, &Vec::from_iter(landings[name].iter().copied()))?;
         }
-        let (mut dead, mut warnings) = (BTreeSet::new(), Vec::new());
         for (rooms, name, cost) in self.in_role(Role::Portal) {
-            let others =
-                |from| landings.get(name).into_iter().flatten().filter(move |&&to| to != from);
-            for &from in rooms {
-                if !groups.contains_key(name) {
-                    others(from).try_for_each(|&to| level.add_link(from, to, cost))?;
+            if !groups.contains_key(name)
+                && let Some(landings) = landings.get(name)
+            {
+                for &from in rooms {
+                    for &to in landings.iter().filter(|&&to| to != from) {
+                        level.add_link(from, to, cost)?;
+                    }
                 }
-                if others(from).next().is_none() && dead.insert(name) {
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns warnings, as the next two do.
+    fn dead_portals(&self) -> Vec<String> {
+        let (landings, mut dead, mut warnings) = (self.landings(), BTreeSet::new(), Vec::new());
+        for (rooms, name, _) in self.in_role(Role::Portal) {
+            for &from in rooms {
+                let leads_on =
+                    landings.get(name).is_some_and(|all| all.iter().any(|&to| to != from));
+                if !leads_on && dead.insert(name) {
                     let (from, name) = (self.notation.place(from), quoted(name));
                     warnings.push(format!(
                         "the portal at {from} leads nowhere, since no other room has the landing {name}"
@@ -171,7 +188,7 @@ impl Builder {
                 }
             }
         }
-        Ok(warnings)
+        warnings
     }
 
     fn buried_things(&self) -> Vec<String> {
