@@ -68,14 +68,24 @@ impl Frame {
         }
     }
 
+    /// The rooms that are stored, in the order of their numbers.
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = Pos> + use<> {
+        let bands = match &self.bands {
+            None => vec![Band { top: 0, rows: self.rows, cols: self.cols, first: 0 }],
+            Some(bands) => bands.to_vec(),
+        };
+        bands.into_iter().flat_map(|Band { top, rows, cols, .. }| {
+            (top..top + rows).flat_map(move |row| (0..cols).map(move |col| Pos::new(row, col)))
+        })
+    }
+
     /// What is stored for each room, spread over the whole rectangle.
     pub(crate) fn padded<T: Copy>(&self, stored: Vec<T>, padding: T) -> Vec<T> {
         if self.is_whole() {
             return stored;
         }
         let mut all = vec![padding; self.rows * self.cols];
-        for (index, item) in stored.into_iter().enumerate() {
-            let pos = self.pos(index);
+        for (pos, item) in self.rooms().zip(stored) {
             all[pos.row * self.cols + pos.col] = item;
         }
         all

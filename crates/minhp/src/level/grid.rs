@@ -153,8 +153,8 @@ impl Grid {
     }
 
     /// Its rooms and walls, in reading order. Padding around joined maps may be left out.
-    pub fn rooms(&self) -> impl Iterator<Item = Pos> {
-        (0..self.cells.len()).map(|index| self.pos(index))
+    pub fn rooms(&self) -> impl Iterator<Item = Pos> + use<> {
+        self.frame.rooms()
     }
 
     /// Gives the memory back: the values row by row, `i32::MIN` for a wall.

@@ -282,7 +282,12 @@ impl Level {
         &self.goals
     }
 
-    /// The links, in the order they were added, and then those of the [`portals`](Self::portals).
+    /// The links from [`add_link`](Self::add_link), in the order they were added.
+    pub fn single_links(&self) -> impl Iterator<Item = Link> {
+        self.links().take(self.passages.links.len())
+    }
+
+    /// The [single links](Self::single_links), and then those of the [`portals`](Self::portals).
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link> {
         self.passages.all_links(&self.grid)
     }
