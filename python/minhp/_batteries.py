@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._level import Level, build
+from ._level import Level, build, warn_of
 from ._places import Places
 from ._rules import Number, Rules, amount, check, documented, refuse_masks
 
@@ -34,7 +33,9 @@ def terrain(heights: ArrayLike, **rules: Unpack[Rules]) -> Level:
     """
     if rules.get("climb") is None:
         raise TypeError("terrain needs climb=, the cost for each unit of height")
-    return build(heights, rules, "The terrain", is_complete=False)
+    level = build(heights, rules, "The terrain")
+    warn_of(level._inner)
+    return level
 
 
 def _of_networkx(graph: Any, attribute: str | None) -> _Edges:
@@ -164,6 +165,5 @@ def graph(
         "spends": spends,
     }
     level = Level("The graph", ("from_graph", parts, check(places.resolved(given))), places)
-    for doubt in level._inner.warnings():
-        warnings.warn(doubt, stacklevel=2)
+    warn_of(level._inner)
     return level

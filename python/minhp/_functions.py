@@ -40,12 +40,12 @@ def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> tuple[An
     return Visit(row, col, in_units(level, health)), path, healths, events
 
 
-def _masked(level: _native.Level, places: Places, cells: NDArray[np.int64], is_range: bool) -> Any:
+def _masked(level: _native.Level, places: Places, cells: NDArray[np.int64], is_reach: bool) -> Any:
     cells = cells if places.nodes is not None else cells.reshape(places.shape)
     stranded, amounts = cells < 0, in_units(level, cells)
     ends = (np.inf, -np.inf) if amounts.dtype.kind == "f" else (2**63 - 1, -(2**63))
-    np.putmask(amounts, stranded, ends[is_range])
-    return np.ma.MaskedArray(amounts, stranded, fill_value=ends[is_range])
+    np.putmask(amounts, stranded, ends[is_reach])
+    return np.ma.MaskedArray(amounts, stranded, fill_value=ends[is_reach])
 
 
 @documented
@@ -97,7 +97,7 @@ def table(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> np.ma.MaskedArray[
     >>> minhp.table([[-2, None, 3], [-5, -10, 1]]).tolist()
     [[18, None, 1], [16, 11, 1]]
     """
-    level, places = native(grid, rules, needs_start=False)
+    level, places = native(grid, rules)
     needs: np.ma.MaskedArray[Any, np.dtype[Any]] = _masked(level, places, level.table(), False)
     return needs
 
@@ -114,7 +114,7 @@ def reach(
     >>> minhp.reach([[-2, -3, 3], [-5, -10, 1]], health=7).tolist()
     [[5, 2, 5], [None, None, 6]]
     """
-    level, places = native(grid, rules, needs_goal=False)
+    level, places = native(grid, rules)
     cells = level.reach(amount("health", health), and_back)
     healths: np.ma.MaskedArray[Any, np.dtype[Any]] = _masked(level, places, cells, True)
     return healths
@@ -127,10 +127,9 @@ def least_cap(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> LeastCap:
     >>> minhp.least_cap([[0, 9, -6, -6]])
     LeastCap(cap=13, at_least=13, exact=True, reason=None)
     """
-    level, _ = native(grid, rules, needs_cap=False)
-    answer, moves = level.least_cap()
-    cap, at_least, exact, reason, *_ = _answer(level, answer)
-    return LeastCap(cap, at_least, exact, reason, moves)
+    level, _ = native(grid, {**rules, "cap": None})
+    cap, at_least, exact, reason, moves = level.least_cap()
+    return LeastCap(in_units(level, cap), in_units(level, at_least), exact, reason, moves)
 
 
 @documented

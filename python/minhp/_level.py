@@ -105,25 +105,36 @@ def in_units(level: _native.Level, units: Any) -> Any:
     return (units if unit[0] == 1 else units * unit[0]) / unit[1]
 
 
-def build(grid: object, rules: Mapping[str, Any], name: str, **needs: bool) -> Level:
-    """The level of an array. `needs` says what a question can do without."""
+def warn_of(level: _native.Level, calls: int = 1) -> None:
+    """Gives a level's warnings, at the user's line, which lies so many `calls` further up."""
+    for doubt in level.warnings():
+        warnings.warn(doubt, stacklevel=calls + 2)
+
+
+def build(grid: object, rules: Mapping[str, Any], name: str) -> Level:
+    """The level of an array."""
     parts, places = parts_of(grid, rules)
     if rules.get("resolution") is None and rules.get("climb") is None:
         for rule in ("floor", "cap", "step_cost", "diagonal_cost"):
             if isinstance(amount := rules.get(rule), float) and amount % 1 > 0:
                 raise TypeError(f"{rule} must be a whole number, unless you give resolution=0.001")
-    return Level(name, ("from_array", parts, {**check(places.resolved(rules)), **needs}), places)
+    return Level(name, ("from_array", parts, check(places.resolved(rules))), places)
 
 
-def native(grid: object, rules: Mapping[str, Any], **needs: bool) -> tuple[_native.Level, Places]:
-    if not isinstance(grid, Level):
-        level = build(grid, rules, "The grid", **needs)
-        return level._inner, level._places
-    refuse_masks(rules)
-    for name in FOR_READING:
-        if rules.get(name) is not None:
-            raise TypeError(f"this level is built already; give {name}= to load, terrain or graph")
-    return grid._inner.with_rules({**check(grid._places.resolved(rules)), **needs}), grid._places
+def native(grid: object, rules: Mapping[str, Any]) -> tuple[_native.Level, Places]:
+    """What a question is asked of: an array or a level, under these rules."""
+    if isinstance(grid, Level):
+        refuse_masks(rules)
+        for name in FOR_READING:
+            if rules.get(name) is not None:
+                advice = f"give {name}= to load, terrain or graph"
+                raise TypeError(f"this level is built already; {advice}")
+        inner = grid._inner.with_rules(check(grid._places.resolved(rules)))
+    else:
+        grid = build(grid, rules, "The grid")
+        inner = grid._inner
+    warn_of(inner, calls=2)
+    return inner, grid._places
 
 
 @documented
@@ -188,8 +199,7 @@ def load(
         if given.get(name) is not None:
             given[name] = _before_reading(name, given[name])
     level = Level(paths[0] if paths else "", ("load", reading, check(given)))
-    for doubt in level._inner.warnings():
-        warnings.warn(doubt, stacklevel=2)
+    warn_of(level._inner)
     return level
 
 

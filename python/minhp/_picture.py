@@ -66,7 +66,7 @@ def show(
     """
     name = os.path.basename(grid._name) if isinstance(grid, Level) else "The grid"
     title = name if title is None else title
-    level, _ = native(grid, rules, needs_goal=health is None)
+    level, _ = native(grid, rules)
     reach = None if health is None else (amount("health", health), and_back)
     picture = Picture(level.picture(title, color_by, stuck, reach))
     if path is not None:

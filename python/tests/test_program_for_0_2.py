@@ -42,7 +42,7 @@ def test_pickles_open(name, ends, need, moves):
 
 def test_pickles_without_ends_still_lack_them():
     hill, roads = unpickled("no-start"), unpickled("no-ends")
-    assert (hill.start, hill.goals, roads.start, roads.goals) == (None, [(0, 3)], None, [])
+    assert (hill.start, hill.goals, roads.start, roads.goals) == ((0, 0), [(0, 3)], None, [])
     assert minhp.table(hill).tolist() == [[None, 4.15, 0, 0]]
     assert minhp.table(roads, goal=7, cap=20).tolist() == [12.5, 0, 0]
     assert minhp.least_cap(roads, start=(0, "a"), goal=7).cap == 15

@@ -3,32 +3,44 @@
 use std::path::PathBuf;
 
 use minhp::{Level, Lock, Move, Pos};
-use minhp_formats::{Amount, Graph, Reader, Settings, Want, grid_from_array};
+use minhp_formats::{Amount, Case, Explainer, Graph, Reader, Want, grid_from_array};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{choice, file_error, game_error};
+use crate::convert::{RowCol, choice, file_error, game_error, pos_of};
 
 /// A level, and what there is to say about it.
 pub(crate) struct Built {
     pub(crate) level: Level,
-    pub(crate) settings: Settings,
+    pub(crate) explainer: Explainer,
+    pub(crate) time_limit: Option<std::time::Duration>,
     pub(crate) warnings: Vec<String>,
     pub(crate) notes: Vec<String>,
 }
 
 impl Built {
-    pub(crate) fn plain(level: Level, settings: Settings) -> Self {
-        Self { level, settings, warnings: Vec::new(), notes: Vec::new() }
+    fn of(case: Case) -> PyResult<Self> {
+        Ok(Self {
+            explainer: case.explainer.clone(),
+            time_limit: case.settings.time_limit,
+            warnings: case.warnings.clone(),
+            notes: Vec::new(),
+            level: case.into_level().map_err(file_error)?,
+        })
     }
 }
-
-pub(crate) type Room = (usize, usize);
 
 /// A mask as bytes, of which any but 0 is true. A `bool` may hold only 0 and 1, and
 /// NumPy does not see to that.
 type Mask<'py> = Option<PyReadonlyArray1<'py, u8>>;
+
+fn bytes_of<'a>(mask: &'a Mask<'_>) -> PyResult<&'a [u8]> {
+    match mask {
+        Some(mask) => Ok(mask.as_slice()?),
+        None => Ok(&[]),
+    }
+}
 
 fn marked(mask: &[u8], cols: usize) -> impl Iterator<Item = Pos> {
     (0..mask.len())
@@ -54,49 +66,67 @@ pub(crate) struct Array<'py> {
     walls: Mask<'py>,
     once: Mask<'py>,
     forced: Mask<'py>,
-    links: Vec<(Room, Room, String)>,
-    exits: Vec<(Room, String)>,
+    links: Vec<(RowCol, RowCol, String)>,
+    exits: Vec<(RowCol, String)>,
 }
 
 impl Array<'_> {
-    pub(crate) fn build(&self, reader: Reader) -> PyResult<Built> {
-        let [walls, once, forced] = [&self.walls, &self.once, &self.forced]
-            .map(|mask| mask.as_ref().map_or(Ok(&[][..]), |mask| mask.as_slice()));
-        let (bytes, walls, once, forced) = (self.cells.as_slice()?, walls?, once?, forced?);
-        let (&Self { cols, .. }, Self { descr, links, exits, .. }) = (self, self);
+    pub(crate) fn build(&self, reader: &Reader) -> PyResult<Built> {
+        let mut built = match reader.settings.climb {
+            Some(_) => self.of_heights(reader)?,
+            None => self.of_values(reader)?,
+        };
+        self.add_passages(&mut built.level)?;
+        Ok(built)
+    }
+
+    fn of_heights(&self, reader: &Reader) -> PyResult<Built> {
+        let (bytes, cols) = (self.cells.as_slice()?, self.cols);
         self.cells.py().detach(|| {
-            let mut pickups = Vec::new();
-            let mut level = if reader.settings.climb.is_some() {
-                let heights = bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes));
-                reader
-                    .level_of_heights("heights", heights.collect(), cols)
-                    .map_err(file_error)?
-                    .cases
-                    .remove(0)
-            } else {
-                let mut grid = grid_from_array("grid", descr, bytes, cols, reader.value_scale())
-                    .map_err(file_error)?;
-                marked(walls, cols).for_each(|pos| grid.set(pos, None));
-                pickups.extend(marked(once, cols).filter_map(|pos| Some((pos, grid.get(pos)?))));
-                pickups.iter().for_each(|&(pos, _)| grid.set(pos, Some(0)));
-                reader.level_of_grid("grid", grid).map_err(file_error)?
-            };
-            let pos = |&(row, col): &Room| Pos::new(row, col);
-            for (from, to, cost) in links {
-                let loss = cost.strip_prefix('-').map_or_else(|| format!("-{cost}"), str::to_owned);
-                let cost = gain(&level, "a link's cost", &loss)?.wrapping_neg();
-                level.add_link(pos(from), pos(to), cost).map_err(game_error)?;
-            }
-            let mut add_the_rest = || {
-                pickups.iter().try_for_each(|&(pos, value)| level.add_pickup(&[pos], value))?;
-                marked(forced, cols).try_for_each(|pos| level.force(pos))?;
-                exits.iter().try_for_each(|(room, text)| {
-                    level.limit_exits(pos(room), &Move::parse_exits(text)?)
-                })
-            };
-            add_the_rest().map_err(game_error)?;
-            Ok(Built::plain(level, reader.settings))
+            let heights = bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes));
+            let case = reader.case_of_heights("heights", heights.collect(), cols);
+            Built::of(case.map_err(file_error)?)
         })
+    }
+
+    fn of_values(&self, reader: &Reader) -> PyResult<Built> {
+        let (bytes, descr, cols) = (self.cells.as_slice()?, &self.descr, self.cols);
+        let (walls, once) = (bytes_of(&self.walls)?, bytes_of(&self.once)?);
+        self.cells.py().detach(|| {
+            let mut grid = grid_from_array("grid", descr, bytes, cols, reader.value_scale())
+                .map_err(file_error)?;
+            for pos in marked(walls, cols) {
+                grid.set(pos, None);
+            }
+            let mut pickups = Vec::new();
+            for pos in marked(once, cols) {
+                if let Some(value) = grid.get(pos) {
+                    pickups.push((pos, value));
+                    grid.set(pos, Some(0));
+                }
+            }
+            let mut built = Built::of(reader.case_of_grid("grid", grid).map_err(file_error)?)?;
+            for (pos, value) in pickups {
+                built.level.add_pickup(&[pos], value).map_err(game_error)?;
+            }
+            Ok(built)
+        })
+    }
+
+    fn add_passages(&self, level: &mut Level) -> PyResult<()> {
+        for (from, to, cost) in &self.links {
+            let loss = cost.strip_prefix('-').map_or_else(|| format!("-{cost}"), str::to_owned);
+            let cost = gain(level, "a link's cost", &loss)?.wrapping_neg();
+            level.add_link(pos_of(*from), pos_of(*to), cost).map_err(game_error)?;
+        }
+        for pos in marked(bytes_of(&self.forced)?, self.cols) {
+            level.force(pos).map_err(game_error)?;
+        }
+        for (room, text) in &self.exits {
+            let moves = Move::parse_exits(text).map_err(game_error)?;
+            level.limit_exits(pos_of(*room), &moves).map_err(game_error)?;
+        }
+        Ok(())
     }
 }
 
@@ -116,37 +146,44 @@ pub(crate) struct Network<'py> {
     spends: bool,
 }
 
-fn add_rules(reader: &mut Reader, rules: Option<PathBuf>) -> PyResult<()> {
-    rules.map_or(Ok(()), |rules| reader.add_rules(&reader.open(rules)?)).map_err(file_error)
+fn add_rules(reader: &mut Reader, path: Option<&PathBuf>) -> PyResult<()> {
+    let Some(path) = path else { return Ok(()) };
+    let rules = reader.open(path).map_err(file_error)?;
+    reader.add_rules(&rules).map_err(file_error)
 }
 
 impl Network<'_> {
-    pub(crate) fn build(self, mut reader: Reader) -> PyResult<Built> {
-        let (ends, mut graph) =
-            (self.sources.as_slice()?.iter().zip(self.targets.as_slice()?), Graph::default());
-        graph.edges = ends
-            .zip(self.costs.as_slice()?)
-            .map(|((&from, &to), &cost)| (from, to, cost))
-            .collect();
-        (graph.nodes, graph.properties) = (self.nodes, self.properties);
-        add_rules(&mut reader, self.rules)?;
-        let mut loaded =
-            self.costs.py().detach(|| reader.level_of_graph("graph", graph)).map_err(file_error)?;
-        let (mut level, mut lock) = (loaded.cases.remove(0), Lock::default());
+    pub(crate) fn build(mut self, mut reader: Reader) -> PyResult<Built> {
+        let mut graph = Graph::default();
+        let ends = self.sources.as_slice()?.iter().zip(self.targets.as_slice()?);
+        let edges = ends.zip(self.costs.as_slice()?);
+        graph.edges = edges.map(|((&from, &to), &cost)| (from, to, cost)).collect();
+        graph.nodes = std::mem::take(&mut self.nodes);
+        graph.properties = std::mem::take(&mut self.properties);
+        add_rules(&mut reader, self.rules.as_ref())?;
+        let case = self.costs.py().detach(|| reader.case_of_graph("graph", graph));
+        let mut built = Built::of(case.map_err(file_error)?)?;
+        self.add_items(&mut built.level)?;
+        built.warnings.extend(reader.legend.unused());
+        Ok(built)
+    }
+
+    fn add_items(&self, level: &mut Level) -> PyResult<()> {
         let atlas = level.notation().atlas.clone();
-        let find = |node: &str| atlas.find(node).map(|pos| [pos]).map_err(PyValueError::new_err);
+        let find = |node: &str| atlas.find(node).map_err(PyValueError::new_err);
+        let mut lock = Lock::default();
         lock.spends = self.spends;
         for (node, value) in &self.potions {
-            level.add_pickup(&find(node)?, gain(&level, "a potion", value)?).map_err(game_error)?;
+            let value = gain(level, "a potion", value)?;
+            level.add_pickup(&[find(node)?], value).map_err(game_error)?;
         }
-        self.keys.iter().try_for_each(|(node, name)| {
-            level.add_key_over(&find(node)?, name).map_err(game_error)
-        })?;
-        self.doors.iter().try_for_each(|(node, name)| {
-            level.add_door_over(&find(node)?, name, lock).map_err(game_error)
-        })?;
-        let warnings = [loaded.warnings, reader.legend.unused()].concat();
-        Ok(Built { warnings, ..Built::plain(level, reader.settings) })
+        for (node, name) in &self.keys {
+            level.add_key(find(node)?, name).map_err(game_error)?;
+        }
+        for (node, name) in &self.doors {
+            level.add_door_over(&[find(node)?], name, lock).map_err(game_error)?;
+        }
+        Ok(())
     }
 }
 
@@ -165,38 +202,36 @@ pub(crate) struct Files {
 }
 
 impl Files {
-    pub(crate) fn build(self, mut reader: Reader) -> PyResult<Built> {
+    pub(crate) fn build(&self, mut reader: Reader) -> PyResult<Built> {
         reader.format = choice("format", Some(&self.format), str::parse)?.unwrap_or_default();
-        (reader.header, reader.row_labels, reader.sheet) =
-            (self.header, self.row_labels, self.sheet);
+        reader.header = self.header;
+        reader.row_labels = self.row_labels;
+        reader.sheet.clone_from(&self.sheet);
         reader.max_cells = self.max_cells.unwrap_or(reader.max_cells);
-        add_rules(&mut reader, self.rules)?;
+        add_rules(&mut reader, self.rules.as_ref())?;
         if self.paths.is_empty() || self.paths.len() > 1 && reader.settings.join.is_none() {
             return Err(PyValueError::new_err("give one path, or several with join="));
         }
-        let sources =
-            self.paths.iter().map(|path| reader.open(path)).collect::<Result<Vec<_>, _>>();
-        let mut loaded =
-            sources.and_then(|sources| reader.load(&sources, Want::Level)).map_err(file_error)?;
-        let count = loaded.cases.len();
-        let is_wanted = |(case, number): &(minhp_formats::Case, usize)| match &self.case {
-            Some(wanted) => wanted.parse() == Ok(*number) || case.name.as_ref() == Some(wanted),
-            None => count == 1,
-        };
-        let Some((mut case, _)) = loaded.cases.into_iter().zip(1..).find(is_wanted) else {
-            let file = self.paths[0].display();
-            return Err(PyValueError::new_err(format!(
-                "{file}: pick a grid with case=, from 1 to {count}"
-            )));
-        };
-        loaded.warnings.append(&mut case.warnings);
-        let (settings, warnings) =
-            (case.settings.clone(), [loaded.warnings, reader.legend.unused()].concat());
-        Ok(Built {
-            level: case.into_level().map_err(file_error)?,
-            settings,
-            warnings,
-            notes: loaded.notes,
-        })
+        let sources = self.paths.iter().map(|path| reader.open(path));
+        let sources = sources.collect::<Result<Vec<_>, _>>().map_err(file_error)?;
+        let loaded = reader.cases(&sources, Want::Level).map_err(file_error)?;
+        let built = Built::of(self.wanted(loaded.cases)?)?;
+        let warnings = [loaded.warnings, built.warnings, reader.legend.unused()].concat();
+        Ok(Built { warnings, notes: loaded.notes, ..built })
+    }
+
+    fn wanted(&self, cases: Vec<Case>) -> PyResult<Case> {
+        let count = cases.len();
+        for (case, number) in cases.into_iter().zip(1_usize..) {
+            let is_wanted = match &self.case {
+                Some(wanted) => wanted.parse() == Ok(number) || case.name.as_ref() == Some(wanted),
+                None => count == 1,
+            };
+            if is_wanted {
+                return Ok(case);
+            }
+        }
+        let file = self.paths[0].display();
+        Err(PyValueError::new_err(format!("{file}: pick a grid with case=, from 1 to {count}")))
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use minhp::{Answer, Level, Options, Reason, Stuck, Walk};
+use minhp::{Answer, LeastCap, Level, Options, Pos, Reason, Stuck, Visit, Walk};
 use minhp_formats::{Reader, Remedy, Settings};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
@@ -12,6 +12,16 @@ use pyo3::prelude::*;
 
 /// Taking the GIL more often than this would slow other threads.
 const SIGNALS_EVERY: Duration = Duration::from_millis(20);
+
+pub(crate) type RowCol = (usize, usize);
+
+pub(crate) fn pos_of((row, col): RowCol) -> Pos {
+    Pos::new(row, col)
+}
+
+pub(crate) fn row_col(pos: Pos) -> RowCol {
+    (pos.row, pos.col)
+}
 
 /// An option as a keyword argument.
 pub(crate) fn keyword(Remedy { option, value, .. }: Remedy) -> String {
@@ -54,7 +64,7 @@ pub(crate) fn choice<T>(
     .transpose()
 }
 
-/// The keyword arguments, and what the question needs of a level.
+/// The keyword arguments.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Given {
@@ -67,14 +77,6 @@ pub(crate) struct Given {
     /// Whether the cap is given as infinite.
     #[pyo3(default)]
     pub(crate) lifts_cap: bool,
-    #[pyo3(default = true)]
-    needs_start: bool,
-    #[pyo3(default = true)]
-    needs_goal: bool,
-    #[pyo3(default = true)]
-    needs_cap: bool,
-    #[pyo3(default = true)]
-    is_complete: bool,
 }
 
 /// The keyword of each setting, with the form of its value, its help, and whether it is for reading.
@@ -94,18 +96,9 @@ impl Given {
                 choice(name, Some(text), |text| setting.set(&mut reader.settings, text))?;
             }
         }
-        (reader.scale, reader.threads, reader.wording) =
-            (choice("scale", self.scale.as_deref(), str::parse)?, self.threads, keyword);
-        (reader.needs_start, reader.needs_goal, reader.needs_cap) =
-            (self.needs_start, self.needs_goal, self.needs_cap);
-        reader.makes_drafts = !self.is_complete;
-        Ok(reader)
-    }
-
-    /// For a level that may get its ends and its cap with each question.
-    pub(crate) fn draft_reader(&self) -> PyResult<Reader> {
-        let mut reader = self.reader()?;
-        reader.makes_drafts = true;
+        reader.scale = choice("scale", self.scale.as_deref(), str::parse)?;
+        reader.threads = self.threads;
+        reader.wording = keyword;
         Ok(reader)
     }
 }
@@ -114,34 +107,37 @@ impl Given {
 pub(crate) fn interruptible<T: Send>(
     py: Python<'_>,
     mut options: Options,
-    work: impl FnOnce(&Options) -> Result<T, minhp::Error> + Send,
+    work: impl FnOnce(&Options) -> T + Send,
 ) -> PyResult<T> {
-    let (interrupt, looked) = (Arc::new(OnceLock::new()), Mutex::new(Instant::now()));
-    let raised = Arc::clone(&interrupt);
+    let interrupt = Arc::new(OnceLock::<PyErr>::new());
+    let (raised, last_look) = (Arc::clone(&interrupt), Mutex::new(Instant::now()));
     options.interrupt_if(move || {
-        if let Some(mut looked) =
-            looked.lock().ok().filter(|looked| looked.elapsed() >= SIGNALS_EVERY)
+        if let Ok(mut last_look) = last_look.lock()
+            && last_look.elapsed() >= SIGNALS_EVERY
         {
-            *looked = Instant::now();
-            let _ = Python::attach(|py| py.check_signals()).map_err(|error| raised.set(error));
+            *last_look = Instant::now();
+            if let Err(error) = Python::attach(|py| py.check_signals()) {
+                raised.get_or_init(|| error);
+            }
         }
         raised.get().is_some()
     });
     let result = py.detach(|| work(&options));
-    interrupt
-        .get()
-        .map_or_else(|| result.map_err(game_error), |error: &PyErr| Err(error.clone_ref(py)))
+    match interrupt.get() {
+        Some(error) => Err(error.clone_ref(py)),
+        None => Ok(result),
+    }
 }
 
 /// The fields of `minhp.Stuck`.
 pub(crate) type StuckFields =
     (Option<bool>, Option<String>, Option<usize>, Option<usize>, Option<String>);
 
-pub(crate) fn stuck_fields(level: &Level, stuck: Stuck) -> StuckFields {
+pub(crate) fn stuck_fields(stuck: Stuck) -> StuckFields {
     match stuck {
         Stuck::Possible(trap) => (
             Some(true),
-            Some(level.notation().route(&trap.route).to_string()),
+            Some(trap.route.to_string()),
             Some(trap.pos.row),
             Some(trap.pos.col),
             Some(trap.to_string()),
@@ -166,16 +162,26 @@ pub(crate) fn answer_fields(answer: &Answer) -> AnswerFields {
     )
 }
 
-/// A row, a column and a health.
-type Room = (usize, usize, i64);
+/// The fields of `minhp.LeastCap`.
+pub(crate) type LeastCapFields =
+    (Option<i64>, Option<i64>, bool, Option<&'static str>, Option<String>);
+
+pub(crate) fn least_cap_fields(least: &LeastCap) -> LeastCapFields {
+    let (reason, moves) =
+        (least.reason().map(Reason::name), least.route().map(|it| it.to_string()));
+    (least.cap(), least.at_least(), least.is_exact(), reason, moves)
+}
+
+/// The fields of `minhp.Visit`.
+type VisitFields = (usize, usize, i64);
 
 /// The outcome, the moves made, the last and the tightest room, the path as a flat
 /// array of such triples, what happened to keys, and what blocked the walk.
 pub(crate) type WalkFields<'py> = (
     &'static str,
     u64,
-    Room,
-    Room,
+    VisitFields,
+    VisitFields,
     Option<Bound<'py, PyArray1<i64>>>,
     Vec<KeyFields>,
     Option<String>,
@@ -185,7 +191,7 @@ pub(crate) type WalkFields<'py> = (
 type KeyFields = (u64, usize, usize, String, &'static str, u32, u64);
 
 pub(crate) fn walk_fields<'py>(py: Python<'py>, level: &Level, walk: &Walk) -> WalkFields<'py> {
-    let room = |visit: minhp::Visit| (visit.pos.row, visit.pos.col, visit.health);
+    let room = |visit: Visit| (visit.pos.row, visit.pos.col, visit.health);
     let path = walk.path().map(|path| {
         let triples = path
             .iter()

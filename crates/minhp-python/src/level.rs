@@ -2,24 +2,29 @@
 
 use std::sync::Arc;
 
-use minhp::{Options, Pos, Route, Step};
+use minhp::{Error, Layout, Options, Pos, Route, Step};
 use minhp_draw::Scene;
-use minhp_formats::{Amount, Settings};
+use minhp_formats::{Amount, Explainer};
 use numpy::{IntoPyArray, PyArray1};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::build::{Array, Built, Files, Network, Room};
+use crate::build::{Array, Built, Files, Network};
 use crate::convert::{
-    AnswerFields, Given, StuckFields, WalkFields, answer_fields, choice, file_error, game_error,
-    interruptible, stuck_fields, walk_fields,
+    AnswerFields, Given, LeastCapFields, RowCol, StuckFields, WalkFields, answer_fields, choice,
+    file_error, game_error, interruptible, least_cap_fields, pos_of, row_col, stuck_fields,
+    walk_fields,
 };
 use crate::picture::Picture;
 use crate::stored::Stored;
 
+/// What messages call a level that is built already.
+const NAME: &str = "level";
+
 #[pyclass(frozen, module = "minhp._native")]
 pub(crate) struct Level {
     level: Arc<minhp::Level>,
+    explainer: Explainer,
     options: Options,
     warnings: Vec<String>,
     notes: Vec<String>,
@@ -34,11 +39,12 @@ struct Pickled {
 type Healths<'py> = Bound<'py, PyArray1<i64>>;
 
 impl Level {
-    fn new(Built { level, settings, warnings, notes }: Built, given: &Given) -> Self {
+    fn new(built: Built, given: &Given) -> Self {
+        let Built { level, explainer, time_limit, warnings, notes } = built;
         let mut options = Options::default();
-        (options.threads, options.time_limit) =
-            (given.threads, settings.time_limit.unwrap_or(options.time_limit));
-        Self { level: level.into(), options, warnings, notes }
+        options.threads = given.threads;
+        options.time_limit = time_limit.unwrap_or(options.time_limit);
+        Self { level: level.into(), explainer, options, warnings, notes }
     }
 
     fn health(&self, text: &str) -> PyResult<i64> {
@@ -48,16 +54,25 @@ impl Level {
         amount.as_health("health", self.level.notation().resolution).map_err(file_error)
     }
 
-    fn text(&self, route: &Route) -> String {
-        self.level.notation().route(route).to_string()
-    }
-
     fn ask<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&minhp::Level, &Options) -> Result<T, minhp::Error> + Send,
+        question: impl FnOnce(&minhp::Level, &Options) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        interruptible(py, self.options.clone(), |options| work(&self.level, options))
+        let answer = interruptible(py, self.options.clone(), |it| question(&self.level, it))?;
+        answer.map_err(|error| match error {
+            Error::NoStart | Error::NoGoal => file_error(self.explainer.explain(error)),
+            _ => game_error(error),
+        })
+    }
+
+    /// Room for an array of the level's shape. Around joined maps that may be far more than the level.
+    fn empty_array(&self) -> PyResult<Vec<i64>> {
+        let ((rows, cols), mut array) = (self.shape(), Vec::new());
+        array.try_reserve_exact(rows.saturating_mul(cols)).map_err(|_| {
+            PyMemoryError::new_err(format!("there is no memory for an array of {rows} by {cols}"))
+        })?;
+        Ok(array)
     }
 }
 
@@ -65,17 +80,17 @@ impl Level {
 impl Level {
     #[staticmethod]
     fn from_array(array: Array<'_>, given: Given) -> PyResult<Self> {
-        Ok(Self::new(array.build(given.reader()?)?, &given))
+        Ok(Self::new(array.build(&given.reader()?)?, &given))
     }
 
     #[staticmethod]
     fn from_graph(network: Network<'_>, given: Given) -> PyResult<Self> {
-        Ok(Self::new(network.build(given.draft_reader()?)?, &given))
+        Ok(Self::new(network.build(given.reader()?)?, &given))
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, files: Files, given: Given) -> PyResult<Self> {
-        let reader = given.draft_reader()?;
+        let reader = given.reader()?;
         Ok(Self::new(py.detach(|| files.build(reader))?, &given))
     }
 
@@ -84,10 +99,12 @@ impl Level {
         let damaged = |error| {
             PyValueError::new_err(format!("this pickle holds no level that minhp knows: {error}"))
         };
-        let (stored, mut settings): (Stored, _) =
-            (serde_json::from_slice(&pickled.bytes).map_err(damaged)?, Settings::default());
-        settings.time_limit = Some(stored.time_limit);
-        Ok(Self::new(Built::plain(stored.into_level().map_err(game_error)?, settings), &given))
+        let stored: Stored = serde_json::from_slice(&pickled.bytes).map_err(damaged)?;
+        let time_limit = Some(stored.time_limit);
+        let level = stored.into_level().map_err(game_error)?;
+        let explainer = Explainer::new(NAME, level.layout());
+        let built = Built { level, explainer, time_limit, warnings: Vec::new(), notes: Vec::new() };
+        Ok(Self::new(built, &given))
     }
 
     fn to_bytes(&self) -> PyResult<Vec<u8>> {
@@ -96,18 +113,22 @@ impl Level {
     }
 
     fn with_rules(&self, py: Python<'_>, given: Given) -> PyResult<Self> {
-        let (reader, mut options) = (given.reader()?, self.options.clone());
-        let mut rules = reader.rules_for("level", &self.level).map_err(file_error)?;
-        rules.cap = rules.cap.filter(|_| !given.lifts_cap || !reader.needs_cap);
-        let level = match rules == *self.level.rules() && !self.level.is_a_draft() {
-            true => Arc::clone(&self.level),
-            false => {
-                py.detach(|| self.level.try_clone()?.with_rules(rules)).map_err(game_error)?.into()
-            }
-        };
+        let settings = given.reader()?.settings;
+        let mut rules = settings.applied_to(NAME, &self.level).map_err(file_error)?;
+        if given.lifts_cap {
+            rules.cap = None;
+        }
+        let mut level = Arc::clone(&self.level);
+        if rules != *level.rules() {
+            let mut copy = py.detach(|| level.try_clone()).map_err(game_error)?;
+            copy.set_rules(rules).map_err(game_error)?;
+            level = copy.into();
+        }
+        let mut options = self.options.clone();
         options.threads = given.threads.or(options.threads);
-        options.time_limit = reader.settings.time_limit.unwrap_or(options.time_limit);
-        Ok(Self { level, options, warnings: Vec::new(), notes: Vec::new() })
+        options.time_limit = settings.time_limit.unwrap_or(options.time_limit);
+        let warnings = settings.idle_on(&level);
+        Ok(Self { level, explainer: self.explainer.clone(), options, warnings, notes: Vec::new() })
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -123,8 +144,10 @@ impl Level {
     }
 
     fn nodes(&self) -> Option<Vec<String>> {
-        let atlas = &self.level.notation().atlas;
-        atlas.is_graph().then(|| atlas.nodes().to_vec())
+        match self.level.layout() {
+            Layout::Graph(atlas) => Some(atlas.nodes().to_vec()),
+            _ => None,
+        }
     }
 
     /// Each with its name, its first row, and its size.
@@ -140,30 +163,20 @@ impl Level {
         Some((numerator as f64, 10_u64.pow(decimals) as f64))
     }
 
-    /// The start and the goals. A graph has none unless they are given.
-    fn ends(&self) -> (Option<Room>, Vec<Room>) {
-        let (level, is_graph) = (&self.level, self.level.notation().atlas.is_graph());
-        let (start, goals) = if is_graph {
-            (level.rules().start, &level.rules().goals[..])
-        } else {
-            (Some(level.start()), level.goals())
-        };
-        (start.map(|pos| (pos.row, pos.col)), goals.iter().map(|pos| (pos.row, pos.col)).collect())
+    /// The start and the goals. Maps and graphs have none unless they are given.
+    fn ends(&self) -> (Option<RowCol>, Vec<RowCol>) {
+        let start = self.level.has_start().then_some(self.level.start());
+        (start.map(row_col), self.level.goals().iter().copied().map(row_col).collect())
     }
 
-    fn find(&self, text: &str) -> PyResult<Room> {
-        self.level
-            .notation()
-            .atlas
-            .find(text)
-            .map(|pos| (pos.row, pos.col))
-            .map_err(PyValueError::new_err)
+    fn find(&self, text: &str) -> PyResult<RowCol> {
+        self.level.find(text).map(row_col).map_err(game_error)
     }
 
     /// The moves of a path. Where no ordinary move leads to the next room, a link is meant.
-    fn moves_along(&self, path: Vec<Room>) -> PyResult<String> {
-        let (level, path) =
-            (&self.level, Vec::from_iter(path.into_iter().map(|(row, col)| Pos::new(row, col))));
+    fn moves_along(&self, py: Python<'_>, path: Vec<RowCol>) -> PyResult<String> {
+        self.ask(py, |level, _| level.check_complete())?;
+        let (level, path) = (&self.level, Vec::from_iter(path.into_iter().map(pos_of)));
         if path.first() != Some(&level.start()) {
             let start = level.notation().place(level.start());
             return Err(PyValueError::new_err(format!(
@@ -176,73 +189,74 @@ impl Level {
                 .find(|&step| level.destination(pair[0], step) == Some(pair[1]))
                 .unwrap_or(Step::Link(pair[1]))
         };
-        Ok(self.text(&path.windows(2).map(step).collect()))
+        let route: Route = path.windows(2).map(step).collect();
+        Ok(level.notation().route(&route).to_string())
     }
 
     /// What each room does on first entry, with the least `int64` for a wall.
-    fn values<'py>(&self, py: Python<'py>) -> Healths<'py> {
-        let (rows, cols) = self.shape();
-        let room = |room| self.level.room(Pos::new(room / cols, room % cols));
-        let value = |index| room(index).map_or(i64::MIN, |room| i64::from(room.value) + room.once);
-        py.detach(|| (0..rows * cols).map(value).collect::<Vec<_>>()).into_pyarray(py)
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Healths<'py>> {
+        let ((rows, cols), mut values) = (self.shape(), self.empty_array()?);
+        py.detach(|| {
+            values.resize(rows * cols, i64::MIN);
+            for pos in self.level.grid().rooms() {
+                if let Some(room) = self.level.room(pos) {
+                    values[pos.row * cols + pos.col] = i64::from(room.value) + room.once;
+                }
+            }
+        });
+        Ok(values.into_pyarray(py))
     }
 
     fn solve(&self, py: Python<'_>) -> PyResult<AnswerFields> {
-        self.ask(py, minhp::Level::solve).map(|answer| answer_fields(&answer))
+        Ok(answer_fields(&self.ask(py, minhp::solve)?))
     }
 
     fn route<'py>(
         &self,
         py: Python<'py>,
     ) -> PyResult<(AnswerFields, Option<(String, WalkFields<'py>)>)> {
-        let (answer, walk) = self.ask(py, |level, options| {
-            let answer = level.route(options)?;
-            let walk = answer
-                .need()
-                .zip(answer.route())
-                .map(|(need, route)| Ok((self.text(route), level.replay(need, route)?)));
-            Ok((answer, walk.transpose()?))
+        let answer = self.ask(py, minhp::route)?;
+        let (Some(need), Some(route)) = (answer.need(), answer.route()) else {
+            return Ok((answer_fields(&answer), None));
+        };
+        let (moves, walk) = self.ask(py, |level, options| {
+            Ok((route.to_string(), minhp::replay(level, need, route, options)?))
         })?;
-        Ok((
-            answer_fields(&answer),
-            walk.map(|(moves, walk)| (moves, walk_fields(py, &self.level, &walk))),
-        ))
+        Ok((answer_fields(&answer), Some((moves, walk_fields(py, &self.level, &walk)))))
     }
 
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Healths<'py>> {
-        Ok(self.ask(py, minhp::Level::table_with)?.into_needs().into_pyarray(py))
+        self.empty_array()?;
+        Ok(self.ask(py, minhp::table)?.into_needs().into_pyarray(py))
     }
 
     fn reach<'py>(&self, py: Python<'py>, health: &str, and_back: bool) -> PyResult<Healths<'py>> {
-        let (health, range) = (
-            self.health(health)?,
-            if and_back { minhp::Level::range_and_back } else { minhp::Level::range },
-        );
-        Ok(self
-            .ask(py, |level, options| range(level, health, options))?
-            .into_needs()
-            .into_pyarray(py))
+        self.empty_array()?;
+        let health = self.health(health)?;
+        let question = if and_back { minhp::reach_and_back } else { minhp::reach };
+        let reach = self.ask(py, |level, options| question(level, health, options))?;
+        Ok(reach.into_table().into_needs().into_pyarray(py))
     }
 
-    fn least_cap(&self, py: Python<'_>) -> PyResult<(AnswerFields, Option<String>)> {
-        let answer = self.ask(py, minhp::Level::least_cap)?;
-        Ok((answer_fields(&answer), answer.route().map(|route| self.text(route))))
+    fn least_cap(&self, py: Python<'_>) -> PyResult<LeastCapFields> {
+        Ok(least_cap_fields(&self.ask(py, minhp::least_cap)?))
     }
 
     fn replay<'py>(&self, py: Python<'py>, health: &str, route: &str) -> PyResult<WalkFields<'py>> {
         let health = self.health(health)?;
-        let walk =
-            self.ask(py, |level, _| level.replay(health, &level.notation().parse_route(route)?))?;
+        let walk = self.ask(py, |level, options| {
+            minhp::replay(level, health, &level.notation().parse_route(route)?, options)
+        })?;
         Ok(walk_fields(py, &self.level, &walk))
     }
 
     fn tradeoff(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64, String)>> {
-        let points = self.ask(py, |level, _| level.tradeoff())?.into_iter();
+        let points = self.ask(py, minhp::tradeoff)?.into_iter();
         Ok(points.map(|point| (point.health, point.end_health, point.route.to_string())).collect())
     }
 
     fn stuck(&self, py: Python<'_>) -> PyResult<StuckFields> {
-        self.ask(py, minhp::Level::stuck).map(|stuck| stuck_fields(&self.level, stuck))
+        Ok(stuck_fields(self.ask(py, minhp::stuck)?))
     }
 
     fn picture(
@@ -254,9 +268,10 @@ impl Level {
         reach: Option<(String, bool)>,
     ) -> PyResult<Picture> {
         let color_by = choice("color_by", color_by, str::parse)?;
-        let reach = reach
-            .map(|(health, and_back)| self.health(&health).map(|health| (health, and_back)))
-            .transpose()?;
+        let reach = match reach {
+            Some((health, and_back)) => Some((self.health(&health)?, and_back)),
+            None => None,
+        };
         let scene = self.ask(py, |level, options| match reach {
             Some((health, and_back)) => {
                 Scene::with_range(title, level.try_clone()?, options, health, and_back)

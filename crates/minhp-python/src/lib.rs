@@ -42,21 +42,27 @@ mod _native {
         array.py().detach(|| minhp::min_health_with(cells, cols, options).ok())
     }
 
+    /// Whether the arguments leave the game as it is, and there is nothing to say of them.
+    fn is_classic(given: &Given) -> Option<bool> {
+        let reader = given.reader().ok()?;
+        let case = reader.case_of_grid("grid", minhp::Grid::new(vec![0], 1).ok()?).ok()?;
+        Some(
+            reader.value_scale().is_none()
+                && reader.settings.climb.is_none()
+                && case.warnings.is_empty()
+                && *case.into_level().ok()?.rules() == minhp::Rules::default(),
+        )
+    }
+
     /// The need of an array that can be read in place, if the rules are classic. `None`
     /// for any other, and for bad cells, whose error the careful way words.
     #[pyfunction]
     fn min_health(array: &Bound<'_, PyAny>, given: Option<Given>) -> Option<i64> {
         let mut options = minhp::Options::default();
         if let Some(given) = given {
-            let (reader, (rows, cols)) =
-                (given.reader().ok()?, array.getattr("shape").ok()?.extract().ok()?);
-            let (rules, mut plain) = (reader.settings.rules(), minhp_formats::Settings::default());
-            // Any other setting may change the game.
-            (plain.moves, plain.floor, plain.step_cost) =
-                (reader.settings.moves, reader.settings.floor, reader.settings.step_cost);
-            (plain.once, plain.time_limit) = (reader.settings.once, reader.settings.time_limit);
-            (rules.is_classic(rows, cols) && plain == reader.settings && reader.scale.is_none())
-                .then_some(())?;
+            if !is_classic(&given)? {
+                return None;
+            }
             options.threads = given.threads;
         }
         [in_place::<i64>, in_place::<i32>, in_place::<i16>, in_place::<i8>]

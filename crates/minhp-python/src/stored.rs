@@ -1,13 +1,13 @@
 //! A level as bytes, for pickling. Users keep pickles, so later versions must read these fields.
 
 use minhp::{
-    Atlas, Error, Grid, Level, Lock, Map, Move, Notation, Object, Portals, Pos, Rules, Terrain,
+    Atlas, Error, Grid, Layout, Level, Lock, Map, Move, Object, Portals, Pos, Rules, Terrain,
     Tiling, Vehicle,
 };
 use minhp_formats::Settings;
 use serde::{Deserialize, Serialize};
 
-type Room = (usize, usize);
+use crate::convert::{RowCol, pos_of, row_col};
 
 #[derive(Serialize, Deserialize)]
 enum Thing {
@@ -19,6 +19,66 @@ enum Thing {
     Forced,
 }
 
+fn text_of(moves: &[Move]) -> String {
+    Vec::from_iter(moves.iter().map(Move::to_string)).join(" ")
+}
+
+impl Thing {
+    /// All that lies in a level's rooms or limits their exits, each with its rooms.
+    fn all_of(level: &Level) -> Vec<(Self, Vec<RowCol>)> {
+        let mut things = Vec::new();
+        if level.has_only_values() {
+            return things;
+        }
+        for (object, rooms) in level.objects() {
+            let thing = match object {
+                Object::Pickup(value) => Self::Pickup(value),
+                Object::Key(name) => Self::Key(name.into()),
+                Object::Door(name, lock) => Self::Door(name.into(), lock.count, lock.spends),
+                _ => unreachable!("every object can be stored"),
+            };
+            things.push((thing, rooms.into_iter().map(row_col).collect()));
+        }
+        for pos in level.grid().rooms() {
+            let Some(room) = level.room(pos) else { continue };
+            let mut add = |thing| things.push((thing, vec![row_col(pos)]));
+            if let Some(exits) = &room.exits {
+                add(Self::Exits(text_of(exits)));
+            }
+            if !room.fences.is_empty() {
+                add(Self::Fences(text_of(&room.fences)));
+            }
+            if room.is_forced {
+                add(Self::Forced);
+            }
+        }
+        things
+    }
+
+    fn add_to(&self, level: &mut Level, rooms: &[Pos]) -> Result<(), Error> {
+        match self {
+            Self::Pickup(value) => level.add_pickup(rooms, *value),
+            Self::Key(name) => level.add_key_over(rooms, name),
+            Self::Door(name, count, spends) => {
+                let mut lock = Lock::default();
+                (lock.count, lock.spends) = (*count, *spends);
+                level.add_door_over(rooms, name, lock)
+            }
+            Self::Exits(text) => {
+                let moves = Move::parse_exits(text)?;
+                rooms.iter().try_for_each(|&pos| level.limit_exits(pos, &moves))
+            }
+            Self::Fences(text) => {
+                for step in Move::parse_exits(text)? {
+                    rooms.iter().try_for_each(|&pos| level.add_fence(pos, step))?;
+                }
+                Ok(())
+            }
+            Self::Forced => rooms.iter().try_for_each(|&pos| level.force(pos)),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Heights {
     /// The bits of each float.
@@ -28,24 +88,44 @@ struct Heights {
     max_grade: Option<u64>,
 }
 
+impl Heights {
+    fn of(terrain: &Terrain, grid: &Grid) -> Self {
+        let (vehicle, (dy, dx)) = (terrain.vehicle(), terrain.spacing());
+        let heights = grid.rooms().map(|pos| terrain.height(pos).unwrap_or(f64::NAN));
+        Self {
+            cells: heights.map(f64::to_bits).collect(),
+            numbers: [dy, dx, vehicle.flat, vehicle.climb, vehicle.recover].map(f64::to_bits),
+            max_grade: vehicle.max_grade.map(f64::to_bits),
+        }
+    }
+
+    fn terrain(&self, cols: usize) -> Result<Terrain, Error> {
+        let [dy, dx, flat, climb, recover] = self.numbers.map(f64::from_bits);
+        let mut vehicle = Vehicle::default();
+        (vehicle.flat, vehicle.climb, vehicle.recover) = (flat, climb, recover);
+        vehicle.max_grade = self.max_grade.map(f64::from_bits);
+        let heights = self.cells.iter().copied().map(f64::from_bits);
+        Terrain::new(heights.collect(), cols, (dy, dx), vehicle)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Group {
-    portals: Vec<(Room, i32)>,
-    landings: Vec<Room>,
+    portals: Vec<(RowCol, i32)>,
+    landings: Vec<RowCol>,
 }
 
 impl Group {
     fn of(group: &Portals) -> Self {
         Self {
-            portals: group.portals.iter().map(|&(pos, cost)| ((pos.row, pos.col), cost)).collect(),
-            landings: group.landings.iter().map(|pos| (pos.row, pos.col)).collect(),
+            portals: group.portals.iter().map(|&(pos, cost)| (row_col(pos), cost)).collect(),
+            landings: group.landings.iter().copied().map(row_col).collect(),
         }
     }
 
     fn add_to(self, level: &mut Level) -> Result<(), Error> {
-        let pos = |(row, col): Room| Pos::new(row, col);
-        let portals = self.portals.into_iter().map(|(room, cost)| (pos(room), cost));
-        let landings = self.landings.into_iter().map(pos);
+        let portals = self.portals.into_iter().map(|(room, cost)| (pos_of(room), cost));
+        let landings = self.landings.into_iter().map(pos_of);
         level.add_portals(&Vec::from_iter(portals), &Vec::from_iter(landings))
     }
 }
@@ -53,18 +133,22 @@ impl Group {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stored {
     cols: usize,
+    /// In reading order. The padding around joined maps may be left out.
     values: Vec<Option<i32>>,
     /// As the command takes them, in multiples of the resolution.
     settings: Vec<(String, String)>,
     keys: std::collections::BTreeMap<String, u32>,
     has_diamonds: bool,
     resolution: Option<String>,
+    /// A map, unlike a grid, does not begin and end in its corners.
+    #[serde(default)]
+    is_one_map: bool,
     /// Each with its name, size, plane and origin.
-    maps: Vec<(String, Room, usize, (i64, i64))>,
+    maps: Vec<(String, RowCol, usize, (i64, i64))>,
     nodes: Vec<String>,
     points: Vec<(f64, f64)>,
-    things: Vec<(Thing, Vec<Room>)>,
-    links: Vec<(Room, Room, i32)>,
+    things: Vec<(Thing, Vec<RowCol>)>,
+    links: Vec<(RowCol, RowCol, i32)>,
     #[serde(default)]
     groups: Vec<Group>,
     heights: Option<Heights>,
@@ -72,156 +156,125 @@ pub(crate) struct Stored {
 }
 
 fn settings_of(rules: &Rules) -> Vec<(String, String)> {
-    let rooms =
-        [("start", rules.start.as_slice()), ("goal", &rules.goals), ("refill", &rules.refills)];
-    let rooms = rooms.into_iter().flat_map(|(name, rooms)| {
-        rooms.iter().map(move |pos| (name, format!("{},{}", pos.row, pos.col)))
-    });
-    let amounts = [
-        ("floor", Some(rules.floor)),
-        ("cap", rules.cap),
-        ("step-cost", Some(rules.step_cost)),
-        ("diagonal-cost", rules.diagonal_cost),
-    ];
-    let amounts =
-        amounts.into_iter().filter_map(|(name, amount)| Some((name, amount?.to_string())));
-    let choices = [
-        ("moves", Some(rules.moves.name())),
-        ("once", Some(rules.once.name())),
-        ("hex", rules.tiling.stagger().map(|stagger| stagger.name())),
-    ];
-    let choices = choices.into_iter().filter_map(|(name, choice)| Some((name, choice?.to_owned())));
-    rooms.chain(amounts).chain(choices).map(|(name, text)| (name.to_owned(), text)).collect()
+    let mut settings = Vec::new();
+    let mut add = |name: &str, text: String| settings.push((name.to_owned(), text));
+    for (name, rooms) in
+        [("start", rules.start.as_slice()), ("goal", &rules.goals), ("refill", &rules.refills)]
+    {
+        for pos in rooms {
+            add(name, format!("{},{}", pos.row, pos.col));
+        }
+    }
+    add("floor", rules.floor.to_string());
+    add("step-cost", rules.step_cost.to_string());
+    add("moves", rules.moves.name().into());
+    add("once", rules.once.name().into());
+    if let Some(cap) = rules.cap {
+        add("cap", cap.to_string());
+    }
+    if let Some(cost) = rules.diagonal_cost {
+        add("diagonal-cost", cost.to_string());
+    }
+    if let Some(stagger) = rules.tiling.stagger() {
+        add("hex", stagger.name().into());
+    }
+    settings
 }
 
 impl Stored {
     pub(crate) fn of(level: &Level, time_limit: std::time::Duration) -> Self {
-        let (grid, atlas, pair) =
-            (level.grid(), &level.notation().atlas, |pos: Pos| (pos.row, pos.col));
-        let rooms =
-            || (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| Pos::new(row, col)));
-        let thing = |(object, rooms): (Object<'_>, Vec<Pos>)| {
-            let thing = match object {
-                Object::Pickup(value) => Thing::Pickup(value),
-                Object::Key(name) => Thing::Key(name.into()),
-                Object::Door(name, lock) => Thing::Door(name.into(), lock.count, lock.spends),
-                _ => return None,
-            };
-            Some((thing, rooms.into_iter().map(pair).collect()))
-        };
-        let mut things: Vec<_> = level.objects().into_iter().filter_map(thing).collect();
-        for (pos, room) in rooms()
-            .take_while(|_| !level.has_only_values())
-            .filter_map(|pos| Some((pos, level.room(pos)?)))
-        {
-            let text = |moves: &[Move]| Vec::from_iter(moves.iter().map(Move::to_string)).join(" ");
-            let fences = (!room.fences.is_empty()).then(|| Thing::Fences(text(&room.fences)));
-            let own = [
-                room.exits.map(|exits| Thing::Exits(text(&exits))),
-                fences,
-                room.is_forced.then_some(Thing::Forced),
-            ];
-            things.extend(own.into_iter().flatten().map(|thing| (thing, vec![pair(pos)])));
-        }
-        let heights = level.terrain().map(|terrain| {
-            let (vehicle, (dy, dx)) = (terrain.vehicle(), terrain.spacing());
-            Heights {
-                cells: rooms()
-                    .map(|pos| terrain.height(pos).unwrap_or(f64::NAN).to_bits())
-                    .collect(),
-                numbers: [dy, dx, vehicle.flat, vehicle.climb, vehicle.recover].map(f64::to_bits),
-                max_grade: vehicle.max_grade.map(f64::to_bits),
-            }
-        });
-        let in_groups: usize = level.portals().iter().map(Portals::link_count).sum();
-        let links = level.links().take(level.links().len() - in_groups);
+        let (grid, atlas) = (level.grid(), &level.notation().atlas);
+        let links = level.single_links();
+        let map = |map: &Map| (map.name.clone(), (map.rows, map.cols), map.plane, map.origin);
         Self {
             cols: grid.cols(),
-            values: rooms().map(|pos| grid.get(pos)).collect(),
+            values: grid.rooms().map(|pos| grid.get(pos)).collect(),
             settings: settings_of(level.rules()),
             keys: level.rules().keys.clone(),
             has_diamonds: matches!(level.rules().tiling, Tiling::Diamonds(_)),
             resolution: level.notation().resolution.map(|unit| unit.show(1).to_string()),
-            maps: atlas
-                .maps()
-                .iter()
-                .map(|map| (map.name.clone(), (map.rows, map.cols), map.plane, map.origin))
-                .collect(),
+            is_one_map: *level.layout() == Layout::Maps(Atlas::default()),
+            maps: atlas.maps().iter().map(map).collect(),
             nodes: atlas.nodes().to_vec(),
             points: atlas.points().to_vec(),
-            things,
-            links: links.map(|link| (pair(link.from), pair(link.to), link.cost)).collect(),
+            things: Thing::all_of(level),
+            links: links.map(|link| (row_col(link.from), row_col(link.to), link.cost)).collect(),
             groups: level.portals().iter().map(Group::of).collect(),
-            heights,
+            heights: level.terrain().map(|terrain| Heights::of(terrain, grid)),
             time_limit,
         }
     }
 
     pub(crate) fn into_level(self) -> Result<Level, Error> {
-        let (pos, mut settings) = (|(row, col): Room| Pos::new(row, col), Settings::default());
-        for (name, text) in &self.settings {
-            let setting = Settings::ALL.iter().find(|setting| setting.name == name);
-            setting
-                .map_or_else(
-                    || Err(format!("{name} is not known; update minhp")),
-                    |setting| setting.set(&mut settings, text),
-                )
-                .map_err(Error::Invalid)?;
-        }
-        let mut rules = settings.rules();
-        rules.keys = self.keys;
-        rules.tiling =
-            settings.hex.filter(|_| self.has_diamonds).map_or(rules.tiling, Tiling::Diamonds);
-        let mut grid =
-            Grid::new(self.values.iter().map(|value| value.unwrap_or(0)).collect(), self.cols)?;
-        for room in (0..self.values.len()).filter(|&room| self.values[room].is_none()) {
-            grid.set(pos((room / self.cols, room % self.cols)), None);
-        }
-        let map = |(name, size, plane, origin): (String, Room, _, _)| {
-            let mut map = Map::new(&name, size.0, size.1, plane);
-            map.origin = origin;
-            map
-        };
-        let atlas = match (self.maps.is_empty(), self.nodes.is_empty()) {
-            (false, _) => Atlas::of_maps(self.maps.into_iter().map(map).collect())?,
-            (_, false) => Atlas::of_nodes(self.nodes, self.points),
-            _ => Atlas::default(),
-        };
-        let resolution =
-            self.resolution.map(|text| text.parse().map_err(Error::Invalid)).transpose()?;
-        let mut level = Level::draft(grid, rules, Notation::new(atlas, resolution))?;
+        let layout = self.layout()?;
+        let (grid, rules) = (self.grid(&layout.atlas())?, self.rules()?);
+        let resolution = self.resolution.map(|text| text.parse()).transpose();
+        let mut level = Level::on(layout, grid, rules, resolution.map_err(Error::Invalid)?)?;
         for (thing, rooms) in self.things {
-            let (rooms, mut lock) = (Vec::from_iter(rooms.into_iter().map(pos)), Lock::default());
-            match thing {
-                Thing::Pickup(value) => level.add_pickup(&rooms, value),
-                Thing::Key(name) => level.add_key_over(&rooms, &name),
-                Thing::Door(name, count, spends) => {
-                    (lock.count, lock.spends) = (count, spends);
-                    level.add_door_over(&rooms, &name, lock)
-                }
-                Thing::Exits(text) => rooms
-                    .iter()
-                    .try_for_each(|&pos| level.limit_exits(pos, &Move::parse_exits(&text)?)),
-                Thing::Fences(text) => Move::parse_exits(&text)?.into_iter().try_for_each(|step| {
-                    rooms.iter().try_for_each(|&pos| level.add_fence(pos, step))
-                }),
-                Thing::Forced => rooms.iter().try_for_each(|&pos| level.force(pos)),
-            }?;
+            thing.add_to(&mut level, &Vec::from_iter(rooms.into_iter().map(pos_of)))?;
         }
-        self.links
-            .into_iter()
-            .try_for_each(|(from, to, cost)| level.add_link(pos(from), pos(to), cost))?;
-        self.groups.into_iter().try_for_each(|group| group.add_to(&mut level))?;
-        let Some(Heights { cells, numbers, max_grade }) = self.heights else { return Ok(level) };
-        let ([dy, dx, flat, climb, recover], mut vehicle) =
-            (numbers.map(f64::from_bits), Vehicle::default());
-        (vehicle.flat, vehicle.climb, vehicle.recover, vehicle.max_grade) =
-            (flat, climb, recover, max_grade.map(f64::from_bits));
-        level.on_terrain(Terrain::new(
-            cells.into_iter().map(f64::from_bits).collect(),
-            self.cols,
-            (dy, dx),
-            vehicle,
-        )?)
+        for (from, to, cost) in self.links {
+            level.add_link(pos_of(from), pos_of(to), cost)?;
+        }
+        for group in self.groups {
+            group.add_to(&mut level)?;
+        }
+        Ok(level)
+    }
+
+    fn layout(&self) -> Result<Layout, Error> {
+        let mut maps = Vec::new();
+        for (name, (rows, cols), plane, origin) in &self.maps {
+            let mut map = Map::new(name, *rows, *cols, *plane);
+            map.origin = *origin;
+            maps.push(map);
+        }
+        Ok(if let Some(heights) = &self.heights {
+            Layout::Terrain(heights.terrain(self.cols)?.into())
+        } else if !self.nodes.is_empty() {
+            Layout::Graph(Atlas::of_nodes(self.nodes.clone(), self.points.clone()))
+        } else if !maps.is_empty() {
+            Layout::Maps(Atlas::of_maps(maps)?)
+        } else if self.is_one_map {
+            Layout::Maps(Atlas::default())
+        } else {
+            Layout::Grid
+        })
+    }
+
+    fn grid(&self, atlas: &Atlas) -> Result<Grid, Error> {
+        let count = self.values.len();
+        let mut grid = match atlas.size() {
+            Some((rows, cols)) if rows.saturating_mul(cols) > count => atlas.grid()?,
+            _ => Grid::new(vec![0; count], self.cols)?,
+        };
+        if grid.rooms().count() != count {
+            return Err(Error::Invalid("the pickle's rooms do not fit its maps".into()));
+        }
+        for (pos, &value) in grid.rooms().zip(&self.values) {
+            grid.set(pos, value);
+        }
+        Ok(grid)
+    }
+
+    fn rules(&self) -> Result<Rules, Error> {
+        let mut settings = Settings::default();
+        for (name, text) in &self.settings {
+            let Some(setting) = Settings::ALL.iter().find(|setting| setting.name == name) else {
+                return Err(Error::Invalid(format!("{name} is not known; update minhp")));
+            };
+            setting.set(&mut settings, text).map_err(Error::Invalid)?;
+        }
+        // On a plain grid, places are rows and columns, and amounts are whole numbers.
+        let plain = Level::new(Grid::new(vec![0], 1)?, Rules::default())?;
+        let rules = settings.applied_to("the pickle", &plain);
+        let mut rules = rules.map_err(|error| Error::Invalid(error.to_string()))?;
+        rules.keys.clone_from(&self.keys);
+        if let Some(stagger) = settings.hex
+            && self.has_diamonds
+        {
+            rules.tiling = Tiling::Diamonds(stagger);
+        }
+        Ok(rules)
     }
 }
