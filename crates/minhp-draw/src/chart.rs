@@ -54,10 +54,10 @@ pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<Drawing> {
     };
 
     let mut drawing = Drawing::new((width, height));
-    let far_cap = rules
-        .cap
-        .filter(|_| cap.is_none())
-        .map_or(String::new(), |cap| format!(" (cap {})", scene.amount(cap)));
+    let far_cap = match (rules.cap, cap) {
+        (Some(far), None) => format!(" (cap {})", scene.amount(far)),
+        _ => String::new(),
+    };
     drawing.text(format!("Health along the route{far_cap}"), (0.0, 13.0), 13.0, INK, Align::Left);
     for (health, label) in lines {
         let (y, is_dashed) = (place((0, health)).1, health == rules.floor || cap.is_some());

@@ -1,7 +1,8 @@
 //! The whole picture: a headline, the map, and beside it the legend and the chart.
 
 use crate::drawing::{Align, Drawing, text_width};
-use crate::map::{BORDER, Map};
+use crate::geometry::BORDER;
+use crate::map::Map;
 use crate::palette::{FAINT_INK, INK, PAPER};
 use crate::{Scene, chart, legend};
 

@@ -1,6 +1,8 @@
 //! All that a picture takes from the solvers. The media only draw it.
 
-use minhp::{Answer, Error, Level, Options, Reason, Stuck, Table, Tradeoff, Trap, Walk};
+use minhp::{
+    Answer, Error, LeastCap, Level, Options, Reason, Stuck, Survivable, Table, Tradeoff, Trap, Walk,
+};
 
 /// The most rooms of a level that can be explored on a page.
 pub(crate) const EXPLORABLE_ROOMS: usize = 250_000;
@@ -14,15 +16,16 @@ pub(crate) struct Findings {
     pub(crate) walk: Option<Walk>,
     /// The same, starting with the cap if there is one.
     pub(crate) full_walk: Option<Walk>,
+    /// Kept, since the level may look at every room to tell.
     pub(crate) has_items: bool,
     /// For a level that is impossible for its cap.
-    pub(crate) least_cap: Option<Answer>,
+    pub(crate) least_cap: Option<LeastCap>,
     /// Set if the table is the range with this health, and whether that includes the way back.
     pub(crate) range: Option<(i64, bool)>,
     /// The needs, or the range; `None` for the needs of a level with one-time rooms or doors.
     pub(crate) table: Option<Table>,
     /// For an impossible level, the rooms that the walker can get to.
-    pub(crate) reach: Option<Vec<bool>>,
+    pub(crate) survivable: Option<Survivable>,
     /// Empty where the level is too large, or not served.
     pub(crate) tradeoffs: Vec<Tradeoff>,
     /// `None` unless it was asked for.
@@ -30,42 +33,50 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
+    fn bare(level: &Level, answer: Answer) -> Self {
+        Self {
+            answer,
+            walk: None,
+            full_walk: None,
+            has_items: level.has_items(),
+            least_cap: None,
+            range: None,
+            table: None,
+            survivable: None,
+            tradeoffs: Vec::new(),
+            stuck: None,
+        }
+    }
+
     pub(crate) fn of(
         level: &Level,
         options: &Options,
         stuck: Option<Stuck>,
         tradeoff_rooms: usize,
     ) -> Result<Self, Error> {
-        let answer = level.route(options)?;
-        let shows_route = !matches!(stuck, Some(Stuck::Possible(_)));
-        let walk = answer
-            .need()
-            .zip(answer.route())
-            .filter(|_| shows_route)
-            .map(|(need, route)| level.replay(need, route))
-            .transpose()?;
-        let full = level.rules().cap.zip(answer.route()).filter(|_| shows_route);
-        let full_walk = full.map(|(cap, route)| level.replay(cap, route)).transpose()?;
-        let least_cap = (answer.reason() == Some(&Reason::Cap))
-            .then(|| level.least_cap(options))
-            .transpose()?;
-        let has_items = level.has_items();
-        let table = (!has_items).then(|| level.table_with(options)).transpose()?;
-        let reach = answer.reason().map(|_| level.reach(options)).transpose()?;
-        let is_small = level.grid().rows() * level.grid().cols() <= tradeoff_rooms;
-        let tradeoffs = is_small.then(|| level.tradeoff().ok()).flatten().unwrap_or_default();
-        Ok(Self {
-            answer,
-            walk,
-            full_walk,
-            has_items,
-            least_cap,
-            range: None,
-            table,
-            reach,
-            tradeoffs,
-            stuck,
-        })
+        // As released, a scene's answer prints plainly, without the level's units and names.
+        let mut found = Self { stuck, ..Self::bare(level, level.route(options)?) };
+        if let (Some(need), Some(route)) = (found.answer.need(), found.answer.route())
+            && found.trap().is_none()
+        {
+            found.walk = Some(minhp::replay(level, need, route, options)?);
+            if let Some(cap) = level.rules().cap {
+                found.full_walk = Some(minhp::replay(level, cap, route, options)?);
+            }
+        }
+        if found.answer.reason() == Some(&Reason::Cap) {
+            found.least_cap = Some(minhp::least_cap(level, options)?);
+        }
+        if !found.has_items {
+            found.table = Some(minhp::table(level, options)?);
+        }
+        if found.answer.reason().is_some() {
+            found.survivable = Some(minhp::survivable(level, options)?);
+        }
+        if level.grid().rows() * level.grid().cols() <= tradeoff_rooms {
+            found.tradeoffs = minhp::tradeoff(level, options).unwrap_or_default();
+        }
+        Ok(found)
     }
 
     pub(crate) fn of_range(
@@ -74,26 +85,10 @@ impl Findings {
         health: i64,
         and_back: bool,
     ) -> Result<Self, Error> {
-        let table = Some(if and_back {
-            level.range_and_back(health, options)
-        } else {
-            level.range(health, options)
-        }?);
-        let (walk, full_walk, least_cap, reach, tradeoffs, stuck) = Default::default();
-        let (answer, has_items, range) =
-            (level.solve(options)?, level.has_items(), Some((health, and_back)));
-        Ok(Self {
-            answer,
-            walk,
-            full_walk,
-            has_items,
-            least_cap,
-            range,
-            table,
-            reach,
-            tradeoffs,
-            stuck,
-        })
+        let reach = if and_back { minhp::reach_and_back } else { minhp::reach };
+        let table = Some(reach(level, health, options)?.into_table());
+        let range = Some((health, and_back));
+        Ok(Self { table, range, ..Self::bare(level, level.solve(options)?) })
     }
 
     pub(crate) fn trap(&self) -> Option<&Trap> {

@@ -10,12 +10,13 @@
 //! # Ok::<(), minhp::Error>(())
 //! ```
 
+mod arrangement;
 mod chart;
 mod drawing;
 mod figure;
 mod findings;
+mod geometry;
 mod html;
-mod layout;
 mod legend;
 mod map;
 mod marks;

@@ -69,45 +69,49 @@ pub(crate) struct Marks {
     key_names: Vec<String>,
 }
 
+/// The marks of keys, doors and pickups, and the name of each key's number.
+fn item_marks(scene: &Scene) -> (Vec<(Mark, Pos)>, Vec<Option<&str>>) {
+    let (mut pickups, mut doors, mut keys) = (Vec::new(), Vec::new(), Vec::new());
+    if scene.level.has_only_values() {
+        return (Vec::new(), Vec::new());
+    }
+    for pos in scene.rooms() {
+        let Some(room) = scene.level.room(pos) else { continue };
+        if room.once != 0 && pickups.len() <= MAX_PICKUPS && scene.found.has_items {
+            pickups.push((if room.once > 0 { Mark::Potion } else { Mark::Monster }, pos));
+        }
+        doors.extend(room.doors.first().map(|&name| (name, pos)));
+        keys.extend(room.keys.first().map(|&name| (name, pos)));
+    }
+    let names = number_names(doors.iter().chain(&keys).map(|&(name, _)| name).collect());
+    let number = |name| {
+        let nth = names.iter().position(|known| *known == Some(name));
+        (names.len() > 1).then(|| nth.unwrap_or(KEY_LETTERS.len()))
+    };
+    let mut marks = if pickups.len() <= MAX_PICKUPS { pickups } else { Vec::new() };
+    marks.extend(doors.iter().map(|&(name, pos)| (Mark::Door(number(name)), pos)));
+    marks.extend(keys.iter().map(|&(name, pos)| (Mark::Key(number(name)), pos)));
+    (marks, names)
+}
+
 impl Marks {
-    pub(crate) fn find(scene: &Scene, patches: &Patches) -> Self {
-        let (mut found, mut pickups, mut locks) = (Vec::new(), Vec::new(), Vec::new());
-        for pos in scene.rooms().take_while(|_| !scene.level.has_only_values()) {
-            let Some(room) = scene.level.room(pos) else { continue };
-            if room.once != 0 && pickups.len() <= MAX_PICKUPS && scene.found.has_items {
-                pickups.push((if room.once > 0 { Mark::Potion } else { Mark::Monster }, pos));
-            }
-            locks.extend(room.doors.first().map(|&name| (Mark::Door as fn(_) -> _, name, pos)));
-            locks.extend(room.keys.first().map(|&name| (Mark::Key as fn(_) -> _, name, pos)));
-        }
-        let names = number_names(locks.iter().map(|lock| lock.1).collect());
-        let number = |name| {
-            let nth = names.iter().position(|known| *known == Some(name));
-            (names.len() > 1).then(|| nth.unwrap_or(KEY_LETTERS.len()))
-        };
-        found.extend(locks.iter().map(|&(mark, name, pos)| (mark(number(name)), pos)));
-        if pickups.len() <= MAX_PICKUPS {
-            found.append(&mut pickups);
-        }
+    pub(crate) fn find(scene: &Scene, patches: &Patches<'_>) -> Self {
+        let (mut found, names) = item_marks(scene);
         found.extend(scene.level.rules().refills.iter().map(|&pos| (Mark::Refill, pos)));
-        found.extend(
-            scene
-                .level
-                .goals()
-                .iter()
-                .filter(|_| scene.found.range.is_none())
-                .map(|&goal| (Mark::Goal, goal)),
-        );
+        if scene.found.range.is_none() {
+            found.extend(scene.level.goals().iter().map(|&goal| (Mark::Goal, goal)));
+        }
         found.extend(scene.loops().iter().map(|(rooms, _)| (Mark::Loop, rooms[0])));
         found.extend(scene.found.walk.iter().map(|walk| (Mark::Tightest, walk.lowest().pos)));
         found.extend(scene.found.trap().map(|trap| (Mark::Stuck, trap.pos)));
         found.push((Mark::Start, scene.level.start()));
-        let by_patch: BTreeMap<_, _> =
-            found.into_iter().rev().map(|(mark, pos)| ((mark, patches.of(pos)), pos)).collect();
+        let mut by_patch = BTreeMap::new();
+        for (mark, pos) in found {
+            by_patch.entry((mark, patches.of(pos))).or_insert(pos);
+        }
         let skipped = by_patch.len().saturating_sub(MAX_MARKS);
-        let all = by_patch.into_iter().skip(skipped).map(|((mark, _), pos)| (mark, pos)).collect();
         Self {
-            all,
+            all: by_patch.into_iter().skip(skipped).map(|((mark, _), pos)| (mark, pos)).collect(),
             key_names: names.into_iter().map(|name| key_name(name.unwrap_or(""))).collect(),
         }
     }

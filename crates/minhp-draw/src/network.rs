@@ -1,6 +1,6 @@
 //! A graph, drawn by its nodes' `x` and `y`.
 
-use minhp::Level;
+use minhp::{Atlas, Level};
 
 use crate::drawing::Point;
 
@@ -9,8 +9,8 @@ const MAX_EDGES: usize = 40_000;
 
 /// Each node's place within a box, and how much of the box that takes. There are none if the
 /// graph has no `x` and `y`.
-pub(crate) fn place(level: &Level, (width, height): Point) -> (Vec<Point>, Point) {
-    let points = level.notation().atlas.points();
+pub(crate) fn place(atlas: &Atlas, (width, height): Point) -> (Vec<Point>, Point) {
+    let points = atlas.points();
     let bounds = |of: fn(&(f64, f64)) -> f64| {
         points
             .iter()

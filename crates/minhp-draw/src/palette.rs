@@ -27,7 +27,7 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    pub(crate) fn new(color_by: ColorBy, patches: &Patches, is_under_text: bool) -> Self {
+    pub(crate) fn new(color_by: ColorBy, patches: &Patches<'_>, is_under_text: bool) -> Self {
         Self { color_by, range: patches.range, depth: if is_under_text { 0.55 } else { 0.78 } }
     }
 
@@ -45,7 +45,7 @@ impl Palette {
     }
 
     /// With its shade, on terrain.
-    pub(crate) fn color_of(&self, patches: &Patches, nth: usize) -> Color {
+    pub(crate) fn color_of(&self, patches: &Patches<'_>, nth: usize) -> Color {
         let (Color(channels), shade) =
             (self.color(patches.all[nth]), patches.shades.get(nth).unwrap_or(&1.0));
         Color(channels.map(|channel| (f32::from(channel) * shade) as u8))

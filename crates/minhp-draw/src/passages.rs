@@ -2,18 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use minhp::{Move, Pos, Step};
+use minhp::{Layout, Level, Move, Pos, Step};
 
 use crate::drawing::{Drawing, Point, Shape};
 use crate::palette::{Color, PAPER};
 use crate::patches::Patches;
-use crate::scene::Scene;
 
 /// More arrows than these would hide the level.
 const MAX_LINKS: usize = 300;
+/// Portals of one name can stand for far more links than there is time to look at.
+const MAX_LINKS_LOOKED_AT: usize = 1_000_000;
 const MAX_ONE_WAY_ROOMS: usize = 20_000;
 pub(crate) const LINK: Color = Color([110, 50, 170]);
 
+#[derive(Default)]
 pub(crate) struct Passages {
     /// The first so many links, between patches.
     pub(crate) links: Vec<(Pos, Pos)>,
@@ -25,33 +27,47 @@ pub(crate) struct Passages {
 }
 
 impl Passages {
-    pub(crate) fn find(scene: &Scene, patches: &Patches) -> Self {
-        let (level, mut drawn) = (&scene.level, BTreeSet::new());
-        let links = level.links().take_while(|_| !scene.is_graph()).filter(|link| {
-            drawn.len() < MAX_LINKS && drawn.insert((patches.of(link.from), patches.of(link.to)))
-        });
-        let links: Vec<_> = links.map(|link| (link.from, link.to)).collect();
-        let is_allowed = |step: &Move| level.moves().contains(step);
-        let rooms = || {
-            scene.rooms().take_while(|_| {
-                !level.has_only_values() && !patches.is_reduced() && !scene.is_graph()
-            })
-        };
-        let fences = rooms().flat_map(|pos| {
-            let steps = level.room(pos).map(|room| room.fences).unwrap_or_default().into_iter();
-            let sides = steps.filter(|&step| level.rules().tiling.corners(step).is_none());
-            sides.filter_map(move |step| {
-                Some((pos, level.destination(pos, Step::Move(step)).filter(|&to| pos < to)?))
-            })
-        });
-        let exits = rooms().filter_map(|pos| {
-            Some((pos, level.room(pos)?.exits?.into_iter().filter(is_allowed).collect()))
-        });
-        Self {
-            links_left_out: if scene.is_graph() { 0 } else { level.links().len() - links.len() },
-            fences: fences.take(MAX_ONE_WAY_ROOMS).collect(),
-            links,
-            exits: exits.take(MAX_ONE_WAY_ROOMS).collect(),
+    /// A graph has none: its links are drawn as edges.
+    pub(crate) fn find(level: &Level, patches: &Patches<'_>) -> Self {
+        let mut passages = Self::default();
+        if level.has_only_values() || matches!(level.layout(), Layout::Graph(_)) {
+            return passages;
+        }
+        passages.add_links(level, patches);
+        if !patches.is_reduced() {
+            level.grid().rooms().for_each(|pos| passages.add_ways_out(level, pos));
+        }
+        passages
+    }
+
+    fn add_links(&mut self, level: &Level, patches: &Patches<'_>) {
+        let mut drawn = BTreeSet::new();
+        for link in level.links().take(MAX_LINKS_LOOKED_AT) {
+            if drawn.len() == MAX_LINKS {
+                break;
+            } else if drawn.insert((patches.of(link.from), patches.of(link.to))) {
+                self.links.push((link.from, link.to));
+            }
+        }
+        self.links_left_out = level.links().len() - self.links.len();
+    }
+
+    fn add_ways_out(&mut self, level: &Level, pos: Pos) {
+        let Some(room) = level.room(pos) else { return };
+        for step in room.fences {
+            if self.fences.len() < MAX_ONE_WAY_ROOMS
+                && level.rules().tiling.corners(step).is_none()
+                && let Some(to) = level.destination(pos, Step::Move(step))
+                && pos < to
+            {
+                self.fences.push((pos, to));
+            }
+        }
+        if let Some(mut exits) = room.exits
+            && self.exits.len() < MAX_ONE_WAY_ROOMS
+        {
+            exits.retain(|step| level.moves().contains(step));
+            self.exits.push((pos, exits));
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The rooms, gathered into as many patches as a medium can show.
 
-use minhp::Pos;
+use minhp::{Layout, Pos};
 
-use crate::layout::{Block, Layout};
-use crate::{ColorBy, Scene, relief};
+use crate::arrangement::{Arrangement, Block};
+use crate::{Scene, relief};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Patch {
@@ -16,7 +16,44 @@ pub(crate) enum Patch {
     Amount(f64),
 }
 
-pub(crate) struct Patches {
+impl Patch {
+    pub(crate) fn amount(self) -> Option<f64> {
+        if let Self::Amount(amount) = self { Some(amount) } else { None }
+    }
+}
+
+/// The rooms of one patch, counted.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    rooms: u32,
+    walls: u32,
+    /// The rooms with an amount, and the sum of those.
+    colored: u32,
+    sum: f64,
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, scene: &Scene, pos: Pos) {
+        self.rooms += 1;
+        self.walls += u32::from(scene.level.grid().get(pos).is_none());
+        if let Some(amount) = scene.colored_amount(pos) {
+            self.colored += 1;
+            self.sum += amount as f64;
+        }
+    }
+
+    fn patch(self) -> Patch {
+        match self.colored {
+            _ if self.rooms == 0 => Patch::Outside,
+            _ if self.walls > self.rooms - self.rooms / 4 - 1 => Patch::Wall,
+            0 => Patch::Beyond,
+            colored => Patch::Amount(self.sum / f64::from(colored)),
+        }
+    }
+}
+
+pub(crate) struct Patches<'a> {
     pub(crate) rows: usize,
     pub(crate) cols: usize,
     /// How many rows and columns of rooms make a patch.
@@ -24,80 +61,80 @@ pub(crate) struct Patches {
     pub(crate) all: Vec<Patch>,
     /// The brightness of each, on terrain; else empty.
     pub(crate) shades: Vec<f32>,
-    pub(crate) layout: Layout,
+    arrangement: &'a Arrangement,
     /// The least and the greatest amount.
     pub(crate) range: (f64, f64),
 }
 
-impl Patches {
-    pub(crate) fn new(scene: &Scene, max_rows: usize, max_cols: usize) -> Self {
+impl<'a> Patches<'a> {
+    /// Where the patches lie, without what they hold.
+    pub(crate) fn empty(scene: &'a Scene, max_rows: usize, max_cols: usize) -> Self {
         /// A thin grid is squeezed along its length only, to stay this thick.
         const THINNEST: usize = 24;
-        let (layout, grid_cols) = (scene.layout(), scene.size().1);
-        let (room_rows, room_cols) = layout.size;
-        // A node is a patch of its own, wherever it is drawn.
-        let max_rows = if scene.is_graph() { usize::MAX } else { max_rows };
-        let even = room_rows.div_ceil(max_rows).max(room_cols.div_ceil(max_cols));
+        let arrangement = &scene.arrangement;
+        let (rows, cols) = arrangement.size;
+        let even = rows.div_ceil(max_rows).max(cols.div_ceil(max_cols));
         let span_of = |rooms: usize, most: usize| even.min(rooms.div_ceil(THINNEST.min(most)));
-        let span = (span_of(room_rows, max_rows), span_of(room_cols, max_cols));
-        let (rows, cols) = (room_rows.div_ceil(span.0), room_cols.div_ceil(span.1));
+        let span = match scene.level.layout() {
+            // A node is a patch of its own, wherever it is drawn.
+            Layout::Graph(_) => (1, 1),
+            _ => (span_of(rows, max_rows), span_of(cols, max_cols)),
+        };
+        let (rows, cols) = (rows.div_ceil(span.0), cols.div_ceil(span.1));
+        Self {
+            rows,
+            cols,
+            span,
+            all: Vec::new(),
+            shades: Vec::new(),
+            arrangement,
+            range: (0.0, 0.0),
+        }
+    }
 
-        // The rooms, the walls, the rooms with an amount, and the sum of those.
-        let mut tallies = vec![(0_u32, 0_u32, 0_u32, 0.0); rows * cols];
-        for Block { first_row, size, at, .. } in &layout.blocks {
-            for row in 0..size.0 {
-                let tallies = &mut tallies[(at.0 + row) / span.0 * cols..][..cols];
-                for (patch, tally) in tallies
-                    .iter_mut()
-                    .enumerate()
-                    .take((at.1 + size.1).div_ceil(span.1))
-                    .skip(at.1 / span.1)
-                {
-                    for col in (patch * span.1).saturating_sub(at.1)
-                        ..((patch + 1) * span.1 - at.1).min(size.1)
-                    {
-                        let pos = Pos::new(first_row + row, col);
-                        let value = scene.value(pos);
-                        let is_reached = |reach: &Vec<bool>| reach[pos.row * grid_cols + col];
-                        let amount = match scene.color_by {
-                            ColorBy::Need => scene.need(pos),
-                            _ => {
-                                value.filter(|_| scene.found.reach.as_ref().is_none_or(is_reached))
-                            }
-                        };
-                        tally.0 += 1;
-                        tally.1 += u32::from(value.is_none());
-                        tally.2 += u32::from(amount.is_some());
-                        tally.3 += amount.unwrap_or(0) as f64;
-                    }
+    pub(crate) fn new(scene: &'a Scene, max_rows: usize, max_cols: usize) -> Self {
+        let mut patches = Self::empty(scene, max_rows, max_cols);
+        let Self { rows, cols, span, .. } = patches;
+        let mut tallies = vec![Tally::default(); rows * cols];
+        for block in &scene.arrangement.blocks {
+            patches.count(scene, block, &mut tallies);
+        }
+        patches.all = tallies.into_iter().map(Tally::patch).collect();
+        let amounts = || patches.all.iter().filter_map(|patch| patch.amount());
+        patches.range =
+            amounts().reduce(f64::min).zip(amounts().reduce(f64::max)).unwrap_or_default();
+        if let Some(terrain) = scene.level.terrain() {
+            let corner = |patch| Pos::new(patch / cols * span.0, patch % cols * span.1);
+            patches.shades = relief::shades(terrain, (0..rows * cols).map(corner), span);
+        }
+        patches
+    }
+
+    /// Goes patch by patch along each row, to spare a division for each room.
+    fn count(&self, scene: &Scene, block: &Block, tallies: &mut [Tally]) {
+        let (&Block { first_row, size, at, .. }, span) = (block, self.span);
+        for row in 0..size.0 {
+            let first = (at.0 + row) / span.0 * self.cols;
+            for patch in at.1 / span.1..(at.1 + size.1).div_ceil(span.1) {
+                let tally = &mut tallies[first + patch];
+                let end = ((patch + 1) * span.1 - at.1).min(size.1);
+                for col in (patch * span.1).saturating_sub(at.1)..end {
+                    tally.add(scene, Pos::new(first_row + row, col));
                 }
             }
         }
-        let patch = |(rooms, walls, counted, sum): (u32, u32, u32, f64)| match counted {
-            _ if rooms == 0 => Patch::Outside,
-            _ if walls > rooms - rooms / 4 - 1 => Patch::Wall,
-            0 => Patch::Beyond,
-            _ => Patch::Amount(sum / f64::from(counted)),
-        };
-        let all: Vec<Patch> = tallies.into_iter().map(patch).collect();
-        let amounts = all.iter().filter_map(|patch| {
-            if let Patch::Amount(amount) = patch { Some(*amount) } else { None }
-        });
-        let range =
-            amounts.map(|amount| (amount, amount)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        let corners =
-            (0..all.len()).map(|patch| Pos::new(patch / cols * span.0, patch % cols * span.1));
-        let shades = scene
-            .level
-            .terrain()
-            .map_or(Vec::new(), |terrain| relief::shades(terrain, corners, span));
-        Self { rows, cols, span, all, shades, layout, range: range.unwrap_or_default() }
     }
 
     /// The row and column of the patch that holds a room.
     pub(crate) fn of(&self, pos: Pos) -> (usize, usize) {
-        let (row, col) = self.layout.cell(pos);
+        let (row, col) = self.arrangement.cell(pos);
         (row / self.span.0, col / self.span.1)
+    }
+
+    /// Its number in reading order.
+    pub(crate) fn number_of(&self, pos: Pos) -> usize {
+        let (row, col) = self.of(pos);
+        row * self.cols + col
     }
 
     pub(crate) fn is_reduced(&self) -> bool {

@@ -62,7 +62,7 @@ fn draw(pixmap: &mut Pixmap, shape: &Shape, transform: Transform) -> Option<()> 
             pixmap.fill_path(&through(points)?, &paint(*fill), FillRule::Winding, transform, None)
         }
         Shape::Line { points, color, width, is_dashed } => {
-            let dash = StrokeDash::new(vec![4.0, 4.0], 0.0).filter(|_| *is_dashed);
+            let dash = if *is_dashed { StrokeDash::new(vec![4.0, 4.0], 0.0) } else { None };
             let stroke = Stroke {
                 width: *width,
                 line_cap: LineCap::Round,

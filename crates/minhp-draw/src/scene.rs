@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use minhp::{Answer, Error, KeyEvent, Level, Options, Pos, Route, Step, Stuck};
 
+use crate::arrangement::Arrangement;
 use crate::findings::{Findings, TRADEOFF_ROOMS};
-use crate::layout::Layout;
 
 /// What the colour of a room stands for. Parses from `need` or `value`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,7 @@ impl FromStr for ColorBy {
 pub struct Scene {
     pub(crate) title: String,
     pub(crate) level: Level,
+    pub(crate) arrangement: Arrangement,
     pub(crate) found: Findings,
     pub(crate) color_by: ColorBy,
 }
@@ -44,7 +45,7 @@ impl Scene {
     /// no need for each room, and are always coloured by value.
     ///
     /// # Errors
-    /// As for [`Level::route`].
+    /// As for [`minhp::route`].
     pub fn new(
         title: &str,
         level: Level,
@@ -65,54 +66,36 @@ impl Scene {
         &self.level
     }
 
-    /// As [`new`](Self::new), but with a walk that [gets stuck](Level::stuck) in place of the route,
+    /// As [`new`](Self::new), but with a walk that [gets stuck](minhp::stuck) in place of the route,
     /// if there is one.
     ///
     /// # Errors
-    /// As for [`Level::route`].
+    /// As for [`minhp::route`].
     pub fn with_trap(
         title: &str,
         level: Level,
         options: &Options,
         color_by: Option<ColorBy>,
     ) -> Result<Self, Error> {
-        Ok(Self::of(
-            title,
-            Findings::of(&level, options, Some(level.stuck(options)?), TRADEOFF_ROOMS)?,
-            level,
-            color_by,
-        ))
+        let found = Findings::of(&level, options, Some(level.stuck(options)?), TRADEOFF_ROOMS)?;
+        Ok(Self::of(title, found, level, color_by))
     }
 
-    /// The [range](Level::range) from the start with this health, in place of the needs and the
+    /// The [range](minhp::reach) from the start with this health, in place of the needs and the
     /// route. The goals play no part, and the answer is that of staying at the start.
     ///
     /// # Errors
-    /// As for [`Level::range`].
+    /// As for [`minhp::reach`].
     pub fn with_range(
         title: &str,
-        level: Level,
+        mut level: Level,
         options: &Options,
         health: i64,
         and_back: bool,
     ) -> Result<Self, Error> {
-        let mut rules = level.rules().clone();
-        rules.goals = vec![level.start()];
-        let level = level.with_rules(rules)?;
-        Ok(Self::of(
-            title,
-            Findings::of_range(&level, options, health, and_back)?,
-            level,
-            Some(ColorBy::Need),
-        ))
-    }
-
-    pub(crate) fn layout(&self) -> Layout {
-        Layout::of(&self.level)
-    }
-
-    pub(crate) fn is_graph(&self) -> bool {
-        self.level.notation().atlas.is_graph()
+        level.set_goals(&[level.start()])?;
+        let found = Findings::of_range(&level, options, health, and_back)?;
+        Ok(Self::of(title, found, level, Some(ColorBy::Need)))
     }
 
     /// The rooms of each healing loop, with its first again at the end, and its laps.
@@ -122,22 +105,26 @@ impl Scene {
             let mut rooms = vec![pos];
             for step in steps {
                 pos = self.level.destination(pos, step).unwrap_or(pos);
-                rooms.extend((laps > 1).then_some(pos));
+                if laps > 1 {
+                    rooms.push(pos);
+                }
             }
-            loops.extend((laps > 1).then_some((rooms, laps)));
+            if laps > 1 {
+                loops.push((rooms, laps));
+            }
         }
         loops
     }
 
     fn of(title: &str, found: Findings, level: Level, color_by: Option<ColorBy>) -> Self {
-        let usual = if found.reach.is_some() && level.terrain().is_none() {
-            ColorBy::Value
-        } else {
-            ColorBy::Need
+        let color_by = match color_by {
+            _ if found.table.is_none() => ColorBy::Value,
+            Some(wanted) => wanted,
+            None if found.survivable.is_some() && level.terrain().is_none() => ColorBy::Value,
+            None => ColorBy::Need,
         };
-        let color_by =
-            if found.table.is_some() { color_by.unwrap_or(usual) } else { ColorBy::Value };
-        Self { title: plain_text(title), level, found, color_by }
+        let arrangement = Arrangement::of(&level);
+        Self { title: plain_text(title), level, arrangement, found, color_by }
     }
 
     /// Whether the player can get stuck, for a scene [`with_trap`](Self::with_trap).
@@ -155,13 +142,18 @@ impl Scene {
         self.color_by
     }
 
-    pub(crate) fn size(&self) -> (usize, usize) {
-        (self.level.grid().rows(), self.level.grid().cols())
+    pub(crate) fn rooms(&self) -> impl Iterator<Item = Pos> + use<> {
+        self.level.grid().rooms()
     }
 
-    pub(crate) fn rooms(&self) -> impl Iterator<Item = Pos> + use<> {
-        let (rows, cols) = self.size();
-        (0..rows).flat_map(move |row| (0..cols).map(move |col| Pos::new(row, col)))
+    /// The need or the value that gives a room its colour.
+    #[inline]
+    pub(crate) fn colored_amount(&self, pos: Pos) -> Option<i64> {
+        match (self.color_by, &self.found.survivable) {
+            (ColorBy::Need, _) => self.need(pos),
+            (_, Some(survivable)) if !survivable.contains(pos) => None,
+            _ => self.value(pos),
+        }
     }
 
     pub(crate) fn need(&self, pos: Pos) -> Option<i64> {
@@ -179,11 +171,11 @@ impl Scene {
 
     /// The walk that is shown.
     pub(crate) fn route(&self) -> Option<&Route> {
-        self.found
-            .trap()
-            .map(|trap| &trap.route)
-            .or(self.found.answer.route())
-            .filter(|_| self.found.range.is_none())
+        match self.found.trap() {
+            _ if self.found.range.is_some() => None,
+            Some(trap) => Some(&trap.route),
+            None => self.found.answer.route(),
+        }
     }
 
     /// Each room of that walk with the step that leaves it. A loop counts once.

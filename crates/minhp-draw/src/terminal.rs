@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use minhp::{Move, Pos, Stagger, Step};
+use minhp::{Layout, Move, Pos, Stagger, Step};
 use unicode_width::UnicodeWidthStr;
 
 use crate::figure::wrap;
 use crate::marks::Marks;
-use crate::palette::{Color, INK, PAPER, Palette, ROUTE, WALL};
+use crate::palette::{Color, FAINT_INK, INK, PAPER, Palette, ROUTE, WALL};
 use crate::passages::Passages;
 use crate::patches::{Patch, Patches};
 use crate::scene::plain_text;
@@ -24,6 +24,10 @@ const ROUTE_ARROWS: Arrows = [['↖', '↑', '↗'], ['←', '↷', '→'], ['�
 const EXIT_ARROWS: Arrows = [['⇖', '⇑', '⇗'], ['⇐', '⇝', '⇒'], ['⇙', '⇓', '⇘']];
 const SEVERAL_EXITS: char = '⇔';
 const MOST_LINKS_LISTED: usize = 8;
+const PLAIN_STYLE: &str = "\x1b[0m";
+
+/// The text of a patch, from its number, its letters and its arrow.
+type PatchText<'a> = dyn Fn(usize, &str, Option<char>) -> String + 'a;
 
 fn arrow(arrows: Arrows, step: Move) -> char {
     let (rows, cols) = step.offset();
@@ -43,148 +47,160 @@ fn ansi(Color(channels): Color) -> u8 {
 
 struct Screen<'a> {
     scene: &'a Scene,
-    patches: Patches,
+    patches: Patches<'a>,
     palette: Palette,
     marks: Marks,
     passages: Passages,
-    /// The last move out of each patch of the route.
-    arrows: HashMap<(usize, usize), char>,
+    /// By the number of a patch: its marks and exits, and the route's last move out of it.
+    letters: HashMap<usize, String>,
+    arrows: HashMap<usize, char>,
     colors: bool,
 }
 
+fn letters(patches: &Patches<'_>, marks: &Marks, passages: &Passages) -> HashMap<usize, String> {
+    let mut letters: HashMap<_, String> = HashMap::new();
+    for &(mark, pos) in marks.all.iter().rev() {
+        letters.entry(patches.number_of(pos)).or_default().push(mark.letter());
+    }
+    let links = passages.links.iter().map(|link| (link.0, arrow(EXIT_ARROWS, Move::Link)));
+    let exits = passages.exits.iter().map(|(pos, exits)| match exits[..] {
+        [only] => (*pos, arrow(EXIT_ARROWS, only)),
+        _ => (*pos, SEVERAL_EXITS),
+    });
+    for (pos, sign) in links.chain(exits) {
+        let letters = letters.entry(patches.number_of(pos)).or_default();
+        if !letters.contains(sign) {
+            letters.push(sign);
+        }
+    }
+    letters
+}
+
 impl<'a> Screen<'a> {
-    fn new(scene: &'a Scene, patches: Patches, colors: bool) -> Self {
-        let way =
-            |step| arrow(ROUTE_ARROWS, if let Step::Move(step) = step { step } else { Move::Link });
-        let arrows =
-            scene.steps().filter_map(|(pos, step)| Some((patches.of(pos), way(step?)))).collect();
-        let (marks, passages) = (Marks::find(scene, &patches), Passages::find(scene, &patches));
+    fn new(scene: &'a Scene, patches: Patches<'a>, colors: bool) -> Self {
+        let mut arrows = HashMap::new();
+        for (pos, step) in scene.steps() {
+            let step = match step {
+                Some(Step::Move(step)) => step,
+                Some(_) => Move::Link,
+                None => break,
+            };
+            arrows.insert(patches.number_of(pos), arrow(ROUTE_ARROWS, step));
+        }
+        let (marks, passages) =
+            (Marks::find(scene, &patches), Passages::find(&scene.level, &patches));
+        let letters = letters(&patches, &marks, &passages);
         let palette = Palette::new(scene.color_by, &patches, true);
-        Self { scene, marks, passages, patches, palette, arrows, colors }
+        Self { scene, marks, passages, patches, palette, letters, arrows, colors }
     }
 
-    /// The rows, given the text of each patch from its letters and its arrow.
-    fn rows(
-        &self,
-        text: impl Fn(usize, &str, Option<char>) -> String,
-        fills_route: bool,
-    ) -> Vec<String> {
-        let mut letters: HashMap<_, String> = HashMap::new();
-        self.marks.all.iter().rev().for_each(|&(mark, pos)| {
-            letters.entry(self.patches.of(pos)).or_default().push(mark.letter())
-        });
-        let exits = self.passages.exits.iter().map(|(pos, exits)| match exits[..] {
-            [only] => (*pos, arrow(EXIT_ARROWS, only)),
-            _ => (*pos, SEVERAL_EXITS),
-        });
-        for (pos, sign) in self
-            .passages
-            .links
-            .iter()
-            .map(|link| (link.0, arrow(EXIT_ARROWS, Move::Link)))
-            .chain(exits)
-        {
-            let letters = letters.entry(self.patches.of(pos)).or_default();
-            letters.extend((!letters.contains(sign)).then_some(sign));
-        }
-        let (stagger, width) = (self.stagger(), text(0, "", None).width());
-        let is_by_row = stagger.is_none_or(Stagger::is_by_row);
-        let shifts = |line: usize| stagger.is_some_and(|stagger| stagger.shifts(line as i64));
-        // Where columns are shifted, a row takes two lines.
-        let line = |(row, is_lower): (usize, bool)| {
-            let mut line = " ".repeat(if is_by_row && shifts(row) { width / 2 } else { 0 });
-            let mut last_style = String::new();
-            for col in 0..self.patches.cols {
-                if self.patches.all[row * self.patches.cols + col] == Patch::Outside
-                    || !is_by_row && shifts(col) != is_lower
-                {
-                    line += if std::mem::take(&mut last_style).is_empty() { "" } else { "\x1b[0m" };
-                    line += &" ".repeat(width);
-                    continue;
+    fn rows(&self, text: &PatchText<'_>, fills_route: bool) -> Vec<String> {
+        let (width, mut lines) = (text(0, "", None).width(), Vec::new());
+        for row in 0..self.patches.rows {
+            lines.extend(self.names(row, width));
+            let line = |shows: &dyn Fn(usize) -> bool| self.line(row, shows, text, fills_route);
+            match self.stagger() {
+                // Where columns are shifted, a row takes two lines.
+                Some(stagger) if !stagger.is_by_row() => {
+                    lines.push(line(&|col| !stagger.shifts(col as i64)));
+                    lines.push(line(&|col| stagger.shifts(col as i64)));
                 }
-                let (nth, arrow, letters) = (
-                    row * self.patches.cols + col,
-                    self.arrows.get(&(row, col)),
-                    letters.get(&(row, col)),
-                );
-                let (front, back) = match self.palette.color_of(&self.patches, nth) {
-                    _ if fills_route && arrow.is_some() => (PAPER, ROUTE),
-                    WALL if letters.is_none() => (crate::palette::FAINT_INK, WALL),
-                    WALL => (PAPER, WALL),
-                    back => (INK, back),
-                };
-                let weight = if arrow.is_some() || letters.is_some() { 1 } else { 22 };
-                let style = format!("\x1b[{weight};38;5;{};48;5;{}m", ansi(front), ansi(back));
-                if self.colors && style != last_style {
-                    line += &style;
-                    last_style = style;
+                Some(stagger) if stagger.shifts(row as i64) => {
+                    lines.push(" ".repeat(width / 2) + &line(&|_| true));
                 }
-                line += &text(nth, letters.map_or("", |letters| letters), arrow.copied());
+                _ => lines.push(line(&|_| true)),
             }
-            if self.colors { line + "\x1b[0m" } else { line.trim_end().to_owned() }
+        }
+        let end = |line: String| if self.colors { line } else { line.trim_end().to_owned() };
+        lines.into_iter().map(end).collect()
+    }
+
+    /// The patches of a row in the columns that it `shows`.
+    fn line(
+        &self,
+        row: usize,
+        shows: &dyn Fn(usize) -> bool,
+        text: &PatchText<'_>,
+        fills_route: bool,
+    ) -> String {
+        let (mut line, mut last_style) = (String::new(), PLAIN_STYLE.to_owned());
+        for col in 0..self.patches.cols {
+            let nth = row * self.patches.cols + col;
+            let letters = self.letters.get(&nth).map_or("", |letters| letters);
+            let (style, text) = if shows(col) && self.patches.all[nth] != Patch::Outside {
+                (self.style(nth, fills_route), text(nth, letters, self.arrows.get(&nth).copied()))
+            } else {
+                (PLAIN_STYLE.to_owned(), " ".repeat(text(0, "", None).width()))
+            };
+            if self.colors && style != last_style {
+                line += &style;
+                last_style = style;
+            }
+            line += &text;
+        }
+        if self.colors { line + PLAIN_STYLE } else { line }
+    }
+
+    fn style(&self, nth: usize, fills_route: bool) -> String {
+        let (has_arrow, has_letters) =
+            (self.arrows.contains_key(&nth), self.letters.contains_key(&nth));
+        let (front, back) = match self.palette.color_of(&self.patches, nth) {
+            _ if fills_route && has_arrow => (PAPER, ROUTE),
+            WALL if has_letters => (PAPER, WALL),
+            WALL => (FAINT_INK, WALL),
+            back => (INK, back),
         };
-        let lines = |row| {
-            self.names(row, width).into_iter().chain(
-                [false, true]
-                    .into_iter()
-                    .take(if is_by_row { 1 } else { 2 })
-                    .map(move |is_lower| (row, is_lower))
-                    .map(&line),
-            )
-        };
-        (0..self.patches.rows).flat_map(lines).collect()
+        let weight = if has_arrow || has_letters { 1 } else { 22 };
+        format!("\x1b[{weight};38;5;{};48;5;{}m", ansi(front), ansi(back))
     }
 
     fn stagger(&self) -> Option<Stagger> {
-        self.scene.level.rules().tiling.stagger().filter(|_| !self.patches.is_reduced())
+        if self.patches.is_reduced() { None } else { self.scene.level.rules().tiling.stagger() }
     }
 
     /// The names of the maps that begin in a row, if any do. A patch is `width` wide.
     fn names(&self, row: usize, width: usize) -> Option<String> {
         let (span, mut line) = (self.patches.span, String::new());
-        let mut blocks = Vec::from_iter(
-            self.patches
-                .layout
-                .blocks
-                .iter()
-                .filter(|block| !block.name.is_empty() && block.at.0 / span.0 == row),
-        );
+        let mut blocks = Vec::from_iter(&self.scene.arrangement.blocks);
+        blocks.retain(|block| !block.name.is_empty() && block.at.0 / span.0 == row);
         blocks.sort_by_key(|block| block.at.1);
         for block in blocks {
             line += &" ".repeat((block.at.1 / span.1 * width).saturating_sub(line.width()));
             let room = (block.size.1 / span.1 * width).saturating_sub(1);
             line += &plain_text(&format!("{:.room$}", block.name));
         }
-        Some(line).filter(|line| !line.is_empty())
+        (!line.is_empty()).then_some(line)
     }
 
-    /// `None` if the numbers are wider than `width`.
-    fn numbers(&self, width: usize) -> Option<Vec<String>> {
+    fn label(&self, pos: Pos) -> String {
         let scene = self.scene;
-        let label = |(pos, patch): (Pos, &Patch)| match (scene.value(pos), scene.need(pos)) {
-            (None, _) => "###".to_owned(),
-            (Some(value), Some(need)) if scene.color_by == ColorBy::Need => {
+        let Some(value) = scene.value(pos) else { return "###".to_owned() };
+        match scene.colored_amount(pos) {
+            Some(need) if scene.color_by == ColorBy::Need => {
                 format!("{} ({})", scene.amount(value), scene.amount(need))
             }
-            (Some(value), _) if *patch == Patch::Beyond => format!("{} /", scene.amount(value)),
-            (Some(value), _) => scene.amount(value),
-        };
+            Some(_) => scene.amount(value),
+            None => format!("{} /", scene.amount(value)),
+        }
+    }
+
+    /// `None` if the numbers are too many, or wider than `width`.
+    fn numbers(&self, width: usize) -> Option<Vec<String>> {
+        if self.patches.rows > MAX_ROWS_OF_NUMBERS || self.patches.is_reduced() {
+            return None;
+        }
         let mut labels = vec![String::new(); self.patches.all.len()];
-        for pos in scene.rooms() {
-            let (row, col) = self.patches.of(pos);
-            let block =
-                self.patches.layout.blocks.iter().rfind(|block| block.first_row <= pos.row)?;
-            if pos.col < block.size.1 && pos.row < block.first_row + block.size.0 {
-                labels[row * self.patches.cols + col] =
-                    label((pos, &self.patches.all[row * self.patches.cols + col]));
-            }
+        for pos in self.scene.arrangement.blocks.iter().flat_map(|block| block.rooms()) {
+            labels[self.patches.number_of(pos)] = self.label(pos);
         }
         let longest = labels.iter().map(String::len).max()?;
+        if (longest + 6) * (self.patches.cols + usize::from(self.stagger().is_some())) > width {
+            return None;
+        }
         let text = |nth: usize, letters: &str, arrow: Option<char>| {
             format!("{letters:2.2} {:>longest$} {} ", labels[nth], arrow.unwrap_or(' '))
         };
-        ((longest + 6) * (self.patches.cols + usize::from(self.stagger().is_some())) <= width)
-            .then(|| self.rows(text, false))
+        Some(self.rows(&text, false))
     }
 
     fn shade(&self, patch: Patch) -> char {
@@ -208,64 +224,76 @@ impl<'a> Screen<'a> {
         let text = |nth: usize, letters: &str, arrow: Option<char>| {
             let shade = self.shade(self.patches.all[nth]);
             let filler = if is_double && shade != '·' && arrow.is_none() { shade } else { ' ' };
-            let chars = letters
-                .chars()
-                .chain(arrow)
-                .chain((letters.is_empty() && arrow.is_none()).then_some(shade));
-            chars.chain([filler]).take(1 + usize::from(is_double)).collect()
+            let mut signs = Vec::from_iter(letters.chars().chain(arrow));
+            if signs.is_empty() {
+                signs.push(shade);
+            }
+            signs.push(filler);
+            signs[..if is_double { 2 } else { 1 }].iter().collect()
         };
-        self.rows(text, true)
+        self.rows(&text, true)
     }
 
-    fn legend(&self, has_numbers: bool) -> String {
-        let [low, high] =
-            [self.patches.range.0, self.patches.range.1].map(|end| self.scene.rough_amount(end));
-        let is_range = self.scene.found.range.is_some();
-        let mut parts = vec![match (has_numbers, self.scene.color_by) {
+    /// What the rooms show.
+    fn key_to_rooms(&self, has_numbers: bool) -> String {
+        let (low, high) = self.patches.range;
+        let (low, high) = (self.scene.rough_amount(low), self.scene.rough_amount(high));
+        let (is_range, shades) = (self.scene.found.range.is_some(), String::from_iter(NEED_SHADES));
+        match (has_numbers, self.scene.color_by) {
             (true, _) if is_range => "Rooms show: value (most health there)".to_owned(),
             (true, ColorBy::Need) => "Rooms show: value (need from there)".to_owned(),
             (true, _) => "Rooms show their value".to_owned(),
-            (false, ColorBy::Need) => {
-                format!(
-                    "{}: {} from {low} to {high}",
-                    if is_range { "Most health" } else { "Need" },
-                    String::from_iter(NEED_SHADES)
-                )
-            }
+            (false, _) if is_range => format!("Most health: {shades} from {low} to {high}"),
+            (false, ColorBy::Need) => format!("Need: {shades} from {low} to {high}"),
             (false, _) => {
                 format!("Values from {low} to {high}: = hurts most, - hurts, · nothing, * heals")
             }
-        }];
-        parts.extend(
-            self.marks.kinds().into_iter().map(|(mark, name)| format!("{} {name}", mark.letter())),
-        );
-        let links = self.scene.level.links().map(|link| {
-            format!("{} to {}", self.scene.short_place(link.from), self.scene.short_place(link.to))
-        });
-        let more = (self.scene.level.links().len() > MOST_LINKS_LISTED).then(|| "…".to_owned());
-        let links: Vec<String> = links.take(MOST_LINKS_LISTED).chain(more).collect();
-        parts.extend(
-            links
-                .first()
-                .map(|_| format!("{} link ({})", arrow(EXIT_ARROWS, Move::Link), links.join(", "))),
-        );
-        parts.extend(
-            self.passages
-                .exits
-                .first()
-                .map(|_| format!("⇒ a room's only exit; {SEVERAL_EXITS} some exits only")),
-        );
-        let fences = self.passages.fences.len();
-        parts.extend(
-            (fences > 0)
-                .then(|| format!("fences block {fences} moves, and are drawn in picture files")),
-        );
-        parts.extend(self.arrows.values().next().map(|_| "→ route".to_owned()));
-        parts.extend(self.patches.all.contains(&Patch::Wall).then(|| "# wall".to_owned()));
-        parts.extend(self.patches.beyond_label(self.scene).map(|label| format!("/ {label}")));
-        format!("{}. {}", parts.join("; "), self.patches.reduction_note().unwrap_or_default())
-            .trim_end()
-            .to_owned()
+        }
+    }
+
+    fn key_to_links(&self) -> String {
+        let (scene, mut links) = (self.scene, Vec::new());
+        for link in scene.level.links().take(MOST_LINKS_LISTED) {
+            links.push(format!(
+                "{} to {}",
+                scene.short_place(link.from),
+                scene.short_place(link.to)
+            ));
+        }
+        if scene.level.links().len() > MOST_LINKS_LISTED {
+            links.push("…".to_owned());
+        }
+        format!("{} link ({})", arrow(EXIT_ARROWS, Move::Link), links.join(", "))
+    }
+
+    fn legend(&self, has_numbers: bool) -> String {
+        let mut parts = vec![self.key_to_rooms(has_numbers)];
+        for (mark, name) in self.marks.kinds() {
+            parts.push(format!("{} {name}", mark.letter()));
+        }
+        if !self.passages.links.is_empty() {
+            parts.push(self.key_to_links());
+        }
+        if !self.passages.exits.is_empty() {
+            parts.push(format!("⇒ a room's only exit; {SEVERAL_EXITS} some exits only"));
+        }
+        if !self.passages.fences.is_empty() {
+            let fences = self.passages.fences.len();
+            parts.push(format!("fences block {fences} moves, and are drawn in picture files"));
+        }
+        if !self.arrows.is_empty() {
+            parts.push("→ route".to_owned());
+        }
+        if self.patches.all.contains(&Patch::Wall) {
+            parts.push("# wall".to_owned());
+        }
+        if let Some(label) = self.patches.beyond_label(self.scene) {
+            parts.push(format!("/ {label}"));
+        }
+        match self.patches.reduction_note() {
+            Some(note) => format!("{}. {note}", parts.join("; ")),
+            None => format!("{}.", parts.join("; ")),
+        }
     }
 }
 
@@ -288,43 +316,33 @@ fn health(scene: &Scene, width: usize) -> Option<(String, String)> {
     Some((span, healths.chunks(healths.len().div_ceil(width)).map(bar).collect()))
 }
 
-pub(crate) fn render(scene: &Scene, width: usize, colors: bool) -> String {
-    let (width, (rows, cols)) = (width.max(8), scene.layout().size);
+/// The rows of rooms, and their legend.
+fn rooms(scene: &Scene, width: usize, colors: bool) -> (Vec<String>, String) {
+    let (rows, cols) = scene.arrangement.size;
     // A character is half as wide as it is tall, so a patch takes two, unless
     // one each shows every room.
     let is_double = 2 * cols <= width || cols > width || rows > MAX_ROWS;
-    let screen = Screen::new(
-        scene,
-        Patches::new(
-            scene,
-            MAX_ROWS,
-            if is_double {
-                (width - usize::from(scene.level.rules().tiling.stagger().is_some())) / 2
-            } else {
-                width
-            },
-        ),
-        colors,
-    );
-    let numbers =
-        (rows <= MAX_ROWS_OF_NUMBERS && !scene.is_graph() && !screen.patches.is_reduced())
-            .then(|| screen.numbers(width))
-            .flatten();
-    let prose = |text: &str| wrap(text, |line| line.width() <= width);
+    let indent = usize::from(scene.level.rules().tiling.stagger().is_some());
+    let max_cols = if is_double { (width - indent) / 2 } else { width };
+    let screen = Screen::new(scene, Patches::new(scene, MAX_ROWS, max_cols), colors);
+    match screen.numbers(width) {
+        Some(numbers) => (numbers, screen.legend(true)),
+        None => (screen.characters(is_double), screen.legend(false)),
+    }
+}
 
+pub(crate) fn render(scene: &Scene, width: usize, colors: bool) -> String {
+    let width = width.max(8);
+    let prose = |text: &str| wrap(text, |line| line.width() <= width);
     let mut lines = prose(&scene.headline());
     lines.push(String::new());
-    if scene.is_graph() {
-        lines.extend(
-            scene.route().iter().flat_map(|route| {
-                prose(&format!("Route: {}", scene.level.notation().route(route)))
-            }),
-        );
-    } else {
-        let legend = screen.legend(numbers.is_some());
-        lines.extend(numbers.unwrap_or_else(|| screen.characters(is_double)));
+    if !matches!(scene.level.layout(), Layout::Graph(_)) {
+        let (rows, legend) = rooms(scene, width, colors);
+        lines.extend(rows);
         lines.push(String::new());
         lines.extend(prose(&legend));
+    } else if let Some(route) = scene.route() {
+        lines.extend(prose(&format!("Route: {}", scene.level.notation().route(route))));
     }
     lines.extend(prose(&scene.remarks().join(" ")));
     if let Some((span, bars)) = health(scene, width) {

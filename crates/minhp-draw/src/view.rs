@@ -1,9 +1,12 @@
 //! A scene as data for the viewer, which only shows it. `viewer/types.d.ts` has its shape.
 
-use minhp::{Pos, Route, Step, Tiling, Visit, Walk};
+use std::collections::HashSet;
+
+use minhp::{Layout, Options, Pos, Route, Stagger, Step, Tiling, Tradeoff, Visit, Walk};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::arrangement::Block;
 use crate::findings::EXPLORABLE_ROOMS;
 use crate::marks::{Mark, Marks};
 use crate::passages::Passages;
@@ -42,26 +45,33 @@ struct Cells {
     heights: Vec<Option<f32>>,
 }
 
-struct View<'a> {
-    scene: &'a Scene,
-    patches: Patches,
+/// The most patches along a side of the board.
+fn max_side(scene: &Scene) -> usize {
+    let (rows, cols) = scene.arrangement.size;
+    if rows.saturating_mul(cols) <= EXPLORABLE_ROOMS { usize::MAX } else { REDUCED_SIDE }
 }
 
-impl<'a> View<'a> {
-    fn new(scene: &'a Scene) -> Self {
-        let (rows, cols) = scene.layout().size;
-        let side =
-            if rows.saturating_mul(cols) <= EXPLORABLE_ROOMS { usize::MAX } else { REDUCED_SIDE };
-        Self { scene, patches: Patches::new(scene, side, side) }
+/// A walk's outline, with its end.
+fn all_visits(walk: &Walk) -> Vec<Visit> {
+    let mut visits = walk.outline().to_vec();
+    if visits.last() != Some(&walk.last()) {
+        visits.push(walk.last());
     }
+    visits
+}
 
+struct View<'a> {
+    scene: &'a Scene,
+    patches: Patches<'a>,
+}
+
+impl View<'_> {
     fn cell(&self, pos: Pos) -> usize {
-        let (row, col) = self.patches.of(pos);
-        row * self.patches.cols + col
+        self.patches.number_of(pos)
     }
 
     fn cells(&self) -> Cells {
-        let (scene, level, all) = (self.scene, &self.scene.level, &self.patches.all);
+        let all = &self.patches.all;
         let kind = |patch: &Patch| match patch {
             Patch::Wall => '#',
             Patch::Outside => ' ',
@@ -69,177 +79,219 @@ impl<'a> View<'a> {
             Patch::Amount(_) => '.',
         };
         let mut cells = Cells { kinds: all.iter().map(kind).collect(), ..Cells::default() };
-        if self.patches.is_reduced() {
-            let means = all.iter().map(|patch| {
-                if let Patch::Amount(mean) = patch {
-                    Some(Exact(mean.round() as i64))
-                } else {
-                    None
-                }
-            });
-            *(if scene.color_by == ColorBy::Need { &mut cells.needs } else { &mut cells.values }) =
-                means.collect();
-            return cells;
-        }
-        // First moves do not say where a link leads, or how a forced room is left.
-        let table = scene
-            .found
-            .table
-            .as_ref()
-            .filter(|_| scene.found.range.is_none() && level.links().len() == 0);
-        let count = |is_known: bool| if is_known { all.len() } else { 0 };
-        (cells.values, cells.needs) =
-            (vec![None; all.len()], vec![None; count(scene.found.table.is_some())]);
-        (cells.next, cells.heights) =
-            (vec![None; count(table.is_some())], vec![None; count(level.terrain().is_some())]);
-        for (pos, value) in scene.rooms().filter_map(|pos| Some((pos, scene.value(pos)?))) {
-            let cell = self.cell(pos);
-            cells.values[cell] = Some(Exact(value));
-            if let Some(need) = scene.need(pos) {
-                cells.needs[cell] = Some(Exact(need));
-            }
-            if let Some(step) = table.and_then(|table| table.first_move(pos)) {
-                cells.next[cell] = level
-                    .destination(pos, Step::Move(step))
-                    .map(|to| (self.cell(to), step.to_string()));
-            }
-            if let Some(terrain) = level.terrain() {
-                cells.heights[cell] = terrain.height(pos).map(|height| height as f32);
-            }
+        let means = all.iter().map(|patch| Some(Exact(patch.amount()?.round() as i64)));
+        match (self.patches.is_reduced(), self.scene.color_by) {
+            (true, ColorBy::Need) => cells.needs = means.collect(),
+            (true, _) => cells.values = means.collect(),
+            (false, _) => self.fill(&mut cells),
         }
         cells
     }
 
+    fn fill(&self, cells: &mut Cells) {
+        let Scene { level, found, .. } = self.scene;
+        cells.values = self.by_cell(|pos| self.scene.value(pos).map(Exact));
+        if let Some(terrain) = level.terrain() {
+            cells.heights = self.by_cell(|pos| Some(terrain.height(pos)? as f32));
+        }
+        let Some(table) = &found.table else { return };
+        cells.needs = self.by_cell(|pos| table.get(pos).map(Exact));
+        // First moves do not say where a link leads, or how a forced room is left.
+        if found.range.is_none() && level.links().len() == 0 {
+            cells.next = self.by_cell(|pos| {
+                let step = table.first_move(pos)?;
+                Some((self.cell(level.destination(pos, Step::Move(step))?), step.to_string()))
+            });
+        }
+    }
+
+    /// Something of each room that is no wall.
+    fn by_cell<T: Clone>(&self, of_room: impl Fn(Pos) -> Option<T>) -> Vec<Option<T>> {
+        let mut all = vec![None; self.patches.all.len()];
+        for pos in self.scene.rooms().filter(|&pos| self.scene.level.grid().get(pos).is_some()) {
+            all[self.cell(pos)] = of_room(pos);
+        }
+        all
+    }
+
     /// With the starting health H, a visit has `min(top, H + total)`. After a refill there is no total.
     fn visits(&self, walk: &Walk, full_walk: Option<&Walk>) -> Vec<Value> {
-        let all = |walk: &Walk| {
-            [
-                walk.outline(),
-                Vec::from_iter(
-                    Some(walk.last()).filter(|last| walk.outline().last() != Some(last)),
-                )
-                .as_slice(),
-            ]
-            .concat()
-        };
-        let (visits, tops) = (all(walk), full_walk.map(all));
-        let (stride, mut least, mut has_refilled) =
-            (visits.len().div_ceil(MAX_VISITS), i64::MAX, false);
-        let refills: std::collections::HashSet<_> =
-            self.scene.level.rules().refills.iter().collect();
-        let shown = |(nth, Visit { step, pos, total, entered_by, .. }): (usize, &Visit)| {
-            let total = Some(*total).filter(|_| !has_refilled);
-            has_refilled |= refills.contains(pos);
+        let (visits, tops) = (all_visits(walk), full_walk.map_or(Vec::new(), all_visits));
+        let stride = visits.len().div_ceil(MAX_VISITS);
+        let refills: HashSet<_> = self.scene.level.rules().refills.iter().collect();
+        let (mut shown, mut least, mut has_refilled) = (Vec::new(), i64::MAX, false);
+        for (nth, visit) in visits.iter().enumerate() {
+            let total = if has_refilled { None } else { Some(Exact(visit.total)) };
             // A walker who starts with too little dies where the total is at a new low.
-            let is_a_low = total.is_some_and(|total| total < least);
-            least = least.min(total.unwrap_or(least));
-            let top = tops.as_ref().and_then(|tops| tops.get(nth)).map(|top| Exact(top.health));
-            let by = entered_by.map(|step| step.to_string());
-            (is_a_low && !self.patches.is_reduced() || nth % stride == 0 || nth + 1 == visits.len())
-                .then(|| {
-                    json!([
-                        self.cell(*pos),
-                        step.to_string(),
-                        total.map(Exact),
-                        top,
-                        refills.contains(pos),
-                        by
-                    ])
-                })
-        };
-        visits.iter().enumerate().filter_map(shown).collect()
+            let is_a_low = !has_refilled && visit.total < least;
+            if is_a_low {
+                least = visit.total;
+            }
+            let refills = refills.contains(&visit.pos);
+            has_refilled |= refills;
+            if is_a_low && !self.patches.is_reduced()
+                || nth % stride == 0
+                || nth + 1 == visits.len()
+            {
+                let top = tops.get(nth).map(|top| Exact(top.health));
+                shown.push(json!([
+                    self.cell(visit.pos),
+                    visit.step.to_string(),
+                    total,
+                    top,
+                    refills
+                ]));
+            }
+        }
+        shown
     }
 
     fn route(&self, route: &Route) -> Value {
-        let (scene, mut line) = (self.scene, Vec::new());
-        for (pos, step) in scene.steps() {
-            let point = (self.cell(pos), matches!(step, Some(Step::Link(_))));
-            line.extend((line.last() != Some(&point)).then_some(point));
-        }
+        let (scene, found) = (self.scene, &self.scene.found);
+        let point = |(pos, step)| (self.cell(pos), matches!(step, Some(Step::Link(_))));
+        let mut line = Vec::from_iter(scene.steps().map(point));
+        line.dedup();
+        let cells = |rooms: &[Pos]| Vec::from_iter(rooms.iter().map(|&pos| self.cell(pos)));
         json!({
             "text": scene.level.notation().route(route).to_string(),
             "line": line,
-            "visits": scene.found.walk.as_ref().map(|walk| self.visits(walk, scene.found.full_walk.as_ref())),
-            "loops": Vec::from_iter(scene.loops().iter().map(|(rooms, _)| Vec::from_iter(rooms.iter().map(|&pos| self.cell(pos))))),
+            "visits": found.walk.as_ref().map(|walk| self.visits(walk, found.full_walk.as_ref())),
+            "loops": Vec::from_iter(scene.loops().iter().map(|(rooms, _)| cells(rooms))),
         })
     }
 
-    fn tradeoff(&self, point: &minhp::Tradeoff) -> Option<Value> {
-        let level = &self.scene.level;
-        let walk = level.replay(point.health, &point.route).ok()?;
-        let full = level.rules().cap.and_then(|cap| level.replay(cap, &point.route).ok());
+    fn tradeoff(&self, point: &Tradeoff) -> Option<Value> {
+        let walk =
+            minhp::replay(&self.scene.level, point.health, &point.route, &Options::default());
+        let walk = walk.ok()?;
+        let line = walk.outline().iter().map(|visit| (self.cell(visit.pos), false));
         let route = json!({
-            "text": level.notation().route(&point.route).to_string(),
-            "line": Vec::from_iter(walk.outline().iter().map(|visit| (self.cell(visit.pos), false))),
-            "visits": self.visits(&walk, full.as_ref()),
+            "text": point.route.to_string(),
+            "line": Vec::from_iter(line),
+            "visits": self.visits(&walk, None),
             "loops": [],
         });
-        Some(
-            json!({ "health": Exact(point.health), "endHealth": Exact(point.end_health), "route": route }),
-        )
+        Some(json!({
+            "health": Exact(point.health),
+            "endHealth": Exact(point.end_health),
+            "route": route,
+        }))
     }
 
-    fn level(&self) -> Value {
-        let (scene, level, rules, patches) =
-            (self.scene, &self.scene.level, self.scene.level.rules(), &self.patches);
-        let (marks, passages, atlas) =
-            (Marks::find(scene, patches), Passages::find(scene, patches), &level.notation().atlas);
-        let mark = |mark: Mark| json!({ "letter": mark.letter(), "look": mark.look() });
-        let rooms = scene.rooms().take_while(|_| !patches.is_reduced() && !level.has_only_values());
-        let contents =
-            rooms.map(|pos| (pos, scene.contents(pos))).filter(|found| !found.1.is_empty());
-        let lasting = |pos| level.room(pos).map(|room| room.value);
-        let block = |block: &crate::layout::Block| json!({ "name": plain_text(&block.name), "at": block.at, "size": block.size });
-        let all = &scene.found.tradeoffs;
+    /// A few trade-offs, evenly spread from the first to the last.
+    fn tradeoffs(&self) -> Vec<Value> {
+        let all = &self.scene.found.tradeoffs;
         let count = all.len().min(MAX_TRADEOFFS);
         let spread = (0..count).map(|nth| &all[nth * (all.len() - 1) / (count - 1).max(1)]);
-        let shape = match rules.tiling {
+        spread.filter_map(|point| self.tradeoff(point)).collect()
+    }
+
+    fn graph(&self) -> Option<Value> {
+        let Layout::Graph(atlas) = self.scene.level.layout() else { return None };
+        let (points, _) = network::place(atlas, (1000.0, 1000.0));
+        let edges = match points.is_empty() {
+            true => Vec::new(),
+            false => network::edges(&self.scene.level).collect(),
+        };
+        let names = Vec::from_iter(atlas.nodes().iter().map(|name| plain_text(name)));
+        Some(json!({ "names": names, "edges": edges, "points": points }))
+    }
+
+    /// By cell: its lasting value, and sentences about what else it does.
+    fn contents(&self) -> serde_json::Map<String, Value> {
+        let (scene, mut contents) = (self.scene, serde_json::Map::new());
+        if self.patches.is_reduced() || scene.level.has_only_values() {
+            return contents;
+        }
+        for pos in scene.rooms() {
+            let Some(room) = scene.level.room(pos) else { continue };
+            let words = scene.contents(&room);
+            if !words.is_empty() {
+                contents.insert(self.cell(pos).to_string(), json!([room.value, words]));
+            }
+        }
+        contents
+    }
+
+    fn exits(&self, passages: &Passages) -> Vec<(Pos, Pos)> {
+        let mut pairs = Vec::new();
+        for (pos, exits) in &passages.exits {
+            let destination = |&step| self.scene.level.destination(*pos, Step::Move(step));
+            pairs.extend(exits.iter().filter_map(destination).map(|to| (*pos, to)));
+        }
+        pairs
+    }
+
+    fn board(&self) -> Value {
+        let (scene, patches, tiling) = (self.scene, &self.patches, self.scene.level.rules().tiling);
+        let (marks, passages) =
+            (Marks::find(scene, patches), Passages::find(&scene.level, patches));
+        let shape = match tiling {
             Tiling::Hexagons(_) if !patches.is_reduced() => "hexagon",
             Tiling::Diamonds(_) if !patches.is_reduced() => "diamond",
             _ => "square",
         };
-        let (points, stagger) = (network::place(level, (1000.0, 1000.0)).0, rules.tiling.stagger());
-        let pairs = |pairs: &[(Pos, Pos)]| {
-            Vec::from_iter(pairs.iter().map(|pair| [self.cell(pair.0), self.cell(pair.1)]))
+        let look = |mark: Mark| json!({ "letter": mark.letter(), "look": mark.look() });
+        let placed = marks.all.iter().map(|&(mark, pos)| (self.cell(pos), look(mark)));
+        let legend = marks.kinds().into_iter().map(|(mark, name)| (name, look(mark)));
+        let map =
+            |map: &Block| json!({ "name": plain_text(&map.name), "at": map.at, "size": map.size });
+        let cells = |pairs: &[(Pos, Pos)]| {
+            Vec::from_iter(pairs.iter().map(|&(from, to)| [self.cell(from), self.cell(to)]))
         };
-        let graph = json!({
-            "names": Vec::from_iter(atlas.nodes().iter().map(|name| plain_text(name))),
-            "edges": Vec::from_iter(network::edges(level).take_while(|_| !points.is_empty())),
-            "points": points,
-        });
-        let board = json!({
-            "rows": patches.rows, "cols": patches.cols, "span": patches.span, "shape": shape,
-            "byRow": stagger.is_some_and(|stagger| stagger.is_by_row()),
-            "shiftsOdd": stagger.is_some_and(|stagger| stagger.shifts(1)),
-            "maps": Vec::from_iter(patches.layout.blocks.iter().map(block)),
-            "graph": atlas.is_graph().then_some(graph),
+        json!({
+            "rows": patches.rows,
+            "cols": patches.cols,
+            "span": patches.span,
+            "shape": shape,
+            "byRow": tiling.stagger().is_some_and(Stagger::is_by_row),
+            "shiftsOdd": tiling.stagger().is_some_and(|stagger| stagger.shifts(1)),
+            "maps": Vec::from_iter(scene.arrangement.blocks.iter().map(map)),
+            "graph": self.graph(),
             "shades": Vec::from_iter(patches.shades.iter().map(|shade| (shade * 100.0) as u8)),
-            "marks": Vec::from_iter(marks.all.iter().map(|&(kind, pos)| json!([self.cell(pos), mark(kind)]))),
-            "legend": Vec::from_iter(marks.kinds().into_iter().map(|(kind, name)| json!([name, mark(kind)]))),
-            "contents": Value::from_iter(contents.map(|(pos, words)| (self.cell(pos).to_string(), json!([lasting(pos), words])))),
-            "links": pairs(&passages.links), "fences": pairs(&passages.fences),
-            "exits": Vec::from_iter(passages.exits.iter().flat_map(|(pos, exits)| {
-                exits.iter().filter_map(|&step| Some([self.cell(*pos), self.cell(level.destination(*pos, Step::Move(step))?)]))
-            })),
-        });
+            "marks": Vec::from_iter(placed),
+            "legend": Vec::from_iter(legend),
+            "contents": self.contents(),
+            "links": cells(&passages.links),
+            "fences": cells(&passages.fences),
+            "exits": cells(&self.exits(&passages)),
+        })
+    }
+
+    /// Whether the table can be explained step by step.
+    fn is_classic(&self) -> bool {
+        let (level, patches) = (&self.scene.level, &self.patches);
+        level.rules().is_classic(patches.rows, patches.cols)
+            && level.has_only_values()
+            && level.terrain().is_none()
+            && level.notation().atlas.size().is_none()
+            && !patches.is_reduced()
+            && self.scene.found.range.is_none()
+    }
+
+    fn level(&self) -> Value {
+        let (scene, Scene { level, found, .. }) = (self.scene, self.scene);
+        let mut remarks = scene.level_remarks();
+        remarks.extend(self.patches.reduction_note());
         json!({
             "headline": scene.headline(),
-            "remarks": Vec::from_iter(scene.level_remarks().into_iter().chain(patches.reduction_note())),
+            "remarks": remarks,
             "rules": scene.rules_in_force(),
             "unit": level.notation().resolution.unwrap_or(minhp::Resolution::ONE).as_fraction(),
-            "board": board,
+            "board": self.board(),
             "colorBy": if scene.color_by == ColorBy::Need { "need" } else { "value" },
             "colorWords": scene.color_words(),
-            "colorRange": patches.range,
-            "isRange": scene.found.range.is_some(),
-            "isClassic": rules.is_classic(patches.rows, patches.cols) && level.has_only_values() && level.terrain().is_none() && atlas.size().is_none() && !patches.is_reduced() && scene.found.range.is_none(),
+            "colorRange": self.patches.range,
+            "isRange": found.range.is_some(),
+            "isClassic": self.is_classic(),
             "start": self.cell(level.start()),
-            "moves": Vec::from_iter(level.moves().iter().map(ToString::to_string)),
-            "floor": Exact(rules.floor), "cap": rules.cap.map(Exact),
-            "need": scene.found.answer.need().map(Exact), "atLeast": scene.found.answer.at_least().map(Exact),
+            "floor": Exact(level.rules().floor),
+            "cap": level.rules().cap.map(Exact),
+            "need": found.answer.need().map(Exact),
+            "atLeast": found.answer.at_least().map(Exact),
             "route": scene.route().map(|route| self.route(route)),
-            "tradeoffs": Vec::from_iter(spread.filter_map(|point| self.tradeoff(point))),
-            "tradeoffCount": scene.found.tradeoffs.len(),
+            "tradeoffs": self.tradeoffs(),
+            "tradeoffCount": found.tradeoffs.len(),
         })
     }
 }
@@ -248,8 +300,8 @@ impl Scene {
     /// The viewer's cell for each room. This is for the playground, and may change.
     #[doc(hidden)]
     pub fn cells_of(&self, rooms: &[Pos]) -> Vec<usize> {
-        let view = View::new(self);
-        rooms.iter().map(|&pos| view.cell(pos)).collect()
+        let patches = Patches::empty(self, max_side(self), max_side(self));
+        rooms.iter().map(|&pos| patches.number_of(pos)).collect()
     }
 }
 
@@ -260,7 +312,7 @@ pub(crate) fn render(scene: &Scene) -> String {
         level: Value,
         cells: Cells,
     }
-    let view = View::new(scene);
+    let view = View { scene, patches: Patches::new(scene, max_side(scene), max_side(scene)) };
     serde_json::to_string(&Whole { level: view.level(), cells: view.cells() })
         .expect("every key is a string")
 }

@@ -1,6 +1,6 @@
 //! What a scene says in words.
 
-use minhp::{KeyUse, Moves, Once, Pos, Reason, Stuck, Tiling};
+use minhp::{KeyUse, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
 
 use crate::scene::{Scene, plain_text};
 
@@ -63,53 +63,44 @@ impl Scene {
             .map_or("no cap".to_owned(), |cap| format!("health is capped at {}", self.amount(cap)));
         let mut words =
             vec![moves.to_owned(), format!("dies below {}", self.amount(rules.floor)), cap];
-        match level.terrain().map(|terrain| terrain.vehicle()) {
-            Some(it) => words.push(format!(
+        if let Some(vehicle) = level.terrain().map(|terrain| terrain.vehicle()) {
+            words.push(format!(
                 "distance costs {}, climbing {}, and {} of a surplus is won back",
-                it.flat, it.climb, it.recover
-            )),
-            None if rules.step_cost == 0 && !level.moves().is_empty() => {
-                words.push("moves are free".to_owned())
+                vehicle.flat, vehicle.climb, vehicle.recover
+            ));
+            if let Some(grade) = vehicle.max_grade {
+                words.push(format!("no grade above {grade}"));
             }
-            None => {}
         }
-        words.extend(
-            level
-                .terrain()
-                .and_then(|terrain| terrain.vehicle().max_grade)
-                .map(|grade| format!("no grade above {grade}")),
-        );
-        words.extend(
-            (rules.step_cost > 0).then(|| format!("a move costs {}", self.amount(rules.step_cost))),
-        );
-        let diagonal = rules.diagonal_cost.filter(|_| level.moves().len() == 8);
-        words.extend(diagonal.map(|cost| format!("a diagonal costs {}", self.amount(cost))));
-        words.extend((rules.once != Once::None).then(|| {
-            format!("{} act once", if rules.once == Once::All { "all values" } else { "gains" })
-        }));
-        words.extend(
-            rules
-                .keys
-                .iter()
-                .map(|(name, count)| format!("starts with {count} of the key {}", key_name(name))),
-        );
+        if rules.step_cost > 0 {
+            words.push(format!("a move costs {}", self.amount(rules.step_cost)));
+        } else if level.terrain().is_none() && !level.moves().is_empty() {
+            words.push("moves are free".to_owned());
+        }
+        if let (Some(cost), 8) = (rules.diagonal_cost, level.moves().len()) {
+            words.push(format!("a diagonal costs {}", self.amount(cost)));
+        }
+        match rules.once {
+            Once::None => {}
+            Once::All => words.push("all values act once".to_owned()),
+            _ => words.push("gains act once".to_owned()),
+        }
+        for (name, count) in &rules.keys {
+            words.push(format!("starts with {count} of the key {}", key_name(name)));
+        }
         words
     }
 
     /// What would make an impossible level possible.
     fn remedy(&self, reason: &Reason) -> String {
+        let least_cap = self.found.least_cap.as_ref();
         match reason {
-            Reason::Cap => match self
-                .found
-                .least_cap
-                .as_ref()
-                .and_then(|answer| Some((answer.need()?, answer.is_exact())))
-            {
-                Some((cap, true)) => {
+            Reason::Cap => match least_cap.map(|least| (least.cap(), least.is_exact())) {
+                Some((Some(cap), true)) => {
                     format!("The least cap that would do is {}.", self.amount(cap))
                 }
-                Some((cap, false)) => format!("A cap of {} would do.", self.amount(cap)),
-                None => "Raise the cap.".to_owned(),
+                Some((Some(cap), false)) => format!("A cap of {} would do.", self.amount(cap)),
+                _ => "Raise the cap.".to_owned(),
             },
             Reason::Key(name) => format!(
                 "Put a key {} where it can be reached in time, or start with one.",
@@ -123,21 +114,20 @@ impl Scene {
 
     fn key_remark(&self) -> Option<String> {
         const MOST: usize = 10;
-        let told = self.keys().iter().take(MOST).map(|event| {
+        let mut told = Vec::new();
+        for event in self.keys().iter().take(MOST) {
             let (name, place) = (key_name(&event.key), self.short_place(event.pos));
-            match event.kind {
-                KeyUse::Taken => format!("takes {name} at {place}"),
-                KeyUse::Spent => format!("spends {} {name} at {place}", event.count),
-                _ => format!("shows {name} at {place}"),
-            }
-        });
-        let more = self
-            .keys()
-            .len()
-            .checked_sub(MOST + 1)
-            .map(|more| format!("and so on {} more times", more + 1));
-        let told: Vec<String> = told.chain(more).collect();
-        (!told.is_empty()).then(|| format!("Of keys, it {}.", told.join("; ")))
+            told.push(match (event.kind, event.count) {
+                (KeyUse::Taken, _) => format!("Takes the {name} key at {place}."),
+                (KeyUse::Spent, 1) => format!("Spends the {name} key at {place}."),
+                (KeyUse::Spent, count) => format!("Spends {count} {name} keys at {place}."),
+                _ => format!("Opens the {name} door at {place}."),
+            });
+        }
+        if self.keys().len() > MOST {
+            told.push(format!("Keys and doors that follow: {}.", self.keys().len() - MOST));
+        }
+        (!told.is_empty()).then(|| told.join(" "))
     }
 
     fn loop_remark(&self) -> String {
@@ -176,17 +166,13 @@ impl Scene {
     pub(crate) fn level_remarks(&self) -> Vec<String> {
         let (answer, mut remarks) = (&self.found.answer, Vec::new());
         if self.found.range.is_some() {
-            let (reached, all) = (
-                self.rooms().filter_map(|pos| self.need(pos)),
-                self.rooms().filter_map(|pos| self.value(pos)),
-            );
-            return vec![format!("{} of {} rooms are in range.", reached.count(), all.count())];
+            let reached = self.rooms().filter_map(|pos| self.need(pos)).count();
+            let all = self.rooms().filter_map(|pos| self.value(pos)).count();
+            return vec![format!("{reached} of {all} rooms are in range.")];
         }
-        remarks.extend(
-            answer
-                .reason()
-                .map(|reason| plain_text(&format!("Why: {reason}. {}", self.remedy(reason)))),
-        );
+        if let Some(reason) = answer.reason() {
+            remarks.push(plain_text(&format!("Why: {reason}. {}", self.remedy(reason))));
+        }
         remarks.extend(self.key_remark());
         remarks.extend(self.stuck().map(|stuck| match stuck {
             Stuck::Never => "The player cannot get stuck.".to_owned(),
@@ -195,11 +181,12 @@ impl Scene {
             }
             _ => "Whether the player can get stuck was not settled in time.".to_owned(),
         }));
-        remarks.extend(
-            (!answer.is_exact())
-                .then(|| "The search was stopped, so these are proven bounds.".to_owned()),
-        );
-        remarks.extend(answer.leans_on_loop().then(|| self.loop_remark()));
+        if !answer.is_exact() {
+            remarks.push("The search was stopped, so these are proven bounds.".to_owned());
+        }
+        if answer.leans_on_loop() {
+            remarks.push(self.loop_remark());
+        }
         remarks
     }
 
@@ -208,50 +195,42 @@ impl Scene {
         [self.route_remarks(), self.level_remarks()].concat()
     }
 
+    /// Those of some moves that the rules allow.
+    fn allowed(&self, moves: &[Move]) -> String {
+        let allowed = moves.iter().filter(|step| self.level.moves().contains(step));
+        Vec::from_iter(allowed.map(Move::to_string)).join(" ")
+    }
+
     /// What a room does besides its value, each in a sentence.
-    pub(crate) fn contents(&self, pos: Pos) -> Vec<String> {
-        let Some(room) = self.level.room(pos) else { return Vec::new() };
-        let moves = |moves: &[minhp::Move]| {
-            Vec::from_iter(
-                moves
-                    .iter()
-                    .filter(|step| self.level.moves().contains(step))
-                    .map(ToString::to_string),
-            )
-            .join(" ")
-        };
+    pub(crate) fn contents(&self, room: &Room<'_>) -> Vec<String> {
         let mut words = Vec::new();
-        words.extend(
-            (room.once > 0)
-                .then(|| format!("A potion heals {} on the first entry.", self.amount(room.once))),
-        );
-        words.extend(
-            (room.once < 0).then(|| {
-                format!("A monster takes {} on the first entry.", self.amount(-room.once))
-            }),
-        );
-        words.extend(room.refills.then(|| "It refills health to the cap.".to_owned()));
-        words.extend(room.keys.iter().map(|name| format!("The key {} lies here.", key_name(name))));
-        words.extend(room.doors.iter().zip(&room.locks).map(|(name, lock)| {
-            format!(
-                "A door {} {} of the key {}.",
-                if lock.spends { "uses up" } else { "needs" },
-                lock.count,
-                key_name(name)
-            )
-        }));
-        words.extend(room.exits.map(|exits| match moves(&exits) {
-            none if none.is_empty() => "No ordinary move leaves it.".to_owned(),
-            some => format!("Only these moves leave it: {some}."),
-        }));
-        words.extend(
-            Some(moves(&room.fences))
-                .filter(|some| !some.is_empty())
-                .map(|some| format!("A fence blocks these moves: {some}.")),
-        );
-        words.extend(
-            room.is_forced.then(|| "Once walked into, only its link leaves it.".to_owned()),
-        );
+        if room.once > 0 {
+            words.push(format!("A potion heals {} on the first entry.", self.amount(room.once)));
+        } else if room.once < 0 {
+            words.push(format!("A monster takes {} on the first entry.", self.amount(-room.once)));
+        }
+        if room.refills {
+            words.push("It refills health to the cap.".to_owned());
+        }
+        for name in &room.keys {
+            words.push(format!("The key {} lies here.", key_name(name)));
+        }
+        for (name, lock) in room.doors.iter().zip(&room.locks) {
+            let verb = if lock.spends { "uses up" } else { "needs" };
+            words.push(format!("A door {verb} {} of the key {}.", lock.count, key_name(name)));
+        }
+        match room.exits.as_ref().map(|exits| self.allowed(exits)).as_deref() {
+            None => {}
+            Some("") => words.push("No ordinary move leaves it.".to_owned()),
+            Some(moves) => words.push(format!("Only these moves leave it: {moves}.")),
+        }
+        let fenced = self.allowed(&room.fences);
+        if !fenced.is_empty() {
+            words.push(format!("A fence blocks these moves: {fenced}."));
+        }
+        if room.is_forced {
+            words.push("Once walked into, only its link leaves it.".to_owned());
+        }
         words
     }
 }

@@ -31,14 +31,7 @@ interface BoardData {
 }
 
 /** With the starting health H, a visit has `min(top, H + total)`. */
-type Visit = [
-  cell: number,
-  step: string,
-  total: Amount | null,
-  top: Amount | null,
-  refills: boolean,
-  by: string | null,
-];
+type Visit = [cell: number, step: string, total: Amount | null, top: Amount | null, refills: boolean];
 type Line = [cell: number, isLink: boolean][];
 
 interface RouteData {
@@ -60,7 +53,6 @@ interface View {
   isRange: boolean;
   isClassic: boolean;
   start: number;
-  moves: string[];
   floor: Amount;
   cap: Amount | null;
   need: Amount | null;
