@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use minhp::Options;
 use minhp_draw::Scene;
-use minhp_formats::{Reader, Source, Want};
+use minhp_formats::{Case, Loaded, Reader, Source, Want};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -96,6 +96,19 @@ impl Desk {
         }
     }
 
+    fn read(&mut self, name: &str, text: String, rules: String) -> Outcome<Loaded<Case>> {
+        let mut reader = Reader::default();
+        reader.max_cells = MAX_CELLS;
+        reader.threads = Some(NonZeroUsize::MIN);
+        let named = self.files.iter().find(|file| file.name() == name).cloned();
+        let source = named.unwrap_or_else(|| Source::from_bytes(name, text));
+        for file in self.files.drain(..).chain([source.clone()]) {
+            reader.provide(file);
+        }
+        reader.add_rules(&Source::from_bytes("rules.toml", rules))?;
+        Ok(reader.cases(&[source], Want::Level)?)
+    }
+
     fn load(
         &mut self,
         name: &str,
@@ -104,32 +117,25 @@ impl Desk {
         case: usize,
         thorough: bool,
     ) -> Outcome<String> {
-        let (mut reader, files) = (Reader::default(), std::mem::take(&mut self.files));
-        (reader.max_cells, reader.threads) = (MAX_CELLS, Some(NonZeroUsize::MIN));
-        let named = files.iter().find(|file| file.name() == name).cloned();
-        let source = named.unwrap_or_else(|| Source::from_bytes(name, text));
-        files.into_iter().chain([source.clone()]).for_each(|file| reader.provide(file));
-        reader.add_rules(&Source::from_bytes("rules.toml", rules))?;
-        let mut loaded = reader.load(&[source], Want::Level)?;
-        let label = |(nth, case): (usize, &minhp_formats::Case)| {
-            case.name.clone().unwrap_or(format!("Case {}", nth + 1))
-        };
-        let cases = Vec::from_iter(loaded.cases.iter().enumerate().map(label));
+        let mut loaded = self.read(name, text, rules)?;
+        let mut cases = Vec::new();
+        for (case, number) in loaded.cases.iter().zip(1..) {
+            cases.push(case.name.clone().unwrap_or(format!("Case {number}")));
+        }
         let case = loaded.cases.drain(..).nth(case).ok_or("the file has no such level")?;
-        let mut options = case.options(&quick_options());
-        options.time_limit = match thorough {
-            true => case.options(&Options::default()).time_limit,
-            false => QUICK_SEARCH,
-        };
-        let notes = [loaded.warnings, case.warnings.clone(), loaded.notes].concat();
-        let level = case.into_level()?;
+        let mut options = quick_options();
         if thorough {
-            let notation = level.notation().clone();
+            options.time_limit = case.settings.time_limit.unwrap_or(Options::default().time_limit);
+            let notation = case.notation().cloned().unwrap_or_default();
             options.watch(move |answer| {
                 post_bounds(&notation.answer(answer));
                 ControlFlow::Continue(())
             });
         }
+        let notes = [loaded.warnings, case.warnings.clone(), loaded.notes].concat();
+        let explainer = case.explainer.clone();
+        let level = case.into_level()?;
+        level.check_complete().map_err(|error| explainer.explain(error))?;
         let scene = self.scene.insert(Scene::quick("This level", level, &options)?);
         let about = json!({
             "notes": notes, "cases": cases, "isExact": scene.answer().is_exact(),

@@ -45,11 +45,18 @@ struct Placed {
     effects: String,
 }
 
+/// The portals of one name, and their landings.
+struct Linked {
+    portals: Vec<Placed>,
+    landings: Vec<Pos>,
+}
+
 pub(crate) struct Sketch {
     grid: Grid,
     rules: Rules,
     notation: Notation,
     placed: Vec<Placed>,
+    linked: Vec<Linked>,
 }
 
 fn pair(pos: &Pos) -> String {
@@ -63,17 +70,68 @@ fn list(rooms: &[Pos]) -> String {
     }
 }
 
-fn rooms_of(grid: &Grid) -> impl Iterator<Item = Pos> + use<> {
-    let cols = grid.cols();
-    (0..grid.rows() * cols).map(move |nth| Pos::new(nth / cols, nth % cols))
+fn names(moves: &[Move]) -> String {
+    Vec::from_iter(moves.iter().map(Move::to_string)).join(" ")
+}
+
+/// A level's objects, exits and fences.
+fn placed_in(level: &Level) -> Outcome<Vec<Placed>> {
+    let mut placed = Vec::new();
+    if level.has_only_values() {
+        return Ok(placed);
+    }
+    // JSON's strings are TOML's too.
+    for (object, rooms) in level.objects() {
+        let effects = match object {
+            Object::Pickup(value) => {
+                format!("value = {}\nonce = true", level.notation().amount(value.into()))
+            }
+            Object::Key(name) => format!("key = {}", json!(name)),
+            Object::Door(name, lock) => {
+                format!("door = {}\ncount = {}\nspends = {}", json!(name), lock.count, lock.spends)
+            }
+            _ => return Err("this level holds an object that cannot be edited".into()),
+        };
+        placed.push(Placed { rooms, effects });
+    }
+    for pos in level.grid().rooms() {
+        let Some(room) = level.room(pos) else { continue };
+        let mut place = |effects| placed.push(Placed { rooms: vec![pos], effects });
+        if let Some(exits) = room.exits {
+            place(format!("exits = \"{}\"", names(&exits)));
+        }
+        if !room.fences.is_empty() {
+            place(format!("fence = \"{}\"", names(&room.fences)));
+        }
+    }
+    Ok(placed)
+}
+
+fn linked_in(level: &Level) -> Vec<Linked> {
+    let portal = |&(pos, cost): &(Pos, i32)| {
+        let is_forced = level.room(pos).is_some_and(|room| room.is_forced);
+        let cost = level.notation().amount(cost.into());
+        Placed { rooms: vec![pos], effects: format!("link-cost = {cost}\nforced = {is_forced}") }
+    };
+    let mut linked = Vec::new();
+    for link in level.single_links() {
+        linked.push(Linked {
+            portals: vec![portal(&(link.from, link.cost))],
+            landings: vec![link.to],
+        });
+    }
+    for group in level.portals() {
+        let portals = group.portals.iter().map(portal).collect();
+        linked.push(Linked { portals, landings: group.landings.clone() });
+    }
+    linked
 }
 
 impl Sketch {
     /// Whether a level has this form at all.
     pub(crate) fn check(level: &Level) -> Result<(), &'static str> {
         let (atlas, grid) = (&level.notation().atlas, level.grid());
-        if atlas.is_graph()
-            || atlas.size().is_some()
+        if atlas.size().is_some()
             || level.terrain().is_some()
             || level.rules().tiling != Tiling::Squares
         {
@@ -89,65 +147,25 @@ impl Sketch {
 
     pub(crate) fn of(level: &Level) -> Outcome<Self> {
         Self::check(level)?;
-        let (notation, mut placed) = (level.notation().clone(), Vec::new());
-        let mut place =
-            |rooms: &[Pos], effects: String| placed.push(Placed { rooms: rooms.to_vec(), effects });
-        // JSON's strings are TOML's too.
-        for (object, rooms) in level.objects() {
-            let effects = match object {
-                Object::Pickup(value) => {
-                    format!("value = {}\nonce = true", notation.amount(value.into()))
-                }
-                Object::Key(name) => format!("key = {}", json!(name)),
-                Object::Door(name, lock) => format!(
-                    "door = {}\ncount = {}\nspends = {}",
-                    json!(name),
-                    lock.count,
-                    lock.spends
-                ),
-                _ => return Err("this level holds an object that cannot be edited".into()),
-            };
-            place(&rooms, effects);
-        }
-        for (nth, link) in level.links().enumerate() {
-            let is_forced = level.room(link.from).is_some_and(|room| room.is_forced);
-            let cost = notation.amount(link.cost.into());
-            place(
-                &[link.from],
-                format!("portal = \"link {nth}\"\nlink-cost = {cost}\nforced = {is_forced}"),
-            );
-            place(&[link.to], format!("landing = \"link {nth}\""));
-        }
-        let names = |moves: &[Move]| Vec::from_iter(moves.iter().map(Move::to_string)).join(" ");
-        for pos in rooms_of(level.grid()).take_while(|_| !level.has_only_values()) {
-            let Some(room) = level.room(pos) else { continue };
-            if let Some(exits) = room.exits {
-                place(&[pos], format!("exits = \"{}\"", names(&exits)));
-            }
-            if !room.fences.is_empty() {
-                place(&[pos], format!("fence = \"{}\"", names(&room.fences)));
-            }
-        }
         let mut rules = level.rules().clone();
         (rules.start, rules.goals) = (Some(level.start()), level.goals().to_vec());
-        Ok(Self { grid: level.grid().clone(), rules, notation, placed })
+        let (grid, notation) = (level.grid().clone(), level.notation().clone());
+        Ok(Self { grid, rules, notation, placed: placed_in(level)?, linked: linked_in(level) })
     }
 
     fn keep(&mut self, stays: impl Fn(&Pos) -> bool) {
-        self.rules.refills.retain(&stays);
-        self.placed.iter_mut().for_each(|placed| placed.rooms.retain(&stays));
-        self.placed.retain(|placed| !placed.rooms.is_empty());
-        // A link goes with either of its ends.
-        let link_of = |placed: &Placed| {
-            let (effect, rest) = placed.effects.split_once(" = ")?;
-            rest.lines()
-                .next()
-                .filter(|_| ["portal", "landing"].contains(&effect))
-                .map(str::to_owned)
+        let keep = |all: &mut Vec<Placed>| {
+            all.iter_mut().for_each(|placed| placed.rooms.retain(&stays));
+            all.retain(|placed| !placed.rooms.is_empty());
         };
-        let ends = Vec::from_iter(self.placed.iter().filter_map(link_of));
-        let is_whole = |link: String| ends.iter().filter(|end| **end == link).count() == 2;
-        self.placed.retain(|placed| link_of(placed).is_none_or(is_whole));
+        self.rules.refills.retain(&stays);
+        keep(&mut self.placed);
+        for linked in &mut self.linked {
+            keep(&mut linked.portals);
+            linked.landings.retain(&stays);
+        }
+        // A link goes with either of its ends.
+        self.linked.retain(|linked| !linked.portals.is_empty() && !linked.landings.is_empty());
     }
 
     fn resize(&mut self, rows: usize, cols: usize) -> Outcome<()> {
@@ -156,7 +174,7 @@ impl Sketch {
         }
         let old = std::mem::replace(&mut self.grid, Grid::new(vec![0; rows * cols], cols)?);
         let is_inside = |pos: &Pos| pos.row < rows && pos.col < cols;
-        rooms_of(&old).filter(is_inside).for_each(|pos| self.grid.set(pos, old.get(pos)));
+        old.rooms().filter(is_inside).for_each(|pos| self.grid.set(pos, old.get(pos)));
         self.keep(is_inside);
         // A goal in the far corner stays in the far corner.
         let (was, corner) =
@@ -224,7 +242,7 @@ impl Sketch {
     pub(crate) fn grid_text(&self) -> Outcome<String> {
         use std::fmt::Write;
         let mut text = String::from("[");
-        for pos in rooms_of(&self.grid) {
+        for pos in self.grid.rooms() {
             text += match (pos.row, pos.col) {
                 (0, 0) => "[",
                 (_, 0) => "],\n [",
@@ -259,11 +277,29 @@ impl Sketch {
             ("refill", (!rules.refills.is_empty()).then(|| list(&rules.refills))),
             ("keys", (!keys.is_empty()).then(|| format!("{{ {} }}", keys.join(", ")))),
         ];
-        let lines =
-            settings.into_iter().filter_map(|(name, value)| Some(format!("{name} = {}\n", value?)));
-        let rooms = self.placed.iter().map(|Placed { rooms, effects }| {
-            format!("\n[[room]]\nat = {}\n{effects}\n", list(rooms))
-        });
-        lines.chain(rooms).collect()
+        let mut text = String::new();
+        for (name, value) in settings {
+            if let Some(value) = value {
+                text += &format!("{name} = {value}\n");
+            }
+        }
+        text + &self.rooms_text()
+    }
+
+    fn rooms_text(&self) -> String {
+        let mut text = String::new();
+        let mut add = |rooms: &[Pos], effects: &str| {
+            text += &format!("\n[[room]]\nat = {}\n{effects}\n", list(rooms));
+        };
+        for Placed { rooms, effects } in &self.placed {
+            add(rooms, effects);
+        }
+        for (nth, linked) in self.linked.iter().enumerate() {
+            for Placed { rooms, effects } in &linked.portals {
+                add(rooms, &format!("portal = \"link {nth}\"\n{effects}"));
+            }
+            add(&linked.landings, &format!("landing = \"link {nth}\""));
+        }
+        text
     }
 }

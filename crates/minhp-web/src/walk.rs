@@ -1,15 +1,28 @@
 //! How the user's own walk stands.
 
-use minhp::{Outcome, Step};
+use minhp::{Level, Outcome, Pos, Step};
 use minhp_draw::Scene;
 use serde_json::{Value, json};
 
+/// Where the links from a room lead.
+fn landings(level: &Level, from: Pos) -> Vec<Pos> {
+    let links = level.single_links().filter(|link| link.from == from);
+    let mut landings = Vec::from_iter(links.map(|link| link.to));
+    for group in level.portals() {
+        if group.portals.iter().any(|&(portal, _)| portal == from) {
+            landings.extend(group.landings.iter().filter(|&&to| to != from));
+        }
+    }
+    landings
+}
+
 pub(crate) fn report(scene: &Scene, health: i64, steps: &str) -> crate::Outcome<Value> {
-    let (level, notation) = (scene.level(), scene.level().notation());
-    let walk = level.replay(health, &notation.parse_route(steps)?)?;
+    let (level, notation, options) =
+        (scene.level(), scene.level().notation(), crate::quick_options());
+    let walk = minhp::replay(level, health, &notation.parse_route(steps)?, &options)?;
     let here = walk.last();
     let moves = level.moves().iter().map(|&step| Step::Move(step));
-    let links = level.links().filter(|link| link.from == here.pos).map(|link| Step::Link(link.to));
+    let links = landings(level, here.pos).into_iter().map(Step::Link);
     let ways = moves
         .chain(links)
         .filter_map(|step| Some((notation.step(step), level.destination(here.pos, step)?)));
@@ -22,7 +35,7 @@ pub(crate) fn report(scene: &Scene, health: i64, steps: &str) -> crate::Outcome<
         "hasArrived": walk.outcome() == Outcome::Arrived,
         "isDead": walk.outcome() == Outcome::Died,
         "obstacle": walk.obstacle().map(|(_, obstacle)| obstacle.to_string()),
-        "isHopeless": walk.obstacle().is_none() && level.is_hopeless(&walk, &crate::quick_options())?,
+        "isHopeless": walk.obstacle().is_none() && minhp::is_hopeless(level, &walk, &options)?,
         "ways": Vec::from_iter(names.iter().zip(&cells)),
     }))
 }
