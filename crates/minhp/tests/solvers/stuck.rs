@@ -8,7 +8,7 @@ use crate::twin::Game;
 fn getting_stuck_agrees_with_trying_every_walk() {
     let mut rng = Rng::with_seed(20);
     let (mut never, mut spent, mut one_way) = (0, 0, 0);
-    for round in 0..rounds(12_000) {
+    for round in 0..rounds(15_000) {
         let mut game = Game::random(&mut rng, 5).with_locks(&mut rng, 5);
         if round % 2 == 0 {
             game = game.with_passages(&mut rng);
