@@ -1,11 +1,11 @@
 //! Whether a walk that is under way can still arrive.
 
-use rustc_hash::FxHashSet;
-
 use super::pick;
 use crate::level::items::Item;
 use crate::space::Space;
-use crate::{Error, Level, Lock, Move, Options, Outcome, Visit, Walk};
+use crate::walk::enter::{Inventory, enter, shut_doors};
+use crate::walk::inventory::FullInventory;
+use crate::{Error, Level, Lock, Move, Options, Outcome, Pos, Visit, Walk};
 
 /// Whether it is proven that no way on from the end of a walk arrives.
 ///
@@ -29,47 +29,45 @@ pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool
     let Some(path) = walk.path() else { return Ok(false) };
     let mut options = options.clone();
     options.settle = vec![last.health];
-    let answer = pick::need(&level.left_after(walk, path)?, &options)?;
+    let answer = pick::need(&level.left_after(path, last.pos)?, &options)?;
     Ok(answer.at_least().is_none_or(|least| least > last.health))
 }
 
+/// A door that takes no key. It still has its corners.
+fn open_door(name: usize) -> Item {
+    Item::Door(name, Lock { count: 0, spends: false })
+}
+
 impl Level {
-    /// The level that starts where a walk ends, without what that has used up.
-    fn left_after(&self, walk: &Walk, path: &[Visit]) -> Result<Self, Error> {
-        let (mut level, end) = (self.try_clone()?, walk.last().pos);
-        let rooms = || path.iter().map(|visit| self.grid.index(visit.pos));
-        let used: FxHashSet<usize> =
-            rooms().flat_map(|room| self.items.in_room(room)).map(|item| item.0).collect();
-        for &number in &used {
-            level.items.all[number] = match self.items.all[number] {
-                // It still has its corners.
-                Item::Door(name, lock) if lock.spends => {
-                    Item::Door(name, Lock { count: 0, spends: false })
-                }
-                door @ Item::Door(..) => door,
-                _ => Item::Pickup(0),
-            };
+    /// The level that starts at the end of a path, without what that has used up.
+    fn left_after(&self, path: &[Visit], end: Pos) -> Result<Self, Error> {
+        let (mut level, mut inventory) = (self.try_clone()?, FullInventory::new(self));
+        for visit in path {
+            let room = self.grid.index(visit.pos);
+            if enter(self, room, 0, &mut inventory).is_err() {
+                return Err(Error::Invalid("the walk is not of this level; replay it here".into()));
+            }
+            level.grid.set(visit.pos, Some(self.split(room).0));
         }
-        rooms().for_each(|room| level.grid.set(self.grid.pos(room), Some(self.split(room).0)));
-        level
-            .rules
-            .keys
-            .extend(walk.keys().iter().map(|event| (event.key.clone(), event.held as u32)));
-        (level.rules.start, level.start) = (Some(end), end);
+        for (number, item) in level.items.all.iter_mut().enumerate() {
+            match *item {
+                _ if !inventory.is_used(number) => {}
+                Item::Door(name, lock) if lock.spends => *item = open_door(name),
+                Item::Door(..) => {}
+                Item::Pickup(_) | Item::Key(_) => *item = Item::Pickup(0),
+            }
+        }
+        for (number, name) in self.items.key_names.iter().enumerate() {
+            let held = inventory.held(number).try_into().unwrap_or(u32::MAX);
+            level.rules.keys.insert(name.clone(), held);
+        }
         // The walker is in its room already, and a door there may have shut behind it.
-        let here =
-            self.items.in_room(self.grid.index(end)).filter_map(|(number, item)| match item {
-                Item::Door(name, lock)
-                    if !lock.spends && level.starting_keys()[name] < lock.count.into() =>
-                {
-                    Some((number, name))
-                }
-                _ => None,
-            });
-        for (number, name) in Vec::from_iter(here) {
-            level.items.all[number] = Item::Door(name, Lock { count: 0, spends: false });
+        let room = self.grid.index(end);
+        for door in shut_doors(self, room, &inventory) {
+            level.items.all[door.item] = open_door(door.name);
         }
-        level.add_pickup(&[end], self.split(self.grid.index(end)).0.saturating_neg())?;
+        level.add_pickup(&[end], self.split(room).0.saturating_neg())?;
+        level.set_start(end)?;
         Ok(level)
     }
 }

@@ -94,14 +94,18 @@ impl Items {
 }
 
 impl Level {
-    /// The items of a room, with their numbers. A one-time value of the grid comes first, as a
-    /// pickup whose number lies beyond those of [`Items::all`].
+    /// The pickups of a room, with their numbers and values. A one-time value of the grid comes
+    /// first, with a number beyond those of [`Items::all`].
     #[inline]
-    pub(crate) fn contents(&self, room: usize) -> impl Iterator<Item = (usize, Item)> {
+    pub(crate) fn pickups(&self, room: usize) -> impl Iterator<Item = (usize, i64)> {
         let of_the_grid = match self.split(room) {
             (_, 0) => None,
-            (_, once) => Some((self.items.all.len() + room, Item::Pickup(once))),
+            (_, once) => Some((self.items.all.len() + room, once.into())),
         };
-        of_the_grid.into_iter().chain(self.items.in_room(room))
+        let others = self.items.in_room(room).filter_map(|(number, item)| match item {
+            Item::Pickup(value) => Some((number, value.into())),
+            Item::Key(_) | Item::Door(..) => None,
+        });
+        of_the_grid.into_iter().chain(others)
     }
 }

@@ -7,6 +7,7 @@
 use super::spares::Spares;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;
+use crate::walk::enter::Entry;
 use crate::walk::plan::{Part, Plan};
 use crate::{Error, Level, Move, Options, memory};
 
@@ -39,12 +40,8 @@ pub(crate) fn find(
     let worth_entering = if entries == Entries::Once { i64::MAX } else { headroom / 4 };
     let enter = |spare: i64, hop: Hop| {
         let (node, room) = (hop.node as usize, space.room(hop.node as usize));
-        let spare = (spare + i64::from(level.grid.cell(room)) - i64::from(hop.cost)).min(headroom);
-        (spare >= spares.on_entering(level, node, room)).then_some(if level.refills(room) {
-            headroom
-        } else {
-            spare
-        })
+        let entry = Entry::new(level.grid.cell(room), hop.cost, level.refills(room));
+        entry.survive(spare, headroom).filter(|&spare| spare >= spares.after[node])
     };
     let hop = Hop { node: start as u32, cost: 0, step: Move::Link };
     let first = enter(spares.needed_from(level, start), hop);
@@ -52,7 +49,8 @@ pub(crate) fn find(
     let mut latest = memory::filled(NONE, space.node_count())?;
     latest[start] = 0;
     let (mut current, mut next_layer, mut ticks, mut hops) = (0, 0, 0, Vec::new());
-    while let Some(&here) = arrivals.get(current).filter(|_| arrivals.len() < NONE as usize / 2) {
+    while current < arrivals.len() && arrivals.len() < NONE as usize / 2 {
+        let here = arrivals[current];
         options.tick(&mut ticks)?;
         if current == next_layer {
             next_layer = arrivals.len();

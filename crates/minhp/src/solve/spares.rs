@@ -1,6 +1,6 @@
 //! What the searches from the goals backwards find.
 
-use crate::walk::enter::{spare_before, spare_on_arrival};
+use crate::walk::enter::Entry;
 use crate::{Level, Move};
 
 /// No spare is below this, so nothing ever lowers a wall.
@@ -28,13 +28,7 @@ impl Spares {
     /// The starting spare that a walk from a room needs, which may be above the cap.
     #[inline]
     pub(crate) fn needed_from(&self, level: &Level, room: usize) -> i64 {
-        let value = level.grid.cells[room].into();
-        spare_before(self.on_entering(level, room, room), value, level.rules.headroom())
-    }
-
-    /// The spare that entering a node must leave, before its room refills.
-    #[inline]
-    pub(crate) fn on_entering(&self, level: &Level, node: usize, room: usize) -> i64 {
-        spare_on_arrival(self.after[node], level.refills(room), level.rules.headroom())
+        let entry = Entry::new(level.grid.cells[room], 0, level.refills(room));
+        entry.spare_before(self.after[room], level.rules.headroom())
     }
 }

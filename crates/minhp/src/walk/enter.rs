@@ -7,7 +7,8 @@
 //! 4. Below the floor the walker dies. Otherwise a refill sets health to the cap.
 //!
 //! [`enter`] does the first two steps, on any [`Inventory`]. The [`Entry`] that it returns does
-//! the last two, forwards or backwards. Health is given as a *spare*, counted from the floor up,
+//! the last two, forwards or backwards. A search that keeps keys and pickups apart calls the two
+//! halves of `enter`: [`use_keys`] and [`Entry::with_pickups`]. Health is given as a *spare*, counted from the floor up,
 //! and the cap as the *headroom*, which is the highest spare.
 
 use super::report::KeyUse;
@@ -16,7 +17,7 @@ use crate::level::rules::NEVER;
 use crate::{Level, Rules};
 
 /// What a walk has used up and holds, in whatever form its owner keeps that. Items are
-/// numbered as by [`Level::contents`], and keys have their name by number.
+/// numbered as by [`Level::pickups`], and keys have their name by number.
 pub(crate) trait Inventory {
     fn held(&self, name: usize) -> u64;
 
@@ -50,22 +51,31 @@ pub(crate) fn enter(
     cost: i32,
     inventory: &mut impl Inventory,
 ) -> Result<Entry, ShutDoor> {
+    use_keys(level, room, inventory)?;
+    let use_up = |pickup, _| {
+        let is_left = !inventory.is_used(pickup);
+        inventory.use_up(pickup, None);
+        is_left
+    };
+    Ok(Entry::without_pickups(level, room, cost).with_pickups(level.pickups(room), use_up))
+}
+
+/// Opens a room's doors and takes its keys. A shut door leaves the inventory as it was.
+#[inline]
+pub(crate) fn use_keys(
+    level: &Level,
+    room: usize,
+    inventory: &mut impl Inventory,
+) -> Result<(), ShutDoor> {
     if level.items.has_doors
         && let Some(door) = shut_doors(level, room, inventory).next()
     {
         return Err(door);
     }
-    let mut entry = Entry::without_pickups(level, room, cost);
-    for (number, item) in level.contents(room) {
-        if inventory.is_used(number) {
-            continue;
-        }
+    for (number, item) in level.items.in_room(room) {
         let (name, kind, count) = match item {
-            Item::Pickup(value) => {
-                entry.change += i64::from(value);
-                inventory.use_up(number, None);
-                continue;
-            }
+            _ if inventory.is_used(number) => continue,
+            Item::Pickup(_) => continue,
             Item::Key(name) => (name, KeyUse::Taken, 1),
             Item::Door(name, lock) if lock.spends => (name, KeyUse::Spent, lock.count),
             Item::Door(name, lock) => (name, KeyUse::Shown, lock.count),
@@ -77,7 +87,7 @@ pub(crate) fn enter(
         };
         inventory.use_up(number, Some(KeyChange { name, kind, count, held }));
     }
-    Ok(entry)
+    Ok(())
 }
 
 /// The doors that keep the walker out of a room. One that has spent its keys stays open.
@@ -120,6 +130,28 @@ impl Entry {
         Self::new(level.split(room).0, cost, level.refills(room))
     }
 
+    /// The same with a room's pickups, each a number and a value. Only those act of which
+    /// `use_up` says that they were still there.
+    #[inline(always)]
+    pub(crate) fn with_pickups<N>(
+        mut self,
+        pickups: impl Iterator<Item = (N, i64)>,
+        mut use_up: impl FnMut(N, i64) -> bool,
+    ) -> Self {
+        for (number, value) in pickups {
+            if use_up(number, value) {
+                self.change += value;
+            }
+        }
+        self
+    }
+
+    /// The spare that it leaves, if the walker survives it.
+    #[inline(always)]
+    pub(crate) fn survive(self, spare: i64, headroom: i64) -> Option<i64> {
+        Some(self.spare_after(spare, headroom)).filter(|&spare| spare >= 0)
+    }
+
     /// The spare that it leaves. Below 0 the walker has died.
     #[inline(always)]
     pub(crate) fn spare_after(self, spare: i64, headroom: i64) -> i64 {
@@ -130,7 +162,8 @@ impl Entry {
     /// The least spare with which it leaves `after`, or [`NEVER`].
     #[inline(always)]
     pub(crate) fn spare_before(self, after: i64, headroom: i64) -> i64 {
-        spare_before(spare_on_arrival(after, self.refills, headroom), self.change, headroom)
+        let on_arrival = if self.refills && after <= headroom { 0 } else { after };
+        spare_before(on_arrival, self.change, headroom)
     }
 
     /// The health that it leaves. Without a cap, that stops rising at `i64::MAX`.
@@ -150,10 +183,4 @@ pub(crate) fn spare_after(spare: i64, change: i64, headroom: i64) -> i64 {
 #[inline(always)]
 pub(crate) fn spare_before(after: i64, change: i64, headroom: i64) -> i64 {
     if after > headroom { NEVER } else { (after - change).max(0) }
-}
-
-/// The least spare on arrival in a room that lets the walker leave it with `after`.
-#[inline(always)]
-pub(crate) fn spare_on_arrival(after: i64, refills: bool, headroom: i64) -> i64 {
-    if refills && after <= headroom { 0 } else { after }
 }

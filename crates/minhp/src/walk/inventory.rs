@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::enter::{Inventory, KeyChange, shut_doors};
 use crate::Level;
 
-pub(super) struct FullInventory {
+pub(crate) struct FullInventory {
     used: FxHashSet<usize>,
     /// The keys in hand, by name.
     held: Vec<u64>,
@@ -32,13 +32,14 @@ impl Inventory for FullInventory {
 }
 
 impl FullInventory {
-    pub(super) fn new(level: &Level) -> Self {
+    pub(crate) fn new(level: &Level) -> Self {
         Self { used: FxHashSet::default(), held: level.starting_keys(), key_changes: Vec::new() }
     }
 
     /// Whether a room can be entered, and nothing in it is left to act once.
     pub(super) fn has_emptied(&self, level: &Level, room: usize) -> bool {
-        level.contents(room).all(|(item, _)| self.is_used(item))
+        level.pickups(room).all(|(pickup, _)| self.is_used(pickup))
+            && level.items.in_room(room).all(|(item, _)| self.is_used(item))
             && shut_doors(level, room, self).next().is_none()
     }
 }

@@ -2,7 +2,7 @@
 
 pub(crate) mod enter;
 pub(crate) mod finish;
-mod inventory;
+pub(crate) mod inventory;
 pub(crate) mod judge;
 mod lap;
 pub(crate) mod plan;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::Board;
 use super::labelling::Stage;
-use crate::walk::enter::spare_before;
+use crate::walk::enter::Entry;
 
 pub(super) enum Cheat {
     Monster(u32),
@@ -18,8 +18,7 @@ pub(super) enum Cheat {
 /// What a stage does under the real rules.
 #[derive(Default)]
 struct RealStage {
-    /// For each hop, the change and whether it refills.
-    entries: Vec<(i64, bool)>,
+    entries: Vec<Entry>,
     cheats: Vec<Cheat>,
 }
 
@@ -31,26 +30,26 @@ fn replay(board: &Board<'_>, stages: &[Stage]) -> Vec<RealStage> {
     for (now, stage) in stages.iter().enumerate() {
         let mut real = RealStage::default();
         for hop in &stage.hops {
-            let site = board.site(hop.node);
-            let mut change = i64::from(site.value) - i64::from(hop.cost);
-            for (pickup, value) in board.pickups(hop.node) {
-                match used.get(&pickup) {
-                    None => {
-                        change += value;
-                        real.cheats.extend((value < 0).then_some(Cheat::Monster(pickup)));
+            real.entries.push(board.enter(*hop, |pickup, value| match used.get(&pickup) {
+                None => {
+                    if value < 0 {
+                        real.cheats.push(Cheat::Monster(pickup));
                     }
-                    Some(&then) if stage.potions.contains(&pickup) => {
+                    used.insert(pickup, now);
+                    true
+                }
+                Some(&then) => {
+                    if stage.potions.contains(&pickup) {
                         real.cheats.push(Cheat::Potion(
                             pickup,
                             hop.node,
                             nodes(&stages[then..=now]),
                         ));
+                        used.insert(pickup, now);
                     }
-                    Some(_) => continue,
+                    false
                 }
-                used.insert(pickup, now);
-            }
-            real.entries.push((change, site.refills));
+            }));
         }
         let lap = &stages[stage.repeats_after.map_or(now, |since| since + 1)..now];
         for part in lap {
@@ -89,26 +88,25 @@ fn shortfall(
     headroom: i64,
     focus: usize,
 ) -> Option<std::ops::Range<usize>> {
-    // Looking back from every stage would take long on a long walk, so the strides grow.
-    let ends = std::iter::successors(Some(focus), |&end| {
-        (end + 1 < stages.len()).then(|| (end + 1 + (end - focus) / 4).min(stages.len() - 1))
-    });
-    { ends }.find_map(|end| {
+    let mut end = focus;
+    loop {
         let mut needed = 0;
-        let first = (1..=end).rev().find(|&now| {
+        for now in (1..=end).rev() {
             let before = stages[now - 1].spare;
             if stages[now].repeats_after.is_some() && real_stages[now].cheats.is_empty() {
                 needed = needed.min(before);
             }
-            for &(change, refills) in real_stages[now].entries.iter().rev() {
-                needed = spare_before(
-                    if refills && needed <= headroom { 0 } else { needed },
-                    change,
-                    headroom,
-                );
+            for entry in real_stages[now].entries.iter().rev() {
+                needed = entry.spare_before(needed, headroom);
             }
-            needed > before
-        });
-        first.map(|first| first..end + 1)
-    })
+            if needed > before {
+                return Some(now..end + 1);
+            }
+        }
+        if end + 1 >= stages.len() {
+            return None;
+        }
+        // Looking back from every stage would take long on a long walk, so the strides grow.
+        end = (end + 1 + (end - focus) / 4).min(stages.len() - 1);
+    }
 }

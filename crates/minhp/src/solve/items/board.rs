@@ -3,7 +3,9 @@
 //! A *pickup* is a potion or a monster: a pickup, or a one-time value of the grid.
 
 use crate::level::items::Item;
+use crate::solve::locks::KeyStates;
 use crate::space::{AnySpace, Hop, Space};
+use crate::walk::enter::Entry;
 use crate::{Error, Level, memory};
 
 #[derive(Clone, Copy, Default)]
@@ -20,15 +22,6 @@ pub(super) struct Site {
     pub(super) heals: bool,
 }
 
-impl Site {
-    /// The spare after entering with this change; `None` if the walker dies.
-    #[inline]
-    pub(super) fn enter(&self, spare: i64, change: i64, headroom: i64) -> Option<i64> {
-        let spare = spare + change;
-        (spare >= 0).then(|| if self.refills { headroom } else { spare.min(headroom) })
-    }
-}
-
 pub(super) struct Board<'a> {
     pub(super) level: &'a Level,
     pub(super) space: AnySpace<'a>,
@@ -43,52 +36,89 @@ pub(super) struct Board<'a> {
     pub(super) heals: bool,
 }
 
+fn end_of<T>(list: &[T]) -> Result<u32, Error> {
+    let cause = "one-time rooms and doors serve up to 2^32 moves; use a smaller level";
+    list.len().try_into().map_err(|_| Error::TooLarge(cause.into()))
+}
+
 impl<'a> Board<'a> {
     pub(super) fn new(level: &'a Level) -> Result<Self, Error> {
         let space = level.any_space()?;
-        let (mut sites, mut hops, mut pickups) =
-            (memory::filled(Site::default(), space.node_count() + 1)?, Vec::new(), Vec::new());
-        level.goal_nodes(&space).into_iter().for_each(|goal| sites[goal].is_goal = true);
-        let pickup = |item: &Item| if let Item::Pickup(value) = *item { value } else { 0 };
-        let (mut values, mut onward) =
-            (memory::collect(level.items.all.iter().map(pickup))?, Vec::new());
-        for node in 0..space.node_count() {
-            let room = space.room(node);
-            let (value, once) = level.split(room);
-            let site = &mut sites[node];
-            (site.value, site.refills) = (value, level.refills(room));
-            if !site.is_goal && level.grid.value(room).is_some() {
-                space.leaving(node, |hop| onward.push(hop));
-            }
-            onward.drain(..).try_for_each(|hop| memory::push(&mut hops, hop))?;
-            if room == node && once != 0 {
-                memory::push(&mut pickups, values.len() as u32)?;
-                memory::push(&mut values, once)?;
-            } else if once != 0 {
-                // A forced node shares its room's.
-                let own = pickups[sites[room].first_pickup as usize];
-                memory::push(&mut pickups, own)?;
-            }
-            for (number, item) in level.items.in_room(room) {
-                match item {
-                    Item::Pickup(_) => memory::push(&mut pickups, number as u32)?,
-                    Item::Key(_) | Item::Door(..) => sites[node].has_lock = level.items.has_doors,
-                }
-            }
-            let too_large = |_| {
-                Error::TooLarge(
-                    "one-time rooms and doors serve up to 2^32 moves; use a smaller level".into(),
-                )
-            };
-            sites[node + 1].first_hop = hops.len().try_into().map_err(too_large)?;
-            sites[node + 1].first_pickup = pickups.len().try_into().map_err(too_large)?;
+        let value = |item: &Item| if let Item::Pickup(value) = *item { value } else { 0 };
+        let mut board = Self {
+            level,
+            headroom: level.rules.headroom(),
+            sites: memory::filled(Site::default(), space.node_count() + 1)?,
+            hops: Vec::new(),
+            pickups: Vec::new(),
+            values: memory::collect(level.items.all.iter().map(value))?,
+            heals: false,
+            space,
+        };
+        for goal in level.goal_nodes(&board.space) {
+            board.sites[goal].is_goal = true;
         }
-        for hop in &hops {
-            let site = &mut sites[hop.node as usize];
+        let mut onward = Vec::new();
+        for node in 0..board.node_count() {
+            board.add_hops(node, &mut onward)?;
+            board.add_contents(node)?;
+        }
+        for hop in &board.hops {
+            let site = &mut board.sites[hop.node as usize];
             site.heals |= site.value > hop.cost;
+            board.heals |= site.heals;
         }
-        let (heals, headroom) = (sites.iter().any(|site| site.heals), level.rules.headroom());
-        Ok(Self { level, space, headroom, sites, hops, pickups, values, heals })
+        Ok(board)
+    }
+
+    fn add_hops(&mut self, node: usize, onward: &mut Vec<Hop>) -> Result<(), Error> {
+        if !self.sites[node].is_goal && self.level.grid.value(self.space.room(node)).is_some() {
+            self.space.leaving(node, |hop| onward.push(hop));
+        }
+        memory::reserve(&mut self.hops, onward.len())?;
+        self.hops.append(onward);
+        self.sites[node + 1].first_hop = end_of(&self.hops)?;
+        Ok(())
+    }
+
+    fn add_contents(&mut self, node: usize) -> Result<(), Error> {
+        let (level, room) = (self.level, self.space.room(node));
+        let (value, once) = level.split(room);
+        self.sites[node].value = value;
+        self.sites[node].refills = level.refills(room);
+        if room == node && once != 0 {
+            memory::push(&mut self.pickups, self.values.len() as u32)?;
+            memory::push(&mut self.values, once)?;
+        } else if once != 0 {
+            // A forced node shares its room's.
+            let own = self.pickups[self.sites[room].first_pickup as usize];
+            memory::push(&mut self.pickups, own)?;
+        }
+        for (number, item) in level.items.in_room(room) {
+            match item {
+                Item::Pickup(_) => memory::push(&mut self.pickups, number as u32)?,
+                Item::Key(_) | Item::Door(..) => self.sites[node].has_lock = level.items.has_doors,
+            }
+        }
+        self.sites[node + 1].first_pickup = end_of(&self.pickups)?;
+        Ok(())
+    }
+
+    /// What a hop does to health. `use_up` says of each pickup whether it was still there.
+    #[inline]
+    pub(super) fn enter(&self, hop: Hop, use_up: impl FnMut(u32, i64) -> bool) -> Entry {
+        let site = self.site(hop.node);
+        Entry::new(site.value, hop.cost, site.refills).with_pickups(self.pickups(hop.node), use_up)
+    }
+
+    /// The key state after entering a node; `None` if a door stays shut.
+    #[inline]
+    pub(super) fn use_keys(&self, states: &mut KeyStates<'_>, keys: u32, node: u32) -> Option<u32> {
+        if self.site(node).has_lock {
+            states.enter(keys, self.space.room(node as usize))
+        } else {
+            Some(keys)
+        }
     }
 
     pub(super) fn node_count(&self) -> usize {

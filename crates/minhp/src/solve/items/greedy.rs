@@ -14,9 +14,8 @@ use super::board::Board;
 use super::bounds::{Bounds, MAX_BYTES, Stopped};
 use super::sets::Sets;
 use crate::solve::locks::KeyStates;
-use crate::space::{Hop, Space};
+use crate::space::Hop;
 use crate::walk::Lap;
-use crate::walk::enter::spare_before;
 use crate::walk::plan::{Part, Plan};
 use crate::{Error, memory};
 
@@ -37,6 +36,8 @@ pub(super) struct BeamSettings {
 }
 
 impl BeamSettings {
+    pub(super) const PLAIN: Self = Self { seed: 0, width: 1, slots: 1 };
+
     /// What using up a pickup takes from a label's rating.
     #[inline]
     fn regret(self, pickup: u32, value: i64) -> i64 {
@@ -103,23 +104,18 @@ pub(super) struct Greedy<'s, 'a> {
 
 impl<'s, 'a> Greedy<'s, 'a> {
     pub(super) fn new(board: &'s Board<'a>) -> Result<Self, Error> {
-        let (labels, touched, seeds, joins) = Default::default();
-        let (best, reached) =
-            (memory::filled(UNSEEN, board.node_count())?, memory::filled(0, board.node_count())?);
-        let (key_states, beam) =
-            (KeyStates::new(board.level, 0), BeamSettings { seed: 0, width: 1, slots: 1 });
         Ok(Self {
             board,
-            key_states,
-            beam,
-            labels,
+            key_states: KeyStates::new(board.level, 0),
+            beam: BeamSettings::PLAIN,
+            labels: Vec::new(),
             sets: Sets::new(0),
-            best,
-            touched,
-            seeds,
-            joins,
+            best: memory::filled(UNSEEN, board.node_count())?,
+            touched: Vec::new(),
+            seeds: BTreeMap::new(),
+            joins: FxHashMap::default(),
             spare: -1,
-            reached,
+            reached: memory::filled(0, board.node_count())?,
         })
     }
 
@@ -142,7 +138,7 @@ impl<'s, 'a> Greedy<'s, 'a> {
         spare: i64,
         bounds: &mut Bounds<'_>,
     ) -> Result<(), Stopped> {
-        self.beam = BeamSettings { seed: self.beam.seed + 1, width: 1, slots: 1 };
+        self.beam = BeamSettings { seed: self.beam.seed + 1, ..BeamSettings::PLAIN };
         self.begin(lead, spare, bounds)?;
         self.spread(true, bounds)
     }
@@ -195,53 +191,44 @@ impl<'s, 'a> Greedy<'s, 'a> {
 
     /// A walk may join the best plan at its potions, and need not find the rest again.
     fn find_joins(&mut self, plan: &[Part]) {
-        let (board, mut keys, mut used) =
-            (self.board, Some(KeyStates::FIRST), FxHashSet::default());
-        let mut entries = Vec::new();
-        for hop in [board.first_hop()].into_iter().chain(hops(plan)).take_while(|_| !board.heals) {
-            let pickups = board
-                .pickups(hop.node)
-                .filter(|pickup| used.insert(pickup.0))
-                .map(|pickup| pickup.1);
-            let change =
-                i64::from(board.site(hop.node).value) - i64::from(hop.cost) + pickups.sum::<i64>();
-            if board.site(hop.node).has_lock {
-                keys = keys.and_then(|keys| {
-                    self.key_states.enter(keys, board.space.room(hop.node as usize))
-                });
-            }
-            entries.extend(keys.map(|keys| (hop.node, keys, change)));
-        }
+        let board = self.board;
         self.joins.clear();
+        if board.heals || plan.is_empty() {
+            return;
+        }
+        let (mut entries, mut keys, mut used) =
+            (Vec::new(), KeyStates::FIRST, FxHashSet::default());
+        for hop in [board.first_hop()].into_iter().chain(hops(plan)) {
+            let Some(after) = board.use_keys(&mut self.key_states, keys, hop.node) else { break };
+            keys = after;
+            entries.push((hop.node, keys, board.enter(hop, |pickup, _| used.insert(pickup))));
+        }
         let mut needed = 0;
-        for (done, &(node, keys, change)) in entries.iter().enumerate().rev() {
-            if board.has_potion(node) && !plan.is_empty() {
+        for (done, &(node, keys, entry)) in entries.iter().enumerate().rev() {
+            if board.has_potion(node) {
                 self.joins.entry((node, keys)).or_insert((done, needed));
             }
-            needed = spare_before(
-                if board.site(node).refills { 0 } else { needed },
-                change,
-                board.headroom,
-            );
+            needed = entry.spare_before(needed, board.headroom);
         }
     }
 
-    /// Whether a label survives the rest of a plan, some of whose potions it may have drunk.
-    fn survives(&self, label: &Label, rest: &[Part]) -> bool {
-        let (board, mut used) = (self.board, FxHashSet::default());
-        let enter = |spare, hop: Hop| {
-            let left = board.pickups(hop.node).filter(|pickup| {
-                !self.sets.contains(label.used, pickup.0) && used.insert(pickup.0)
-            });
-            let site = board.site(hop.node);
-            site.enter(
-                spare,
-                i64::from(site.value) - i64::from(hop.cost)
-                    + left.map(|pickup| pickup.1).sum::<i64>(),
-                board.headroom,
-            )
-        };
-        hops(rest).try_fold(label.spare, enter).is_some()
+    /// The rest of the best plan, if a label can join it here. It may have drunk some of its potions.
+    fn rest_of<'p>(&self, plan: &'p [Part], label: &Label, keys: u32) -> Option<&'p [Part]> {
+        let (board, node) = (self.board, label.hop.node);
+        if !board.has_potion(node) {
+            return None;
+        }
+        let &(done, needed) = self.joins.get(&(node, keys))?;
+        if label.spare < needed {
+            return None;
+        }
+        let (mut spare, mut used) = (label.spare, FxHashSet::default());
+        for hop in hops(&plan[done..]) {
+            let is_left =
+                |pickup, _| !self.sets.contains(label.used, pickup) && used.insert(pickup);
+            spare = board.enter(hop, is_left).survive(spare, board.headroom)?;
+        }
+        Some(&plan[done..])
     }
 
     fn spread(&mut self, ends_at_a_goal: bool, bounds: &mut Bounds<'_>) -> Result<(), Stopped> {
@@ -281,7 +268,9 @@ impl<'s, 'a> Greedy<'s, 'a> {
         let (board, mut queue) = (self.board, BinaryHeap::new());
         for &seed in seeds {
             let label = self.labels[seed as usize];
-            queue.extend(self.improves(&label)?.then_some((label.rating(), Reverse(seed))));
+            if self.improves(&label)? {
+                queue.push((label.rating(), Reverse(seed)));
+            }
         }
         while let Some((rating, Reverse(number))) = queue.pop() {
             let label = self.labels[number as usize];
@@ -293,12 +282,9 @@ impl<'s, 'a> Greedy<'s, 'a> {
             best.turns += 1;
             let reached = &mut self.reached[node as usize];
             *reached = (self.key_states.progress(keys) + 1).max(*reached);
-            let join = board.has_potion(node).then(|| self.joins.get(&(node, keys))).flatten();
-            let rest =
-                join.filter(|join| label.spare >= join.1).map(|join| &bounds.best_plan()[join.0..]);
             if board.site(node).is_goal && ends_at_a_goal {
                 return Ok(Some(self.plan(number)?));
-            } else if let Some(rest) = rest.filter(|rest| self.survives(&label, rest)) {
+            } else if let Some(rest) = self.rest_of(bounds.best_plan(), &label, keys) {
                 return Ok(Some([&self.plan(number)?, rest].concat()));
             } else if self.is_full() {
                 break;
@@ -324,28 +310,23 @@ impl<'s, 'a> Greedy<'s, 'a> {
     /// The label and the key state after a hop. What it uses up is added when it is kept.
     #[inline]
     fn enter(&mut self, from: &Label, previous: u32, keys: u32, hop: Hop) -> Option<(Label, u32)> {
-        let (board, site) = (self.board, self.board.site(hop.node));
-        let mut kind = from.kind;
-        let (mut change, mut regret) = (i64::from(site.value) - i64::from(hop.cost), from.regret);
-        for (pickup, value) in
-            board.pickups(hop.node).filter(|pickup| !self.sets.contains(from.used, pickup.0))
-        {
-            change += value;
+        let (board, mut kind, mut regret) = (self.board, from.kind, from.regret);
+        let entry = board.enter(hop, |pickup, value| {
+            if self.sets.contains(from.used, pickup) {
+                return false;
+            }
             regret += self.beam.regret(pickup, value);
             if value > 0 {
                 kind = (kind + 1) % COUNTS + pickup.wrapping_mul(0x9e37_79b9) / 0x1_0000 * COUNTS;
             }
-        }
-        let mut spare = site.enter(from.spare, change, board.headroom)?;
+            true
+        });
+        let mut spare = entry.survive(from.spare, board.headroom)?;
         if board.heals && previous != NONE {
             let lap = Lap::back_and_forth(board.level, &board.space, from.hop.node as usize, hop);
             spare = lap.map_or(spare, |lap| lap.heal(spare));
         }
-        let keys = if site.has_lock {
-            self.key_states.enter(keys, board.space.room(hop.node as usize))?
-        } else {
-            keys
-        };
+        let keys = board.use_keys(&mut self.key_states, keys, hop.node)?;
         Some((Label { spare, regret, used: from.used, kind, previous, hop }, keys))
     }
 

@@ -16,8 +16,9 @@ use super::front::Front;
 use super::stops::{Leg, Stops};
 use super::tracking::Tracking;
 use crate::level::rules::UNCAPPED;
-use crate::solve::locks::KeyStates;
-use crate::space::{Hop, Space};
+use crate::solve::locks::{KeyStates, has, set};
+use crate::space::Hop;
+use crate::walk::enter::Entry;
 use crate::{Error, memory};
 
 const NONE: u32 = u32::MAX;
@@ -72,8 +73,8 @@ struct Label {
 
 /// What entering a stop does.
 struct Effect {
-    /// From all that is not tracked.
-    change: i64,
+    /// Of all that is not tracked, without the cost of the move.
+    entry: Entry,
     /// The tracked pickups as (bit, value).
     pickups: Vec<(usize, i64)>,
     /// The potions that are back in their places.
@@ -118,33 +119,35 @@ pub(super) struct Labelling<'s, 'a> {
 impl<'s, 'a> Labelling<'s, 'a> {
     pub(super) fn new(model: Model<'s, 'a>) -> Self {
         let key_states = KeyStates::new(model.board.level, 0);
-        let (key_words, width) = (key_states.taken(KeyStates::FIRST).len(), 0);
-        let (labels, rows, bests, fronts, effects, ways_on, queue, prices, arrived, scratch, work) =
-            Default::default();
         Self {
             model,
+            key_words: key_states.taken(KeyStates::FIRST).len(),
             key_states,
-            key_words,
-            width,
-            prices,
-            labels,
-            rows,
-            bests,
-            fronts,
-            effects,
-            ways_on,
-            queue,
-            arrived,
-            scratch,
-            work,
+            width: 0,
+            prices: None,
+            labels: Vec::new(),
+            rows: Vec::new(),
+            bests: FxHashMap::default(),
+            fronts: FxHashMap::default(),
+            effects: Vec::new(),
+            ways_on: FxHashMap::default(),
+            queue: Agenda::default(),
+            arrived: None,
+            scratch: Vec::new(),
+            work: 0,
         }
     }
 
     /// Drops all labels, and puts one at the start.
     pub(super) fn start_again(&mut self, spare: i64) -> Result<(), Error> {
         let (model, tracked) = (&self.model, &self.model.tracking.all);
-        (self.labels, self.rows, self.bests, self.fronts, self.ways_on, self.queue, self.arrived) =
-            Default::default();
+        self.labels = Vec::new();
+        self.rows = Vec::new();
+        self.bests = FxHashMap::default();
+        self.fronts = FxHashMap::default();
+        self.ways_on = FxHashMap::default();
+        self.queue = Agenda::default();
+        self.arrived = None;
         self.key_states = KeyStates::new(model.board.level, 0);
         self.effects = memory::collect((0..model.stops.count()).map(|_| None))?;
         self.width = 1 + self.key_words + tracked.len().div_ceil(64);
@@ -155,7 +158,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
         let mut row = vec![0; self.width];
         row[0] = spare.cast_unsigned();
         for (bit, _) in tracked.iter().enumerate().filter(|(_, pickup)| pickup.value > 0) {
-            row[1 + self.key_words + bit / 64] |= 1 << (bit % 64);
+            set(&mut row[1 + self.key_words..], bit);
         }
         let start = Label {
             merit: 0,
@@ -230,11 +233,8 @@ impl<'s, 'a> Labelling<'s, 'a> {
             if site.value != 0 || site.is_goal || board.pickups(there).any(|pickup| pickup.1 < 0) {
                 continue;
             }
-            let mut enter = |keys, node| match board.site(node).has_lock {
-                true => self.key_states.enter(keys, board.space.room(node as usize)),
-                false => Some(keys),
-            };
-            let is_left = |bit: usize| row[1 + self.key_words + bit / 64] >> (bit % 64) & 1 == 1;
+            let mut enter = |keys, node| board.use_keys(&mut self.key_states, keys, node);
+            let is_left = |bit| has(&row[1 + self.key_words..], bit);
             let heals = board.pickups(there).any(|(pickup, value)| {
                 value > 0 && self.model.tracking.bit(pickup).is_some_and(is_left)
             });
@@ -277,45 +277,30 @@ impl<'s, 'a> Labelling<'s, 'a> {
         let (board, tracking, node) =
             (self.model.board, &self.model.tracking, self.model.stops.node(label.stop));
         self.work += 4;
-        if board.site(node).has_lock {
-            let Some(keys) = self.key_states.enter(label.keys, board.space.room(node as usize))
-            else {
-                return Ok(());
-            };
-            label.keys = keys;
-        }
+        let Some(keys) = board.use_keys(&mut self.key_states, label.keys, node) else {
+            return Ok(());
+        };
+        label.keys = keys;
         let (spare, rest) = row.split_at_mut(1);
         let (taken, pickups) = rest.split_at_mut(self.key_words);
         taken.copy_from_slice(self.key_states.taken(label.keys));
         let effect = self.effects[label.stop as usize]
             .get_or_insert_with(|| Effect::at(board, tracking, node));
-        let (mut change, mut used) = (effect.change - i64::from(cost), 0);
-        for &(bit, value) in &effect.pickups {
-            // A potion's bit is set while it is there, and a monster's once it is gone.
-            if (pickups[bit / 64] >> (bit % 64) & 1 == 1) == (value > 0) {
-                pickups[bit / 64] ^= 1 << (bit % 64);
-                (change, used) = (change + value, used + value);
-            }
-        }
-        pickups.iter_mut().zip(&effect.forgotten).for_each(|(word, back)| *word |= back);
+        let (entry, used) = effect.act_on(pickups, cost);
         let before = spare[0].cast_signed();
-        let Some(after) = board.site(node).enter(before - loss, change, self.model.headroom) else {
-            return Ok(());
-        };
+        let Some(after) = entry.survive(before - loss, self.model.headroom) else { return Ok(()) };
         spare[0] = after.cast_unsigned();
         if let Origin::Leg { nth, .. } = label.origin {
-            label.origin = Origin::Leg { nth, change: change - loss };
+            label.origin = Origin::Leg { nth, change: entry.change - loss };
         }
         // Under a cap, what was walked or wasted orders labels so that few are beaten later.
         // What is likely to beat others goes first: a high spare, and monsters killed.
-        let kills = (-used).max(0)
-            * if self.prices.is_some() {
-                0
-            } else if tracking.has_zones {
-                1000
-            } else {
-                2
-            };
+        let kill_worth = match (&self.prices, tracking.has_zones) {
+            (Some(_), _) => 0,
+            (None, true) => 1000,
+            (None, false) => 2,
+        };
+        let kills = (-used).max(0) * kill_worth;
         label.merit = label.merit.saturating_add(after - before + kills);
         label.potions += u32::from(used > 0);
         if board.site(node).is_goal {
@@ -346,9 +331,9 @@ impl<'s, 'a> Labelling<'s, 'a> {
         let Some((to_goal, potions)) = way_on else { return (label.to_goal, 0) };
         let (pickups, mut least, mut healed) = (&row[1 + self.key_words..], *to_goal, 0);
         for &(cost, bit, healing) in &*potions {
-            healed += bit.map_or(healing, |bit| {
-                healing * (pickups[bit / 64] >> (bit % 64) & 1).cast_signed()
-            });
+            if bit.is_none_or(|bit| has(pickups, bit)) {
+                healed += healing;
+            }
             least = least.min(cost - healed);
         }
         self.work += potions.len() / 4;
@@ -443,6 +428,21 @@ impl<'s, 'a> Labelling<'s, 'a> {
         None
     }
 
+    /// The potions that healed a label at its stop.
+    fn potions_drunk(&self, label: Label, node: u32) -> Vec<u32> {
+        let was_there = |potion| match self.model.tracking.bit(potion) {
+            Some(bit) if label.previous != NONE => {
+                has(&self.row(label.previous)[1 + self.key_words..], bit)
+            }
+            _ => true,
+        };
+        let pickups = self.model.board.pickups(node);
+        pickups
+            .filter(|&(pickup, value)| value > 0 && was_there(pickup))
+            .map(|(potion, _)| potion)
+            .collect()
+    }
+
     fn stages(&mut self, last: u32) -> Result<Vec<Stage>, Error> {
         let earlier = |&number: &u32| {
             Some(self.labels[number as usize].previous).filter(|&previous| previous != NONE)
@@ -454,19 +454,7 @@ impl<'s, 'a> Labelling<'s, 'a> {
             let label = self.labels[number as usize];
             let (node, spare) =
                 (self.model.stops.node(label.stop), self.row(number)[0].cast_signed());
-            let was_there = |potion| {
-                let bit = self.model.tracking.bit(potion).filter(|_| label.previous != NONE);
-                bit.is_none_or(|bit| {
-                    self.row(label.previous)[1 + self.key_words + bit / 64] >> (bit % 64) & 1 == 1
-                })
-            };
-            let potions = self
-                .model
-                .board
-                .pickups(node)
-                .filter(|&(pickup, value)| value > 0 && was_there(pickup))
-                .map(|pickup| pickup.0)
-                .collect();
+            let potions = self.potions_drunk(label, node);
             let progress = self.key_states.progress(label.keys);
             let mut stage =
                 Stage { node, spare, progress, hops: Vec::new(), potions, repeats_after: None };
@@ -491,18 +479,30 @@ impl<'s, 'a> Labelling<'s, 'a> {
 impl Effect {
     fn at(board: &Board<'_>, tracking: &Tracking, node: u32) -> Self {
         let mut forgotten = vec![0; tracking.all.len().div_ceil(64)];
-        tracking.forgotten_at(board, node).for_each(|bit| forgotten[bit / 64] |= 1 << (bit % 64));
-        let mut effect = Self {
-            change: board.site(node).value.into(),
-            pickups: Vec::new(),
-            forgotten: forgotten.into(),
-        };
-        for (pickup, value) in board.pickups(node) {
-            match tracking.bit(pickup) {
-                Some(bit) => effect.pickups.push((bit, value)),
-                None => effect.change += value.max(0),
-            }
+        tracking.forgotten_at(board, node).for_each(|bit| set(&mut forgotten, bit));
+        let mut pickups = Vec::new();
+        // A potion that is not tracked always heals, and such a monster does no harm.
+        let entry = board.enter(Hop { node, ..board.first_hop() }, |pickup, value| {
+            let Some(bit) = tracking.bit(pickup) else { return value > 0 };
+            pickups.push((bit, value));
+            false
+        });
+        Self { entry, pickups, forgotten: forgotten.into() }
+    }
+
+    /// Changes a label's bits of pickups. Returns the entry, and the sum of what it used up.
+    #[inline]
+    fn act_on(&self, words: &mut [u64], cost: i32) -> (Entry, i64) {
+        let bare = Entry { change: self.entry.change - i64::from(cost), ..self.entry };
+        let entry = bare.with_pickups(self.pickups.iter().copied(), |bit, value| {
+            // A potion's bit is set while it is there, and a monster's once it is gone.
+            let is_left = has(words, bit) == (value > 0);
+            words[bit / 64] ^= u64::from(is_left) << (bit % 64);
+            is_left
+        });
+        for (word, back) in words.iter_mut().zip(&self.forgotten) {
+            *word |= back;
         }
-        effect
+        (entry, entry.change - bare.change)
     }
 }

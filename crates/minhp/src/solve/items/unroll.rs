@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::board::Board;
+use crate::level::passages::Edge;
 use crate::solve::locks::KeyStates;
 use crate::space::{Hop, Space};
 use crate::{Atlas, Error, Grid, Layout, Level, Notation, Once, Options, Pos, Rules, memory};
@@ -17,65 +18,86 @@ fn too_many() -> Error {
     ))
 }
 
+/// A node, a key state, and a bit for each pickup that is used up.
+type State = (u32, u32, u128);
+
+struct Unrolling<'s, 'a> {
+    board: &'s Board<'a>,
+    key_states: KeyStates<'a>,
+    /// The first lies before the start.
+    states: Vec<State>,
+    numbers: FxHashMap<State, usize>,
+    /// The bit of each pickup that was met.
+    bits: FxHashMap<u32, usize>,
+    links: Vec<Edge>,
+}
+
+impl Unrolling<'_, '_> {
+    fn follow(&mut self, from: usize, hop: Hop) -> Result<(), Error> {
+        let (board, (_, keys, mut used)) = (self.board, self.states[from]);
+        let Some(keys) = board.use_keys(&mut self.key_states, keys, hop.node) else {
+            return Ok(());
+        };
+        let entry = board.enter(hop, |pickup, _| {
+            let next = self.bits.len();
+            let bit = 1 << (*self.bits.entry(pickup).or_insert(next) % MAX_PICKUPS);
+            let is_left = used & bit == 0;
+            used |= bit;
+            is_left
+        });
+        let state = (hop.node, keys, used);
+        let to = *self.numbers.entry(state).or_insert(self.states.len());
+        if to == self.states.len() {
+            memory::push(&mut self.states, state)?;
+        }
+        if self.states.len() > MAX_STATES || self.bits.len() > MAX_PICKUPS {
+            return Err(too_many());
+        }
+        // The node keeps its room's value, and the link takes the rest.
+        let Ok(cost) = i32::try_from(i64::from(board.site(hop.node).value) - entry.change) else {
+            let cause = "a room's one-time values add up to over 2^31; make them smaller";
+            return Err(Error::TooLarge(cause.into()));
+        };
+        memory::push(&mut self.links, (from as u32, to as u32, cost))
+    }
+
+    fn into_graph(self) -> Result<(Level, Vec<u32>), Error> {
+        let Self { board, states, links, .. } = self;
+        let mut values = memory::collect(states.iter().map(|state| board.site(state.0).value))?;
+        values[0] = 0;
+        let refills = (1..states.len()).filter(|&state| board.site(states[state].0).refills);
+        let refills = refills.map(|state| Pos::new(state, 0)).collect();
+        let rules = board.level.rules.clone();
+        let rules = Rules { start: None, goals: Vec::new(), once: Once::None, refills, ..rules };
+        let mut graph = Level::new(Grid::new(values, 1)?, rules)?;
+        graph.layout = Layout::Graph(Atlas::of_nodes(Vec::new(), Vec::new()));
+        graph.notation = Notation::new(graph.layout.atlas(), board.level.notation.resolution);
+        std::sync::Arc::make_mut(&mut graph.passages).links = links;
+        let rooms = states.iter().map(|state| board.space.room(state.0 as usize) as u32);
+        Ok((graph, memory::collect(rooms)?))
+    }
+}
+
 /// The graph, which starts at its first node and ignores the goals, and the room of each node.
 pub(crate) fn unroll(level: &Level, options: &Options) -> Result<(Level, Vec<u32>), Error> {
     let level = Level { goals: Vec::new(), ..level.try_clone()? };
-    let (board, mut key_states) = (Board::new(&level)?, KeyStates::new(&level, 0));
-    // A node, a key state, and a bit for each pickup that is used up. The first state lies before the start.
-    let first = board.first_hop();
-    let (mut states, mut numbers) =
-        (vec![(first.node, KeyStates::FIRST, 0_u128)], FxHashMap::default());
-    let (mut bits, mut links, mut ticks) = (FxHashMap::default(), Vec::new(), 0);
-    for from in 0.. {
-        let Some(&(node, keys, used)) = states.get(from) else { break };
+    let board = Board::new(&level)?;
+    let mut unrolling = Unrolling {
+        board: &board,
+        key_states: KeyStates::new(&level, 0),
+        states: vec![(board.first_hop().node, KeyStates::FIRST, 0)],
+        numbers: FxHashMap::default(),
+        bits: FxHashMap::default(),
+        links: Vec::new(),
+    };
+    unrolling.follow(0, board.first_hop())?;
+    let (mut from, mut ticks) = (1, 0);
+    while let Some(&(node, ..)) = unrolling.states.get(from) {
         options.tick(&mut ticks)?;
-        for &Hop { node, cost, .. } in
-            if from == 0 { std::slice::from_ref(&first) } else { board.hops(node) }
-        {
-            let room = board.space.room(node as usize);
-            let keys =
-                if board.site(node).has_lock { key_states.enter(keys, room) } else { Some(keys) };
-            let (Some(keys), mut used, mut cost) = (keys, used, i64::from(cost)) else {
-                continue;
-            };
-            for (pickup, value) in board.pickups(node) {
-                let next = bits.len();
-                let bit = Some(*bits.entry(pickup).or_insert(next))
-                    .filter(|&bit| bit < MAX_PICKUPS)
-                    .ok_or_else(too_many)?;
-                cost -= if used >> bit & 1 == 0 { value } else { 0 };
-                used |= 1 << bit;
-            }
-            let to = *numbers.entry((node, keys, used)).or_insert(states.len());
-            if to == states.len() {
-                memory::push(&mut states, (node, keys, used))?;
-            }
-            let too_much = |_| {
-                Error::TooLarge(
-                    "a room's one-time values add up to over 2^31; make them smaller".into(),
-                )
-            };
-            memory::push(
-                &mut links,
-                (from as u32, to as u32, i32::try_from(cost).map_err(too_much)?),
-            )?;
+        for &hop in board.hops(node) {
+            unrolling.follow(from, hop)?;
         }
-        if states.len() > MAX_STATES {
-            return Err(too_many());
-        }
+        from += 1;
     }
-    let mut values = memory::collect(states.iter().map(|state| board.site(state.0).value))?;
-    values[0] = 0;
-    let refills = (1..states.len()).filter(|&state| board.site(states[state].0).refills);
-    let refills = refills.map(|state| Pos::new(state, 0)).collect();
-    let rules =
-        Rules { start: None, goals: Vec::new(), once: Once::None, refills, ..level.rules.clone() };
-    let mut graph = Level::new(Grid::new(values, 1)?, rules)?;
-    graph.layout = Layout::Graph(Atlas::of_nodes(Vec::new(), Vec::new()));
-    graph.notation = Notation::new(graph.layout.atlas(), level.notation.resolution);
-    std::sync::Arc::make_mut(&mut graph.passages).links = links;
-    Ok((
-        graph,
-        memory::collect(states.iter().map(|state| board.space.room(state.0 as usize) as u32))?,
-    ))
+    unrolling.into_graph()
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::level::items::Item;
+use crate::walk::enter::{Inventory, KeyChange, use_keys};
 use crate::{Level, Lock};
 
 struct KeyState {
@@ -48,12 +49,40 @@ pub(crate) struct KeyStates<'a> {
     entries: FxHashMap<(u32, u32), Option<u32>>,
 }
 
-fn has(bits: &[u64], bit: usize) -> bool {
+#[inline]
+pub(crate) fn has(bits: &[u64], bit: usize) -> bool {
     bits[bit / 64] >> (bit % 64) & 1 == 1
 }
 
-fn set(bits: &mut [u64], bit: usize) {
+#[inline]
+pub(crate) fn set(bits: &mut [u64], bit: usize) {
     bits[bit / 64] |= 1 << (bit % 64);
+}
+
+/// A key state while a room is entered.
+struct Changing<'s, 'a> {
+    states: &'s KeyStates<'a>,
+    bits: Vec<u64>,
+    held: Box<[u64]>,
+}
+
+impl Inventory for Changing<'_, '_> {
+    fn held(&self, name: usize) -> u64 {
+        // Doors that are not counted stand open.
+        if self.states.names[name].doors == 0 { u64::MAX / 2 } else { self.held[name] }
+    }
+
+    fn is_used(&self, item: usize) -> bool {
+        self.states.bits.get(&item).is_some_and(|&bit| has(&self.bits, bit))
+    }
+
+    fn use_up(&mut self, item: usize, keys: Option<KeyChange>) {
+        // An item without a bit makes no difference to any door.
+        if let (Some(&bit), Some(change)) = (self.states.bits.get(&item), keys) {
+            set(&mut self.bits, bit);
+            self.held[change.name] = change.held;
+        }
+    }
 }
 
 impl<'a> KeyStates<'a> {
@@ -83,18 +112,24 @@ impl<'a> KeyStates<'a> {
             }
         }
         let key_words = bits.len().div_ceil(64);
-        let is_paid = |item: &Item| matches!(*item, Item::Door(name, lock) if lock.spends && names[name].runs_out());
-        let paid: Vec<_> = items()
-            .filter(|(_, item)| is_paid(item))
-            .map(|door| door.0)
-            .zip(64 * key_words..)
-            .collect();
-        let words = key_words + paid.len().div_ceil(64);
-        bits.extend(paid);
-        let (all, numbers, door_sets, entries) = Default::default();
-        let mut key_states =
-            Self { level, names, bits, key_words, all, numbers, door_sets, entries };
-        key_states.number(vec![0; words], level.starting_keys().into());
+        let mut end = 64 * key_words;
+        for (number, item) in items() {
+            if matches!(*item, Item::Door(name, lock) if lock.spends && names[name].runs_out()) {
+                bits.insert(number, end);
+                end += 1;
+            }
+        }
+        let mut key_states = Self {
+            level,
+            names,
+            bits,
+            key_words,
+            all: Vec::new(),
+            numbers: FxHashMap::default(),
+            door_sets: FxHashMap::default(),
+            entries: FxHashMap::default(),
+        };
+        key_states.number(vec![0; end.div_ceil(64)], level.starting_keys().into());
         key_states
     }
 
@@ -110,26 +145,10 @@ impl<'a> KeyStates<'a> {
 
     fn work_out(&mut self, number: u32, room: usize) -> Option<u32> {
         let before = &self.all[number as usize];
-        let (mut bits, mut held) = (before.bits.to_vec(), before.held.clone());
-        let mut found = Vec::new();
-        for (item_number, item) in self.level.items.in_room(room) {
-            match (item, self.bits.get(&item_number)) {
-                (_, Some(&bit)) if has(&bits, bit) => {}
-                (Item::Key(name), Some(&bit)) => found.push((name, bit)),
-                (Item::Door(name, lock), Some(&bit)) => {
-                    held[name] = held[name].checked_sub(lock.count.into())?;
-                    set(&mut bits, bit);
-                }
-                (Item::Door(name, lock), None) if self.names[name].doors > 0 => {
-                    before.held[name].checked_sub(lock.count.into())?;
-                }
-                _ => {}
-            }
-        }
-        for (name, bit) in found {
-            held[name] += 1;
-            set(&mut bits, bit);
-        }
+        let mut state =
+            Changing { states: self, bits: before.bits.to_vec(), held: before.held.clone() };
+        use_keys(self.level, room, &mut state).ok()?;
+        let Changing { bits, held, .. } = state;
         Some(self.number(bits, held))
     }
 

@@ -11,7 +11,7 @@ mod states;
 mod trap;
 mod way;
 
-pub(super) use key_states::KeyStates;
+pub(super) use key_states::{KeyStates, has, set};
 pub use trap::{Stuck, Trap, TrapCause};
 
 use super::clock::Deadline;
