@@ -1,6 +1,6 @@
 //! Whether a walk that is under way can still arrive.
 
-use super::pick;
+use super::{need, pick};
 use crate::level::items::Item;
 use crate::space::Space;
 use crate::walk::enter::{Inventory, enter, shut_doors};
@@ -29,7 +29,7 @@ pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool
     let Some(path) = walk.path() else { return Ok(false) };
     let mut options = options.clone();
     options.settle = vec![last.health];
-    let answer = pick::need(&level.left_after(path, last.pos)?, &options)?;
+    let answer = need::need(&level.left_after(path, last.pos)?, &options)?;
     Ok(answer.at_least().is_none_or(|least| least > last.health))
 }
 

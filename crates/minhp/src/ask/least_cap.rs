@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::pick;
+use super::need;
 use crate::solve::clock::Deadline;
 use crate::{Answer, Error, Level, MAX_HEALTH, Options, Outcome, Reason, Route};
 
@@ -104,7 +104,7 @@ impl Trials {
         self.level.rules.cap = Some(cap);
         self.options.settle = vec![cap];
         self.options.time_limit = self.deadline.left() / 3;
-        pick::answer(&self.level, &self.options, true)
+        need::answer(&self.level, &self.options, true)
     }
 
     /// The least cap from `least` on with which a route arrives, given that `enough` is enough.

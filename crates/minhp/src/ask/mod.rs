@@ -4,7 +4,7 @@
 mod hopeless;
 mod least_cap;
 mod need;
-pub(crate) mod pick;
+mod pick;
 mod reach;
 mod replay;
 mod stuck;

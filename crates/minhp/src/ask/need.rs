@@ -1,7 +1,14 @@
 //! The least starting health, and a route that proves it.
 
-use super::pick;
-use crate::{Answer, Error, Level, Options};
+use super::pick::{self, Solver};
+use crate::solve::path::Entries;
+use crate::solve::spares::{Spares, Wanted};
+use crate::solve::{flood, forward, items, path, rounds, sweep, textbook};
+use crate::space::{Shape, Space, with_space};
+use crate::walk::finish;
+use crate::walk::judge::Judge;
+use crate::walk::plan::{Part, Plan};
+use crate::{Answer, Error, Level, Method, Options, Reason, Step, memory};
 
 /// The least starting health with which some walk ends at a goal.
 ///
@@ -14,7 +21,7 @@ use crate::{Answer, Error, Level, Options};
 /// search meets over 2^32 rooms, or if memory runs out.
 pub fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
     level.check_complete()?;
-    Ok(pick::need(level, options)?.written_in(&level.notation))
+    Ok(need(level, options)?.written_in(&level.notation))
 }
 
 /// The need as [`solve`] finds it, and a route that arrives with it. Going right and down,
@@ -25,5 +32,133 @@ pub fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
 /// memory runs out.
 pub fn route(level: &Level, options: &Options) -> Result<Answer, Error> {
     level.check_complete()?;
-    Ok(pick::answer(level, options, true)?.written_in(&level.notation))
+    Ok(answer(level, options, true)?.written_in(&level.notation))
+}
+
+/// The need alone, by the method that `options` name.
+pub(super) fn need(level: &Level, options: &Options) -> Result<Answer, Error> {
+    let (values, rows, cols) = (&level.grid.cells, level.grid.rows(), level.grid.cols());
+    let need = match options.method {
+        Method::Fast => return Ok(Answer { route: None, ..answer(level, options, false)? }),
+        _ if !is_classic(level) => {
+            return Err(Error::Unsupported(
+                "the textbook methods know only the classic game, with no walls and the \
+                 default rules; use the fast method"
+                    .into(),
+            ));
+        }
+        Method::Table => {
+            memory::check(values.len() + cols + 6 * rows, size_of::<i64>())?;
+            Some(textbook::table(values, cols))
+        }
+        Method::TwoPass => {
+            memory::check(values.len(), size_of::<i64>())?;
+            Some(textbook::two_pass(values, cols))
+        }
+        Method::Forward => forward::need(level)?,
+    };
+    Ok(need.map_or(Answer::impossible(Reason::Walls), |need| Answer::exact(need, None)))
+}
+
+fn is_classic(level: &Level) -> bool {
+    let grid = &level.grid;
+    pick::solver(level) == Solver::Sweep
+        && level.rules.is_classic(grid.rows(), grid.cols())
+        && (!grid.walls.any || (0..grid.cells.len()).all(|room| grid.value(room).is_some()))
+}
+
+pub(super) fn answer(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
+    let solver = pick::solver(level);
+    let found = match solver {
+        Solver::Sweep => sweep::solve(level, options, with_route)?,
+        Solver::Spares => {
+            with_space!(level, space => answer_by_spares(level, space, options, with_route)?)
+        }
+        Solver::Items if level.shape() == Shape::Sweepable => {
+            let folded = items::fold(level)?;
+            let solve = if folded.has_items() { answer_by_items } else { answer };
+            return solve(&folded, options, with_route);
+        }
+        Solver::Items => return answer_by_items(level, options, with_route),
+    };
+    Ok(match found {
+        Some(answer) => answer,
+        None if solver == Solver::Sweep && level.rules.cap.is_none() => {
+            Answer::impossible(flood::why_no_way(&level.rules, level.start, &level.goals))
+        }
+        None => Answer::impossible(flood::obstacle(level)?.unwrap_or(Reason::Cap)),
+    })
+}
+
+fn answer_by_items(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
+    if let Some(reason) = flood::obstacle(level)? {
+        return Ok(Answer::impossible(reason));
+    }
+    let mut search = items::Search::new(level, options)?;
+    while let Some(simpler) = search.next_simpler_level() {
+        search.learn(best_plan(&simpler, options));
+    }
+    search.finish(with_route)
+}
+
+/// `None` if the level is impossible.
+fn answer_by_spares(
+    level: &Level,
+    space: &impl Space,
+    options: &Options,
+    with_route: bool,
+) -> Result<Option<Answer>, Error> {
+    let found = pick::spares(level, space, Wanted::Start, options)?;
+    let Some(need) = level.rules.health(found.needed_from(level, level.start_node())) else {
+        return Ok(None);
+    };
+    // Only a route can show whether the answer leans on a loop.
+    if !with_route && !found.may_loop {
+        return Ok(Some(Answer::exact(need, None)));
+    }
+    let answer = finish::answer(&Judge::new(level)?, plan(level, space, found, options)?)?;
+    Ok(Some(answer.expect("the spares prove that a route exists")))
+}
+
+/// The plainest plan that can be found for the spares of a level that is possible.
+fn plan(
+    level: &Level,
+    space: &impl Space,
+    spares: Spares,
+    options: &Options,
+) -> Result<Plan, Error> {
+    for entries in [Entries::Once, Entries::AFew] {
+        if let Some(plan) = path::find(level, space, &spares, entries, options)? {
+            return Ok(plan);
+        }
+    }
+    drop(spares);
+    rounds::plan(level, options)
+}
+
+/// For a level without items, the least starting spare and a plan that arrives with it.
+fn best_plan(level: &Level, options: &Options) -> Result<Option<(i64, Plan)>, Error> {
+    let space = level.any_space()?;
+    if pick::solver(level) == Solver::Sweep {
+        let Some(Answer { need: Some(need), route: Some(route), .. }) =
+            sweep::solve(level, options, true)?
+        else {
+            return Ok(None);
+        };
+        let (mut plan, mut node) = (Plan::new(), level.start_node());
+        for &step in route.stretches().flat_map(|(moves, _)| moves) {
+            let hop = space.hop(node, Step::Move(step)).expect("the sweep's route can be walked");
+            node = hop.node as usize;
+            memory::push(&mut plan, Part::Hop(hop))?;
+        }
+        return Ok(Some((need - level.rules.floor, plan)));
+    }
+    with_space!(level, space => {
+        let found = pick::spares(level, space, Wanted::Start, options)?;
+        let spare = found.needed_from(level, level.start_node());
+        match level.rules.health(spare) {
+            Some(_) => Ok(Some((spare, plan(level, space, found, options)?))),
+            None => Ok(None),
+        }
+    })
 }

@@ -1,8 +1,10 @@
 //! How far the walker gets from the start.
 
-use super::pick;
+use super::pick::{self, Solver};
 use crate::level::frame::Frame;
-use crate::{Error, Level, MAX_HEALTH, Options, Pos, Table};
+use crate::solve::{arrivals, flood, items, rounds};
+use crate::space::Shape;
+use crate::{Error, Level, MAX_HEALTH, Options, Pos, Table, memory};
 
 /// For each room, the most health with which it can be entered. Takes eight bytes a room.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,7 +30,7 @@ impl Reach {
 /// If the level has no start, if `health` is negative or above the cap, if a loop heals without
 /// a cap, if one-time rooms and doors make over four million states, or if memory runs out.
 pub fn reach(level: &Level, health: i64, options: &Options) -> Result<Reach, Error> {
-    most_healths(level, health, false, options)
+    checked_reach(level, health, false, options)
 }
 
 /// The same as [`reach`], but only for rooms from which the start can be regained.
@@ -36,10 +38,10 @@ pub fn reach(level: &Level, health: i64, options: &Options) -> Result<Reach, Err
 /// # Errors
 /// As for [`reach`].
 pub fn reach_and_back(level: &Level, health: i64, options: &Options) -> Result<Reach, Error> {
-    most_healths(level, health, true, options)
+    checked_reach(level, health, true, options)
 }
 
-fn most_healths(
+fn checked_reach(
     level: &Level,
     health: i64,
     and_back: bool,
@@ -48,8 +50,57 @@ fn most_healths(
     level.check_start()?;
     level.check_cap()?;
     level.check_health(health, MAX_HEALTH)?;
-    let healths = pick::most_healths(level, health, and_back, options)?;
+    let healths = most_healths(level, health, and_back, options)?;
     Ok(Reach(Table::of_healths(healths, &level.grid)))
+}
+
+/// For each room, the most health with which it can be entered, or -1.
+fn most_healths(
+    level: &Level,
+    health: i64,
+    and_back: bool,
+    options: &Options,
+) -> Result<Vec<i64>, Error> {
+    let folded;
+    let mut level = level;
+    if level.has_items() && level.shape() == Shape::Sweepable {
+        folded = items::fold(level)?;
+        level = &folded;
+    }
+    if !level.has_items() {
+        let homes = if and_back { vec![level.start] } else { Vec::new() };
+        return most_healths_without_items(level, health, homes, options);
+    }
+    // Each state of the walker becomes a node of a graph. The first lies before the start.
+    let (states, rooms) = items::unroll(level, options)?;
+    let is_home = |state: &usize| and_back && rooms[*state] as usize == level.start_node();
+    let homes = (0..rooms.len()).filter(is_home).map(|state| Pos::new(state, 0)).collect();
+    let by_state = match most_healths_without_items(&states, health, homes, options) {
+        Err(Error::Unsupported(_)) => return Err(arrivals::endless(None)),
+        other => other?,
+    };
+    let mut healths = memory::filled(-1, level.grid.cells.len())?;
+    for (&room, health) in rooms.iter().zip(by_state).skip(1) {
+        // A hub lies past the last room.
+        if let Some(most) = healths.get_mut(room as usize) {
+            *most = health.max(*most);
+        }
+    }
+    Ok(healths)
+}
+
+/// Unless `homes` is empty, a room counts only if one of them can be reached from it.
+fn most_healths_without_items(
+    level: &Level,
+    health: i64,
+    homes: Vec<Pos>,
+    options: &Options,
+) -> Result<Vec<i64>, Error> {
+    let mut way_back = Vec::new();
+    if !homes.is_empty() {
+        way_back = pick::needed_onwards(&Level { goals: homes, ..level.try_clone()? }, options)?;
+    }
+    arrivals::most_healths(level, health, &way_back, options)
 }
 
 /// The rooms that the walker can enter alive.
@@ -76,5 +127,10 @@ impl Survivable {
 /// If the level is not [complete](Level::check_complete), has over 2^32 rooms, or memory runs out.
 pub fn survivable(level: &Level, options: &Options) -> Result<Survivable, Error> {
     level.check_complete()?;
-    Ok(Survivable { rooms: pick::survivable(level, options)?, frame: level.grid.frame.clone() })
+    let rooms = match pick::solver(level) {
+        _ if level.rules.cap.is_none() && !level.items.has_doors => flood::rooms(level)?,
+        Solver::Items => items::survivable(level, options)?,
+        Solver::Sweep | Solver::Spares => rounds::survivable(level, options)?,
+    };
+    Ok(Survivable { rooms, frame: level.grid.frame.clone() })
 }

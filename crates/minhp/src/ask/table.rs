@@ -1,6 +1,8 @@
 //! The need from every room.
 
-use super::pick;
+use super::pick::{self, Solver};
+use crate::solve::spares::Wanted;
+use crate::space::with_space;
 use crate::{Error, Level, Options, Table};
 
 /// For each room, the need if the walk started there. The level needs no start.
@@ -10,5 +12,18 @@ use crate::{Error, Level, Options, Table};
 pub fn table(level: &Level, options: &Options) -> Result<Table, Error> {
     level.check_goals()?;
     level.check_cap()?;
-    pick::table(level, options)
+    match pick::solver(level) {
+        Solver::Sweep => Table::by_sweeping(level),
+        Solver::Spares => {
+            let spares =
+                with_space!(level, space => pick::spares(level, space, Wanted::Table, options));
+            Ok(Table::of(level, spares?))
+        }
+        Solver::Items => Err(Error::Unsupported(
+            "`table` cannot serve a level with one-time rooms or doors: the need from a room \
+                 depends on what is used up by then, and each room would take a search of its \
+                 own; solve the level with its start at the room you care about"
+                .into(),
+        )),
+    }
 }

@@ -1,6 +1,8 @@
 //! Starting health against health on arrival.
 
-use super::pick;
+use super::pick::{self, Solver};
+use crate::solve::forward;
+use crate::space::Shape;
 use crate::{Error, Level, Options, Tradeoff};
 
 /// Every route worth taking when health on arrival counts too, by rising
@@ -13,5 +15,20 @@ use crate::{Error, Level, Options, Tradeoff};
 pub fn tradeoff(level: &Level, options: &Options) -> Result<Vec<Tradeoff>, Error> {
     level.check_complete()?;
     options.check_interrupt()?;
-    pick::tradeoff(level)
+    let obstacle = match (level.shape(), pick::solver(level)) {
+        (Shape::Reversible, _) => {
+            "free movement, where a healing loop can make the end health endless"
+        }
+        (Shape::Any, _) => {
+            "links, fences, one-way rooms, heights, or anything but one grid of square rooms"
+        }
+        _ if level.rules.cap.is_some() => {
+            "a cap, under which a route's gain depends on the starting health"
+        }
+        (_, Solver::Sweep) => return forward::tradeoff(level),
+        _ => "one-time pickups or doors",
+    };
+    Err(Error::Unsupported(format!(
+        "`tradeoff` cannot serve a level with {obstacle}; `route` gives the safest route"
+    )))
 }

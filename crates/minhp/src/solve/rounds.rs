@@ -279,7 +279,7 @@ pub(crate) fn forwards(
 }
 
 /// For each room, whether a walker who starts with the cap can enter it alive.
-pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
+pub(crate) fn survivable(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let (space, mut rooms) = (level.any_space()?, memory::filled(false, level.grid.cells.len())?);
     let labels = forwards(level, &space, level.rules.headroom(), true, options)?;
     for node in 0..space.first_hub() {

@@ -24,54 +24,92 @@ pub(crate) use unroll::unroll;
 
 use std::convert::Infallible;
 
-use super::flood;
 use super::locks::{self, Passage};
 use crate::level::items::Item;
+use crate::level::rules::NEVER;
 use crate::space::Space;
+use crate::walk::plan::Plan;
 use crate::{Answer, Error, Level, Options, Reason, memory};
 use board::Board;
 use bounds::{Bounds, Stopped};
 use greedy::{BeamSettings, Greedy};
 use proof::Proof;
+use relax::Relaxer;
 
 /// The work of the first turn: a millisecond or so.
 const FIRST_TURN: usize = 100_000;
 
-/// `solve_plain` solves the levels without items that are derived from this one.
-pub(crate) fn solve(
-    level: &Level,
-    options: &Options,
-    with_route: bool,
-    solve_plain: relax::Solve,
-) -> Result<Answer, Error> {
-    let mut bounds = Bounds::new(level, options)?;
-    if let Some(reason) = flood::obstacle(level)? {
-        return Ok(Answer::impossible(reason));
-    }
-    let mut passage = Passage::Open(Vec::new());
-    if level.items.has_doors {
-        passage = locks::passage(level, options, bounds.deadline.share(20))?;
-    }
-    match &passage {
-        Passage::Locked(key) => return Ok(Answer::impossible(Reason::Key(key.clone()))),
-        Passage::Open(plan) => drop(bounds.offer(plan.clone())),
-        Passage::Unknown => {}
-    }
-    let Err(Stopped(error)) = relax::first_bounds(level, solve_plain, &mut bounds)
-        .and_then(|()| narrow(level, &mut bounds));
-    error.map_or(Ok(()), Err)?;
-    if !bounds.is_impossible() {
-        return bounds.into_answer(with_route);
-    } else if matches!(passage, Passage::Unknown) {
-        passage = locks::passage(level, options, bounds.deadline)?;
-    }
-    Ok(Answer::impossible(match passage {
-        Passage::Locked(key) => Reason::Key(key),
-        Passage::Unknown if level.rules.cap.is_none() => {
-            Reason::Key(level.items.key_names[0].clone())
+/// The search for a level's need. Its owner solves the simpler levels that it begins with.
+pub(crate) struct Search<'a> {
+    level: &'a Level,
+    bounds: Bounds<'a>,
+    passage: Passage,
+    relaxer: Relaxer<'a>,
+    stopped: Option<Stopped>,
+}
+
+impl<'a> Search<'a> {
+    /// For a level that could be won without its doors, given health enough.
+    pub(crate) fn new(level: &'a Level, options: &'a Options) -> Result<Self, Error> {
+        let (mut bounds, mut stopped) = (Bounds::new(level, options)?, None);
+        let passage = match level.items.has_doors {
+            true => locks::passage(level, options, bounds.deadline.share(20))?,
+            false => Passage::Open(Vec::new()),
+        };
+        match &passage {
+            Passage::Open(plan) => drop(bounds.offer(plan.clone())),
+            Passage::Locked(_) => {
+                bounds.raise(NEVER);
+                stopped = Some(Stopped(None));
+            }
+            Passage::Unknown => {}
         }
-        _ => Reason::Cap,
-    }))
+        Ok(Self { level, bounds, passage, relaxer: Relaxer::new(level), stopped })
+    }
+
+    /// A level without items, whose answer is worth [learning](Self::learn).
+    pub(crate) fn next_simpler_level(&mut self) -> Option<Level> {
+        if self.stopped.is_some() {
+            return None;
+        }
+        self.relaxer.next().unwrap_or_else(|error| {
+            self.stopped = Some(error.into());
+            None
+        })
+    }
+
+    /// Takes in the last simpler level's least spare and its plan, if it has any.
+    pub(crate) fn learn(&mut self, found: Result<Option<(i64, Plan)>, Error>) {
+        let (spare, plan) = match found {
+            Ok(found) => found.unwrap_or((NEVER, Plan::new())),
+            Err(error) => return self.stopped = Some(error.into()),
+        };
+        self.bounds.offer(plan);
+        self.bounds.work += self.level.grid.cells.len();
+        if self.relaxer.is_a_lower_bound {
+            self.bounds.raise(spare);
+            self.stopped = self.bounds.check().err();
+        }
+    }
+
+    pub(crate) fn finish(self, with_route: bool) -> Result<Answer, Error> {
+        let Self { level, mut bounds, mut passage, stopped, .. } = self;
+        let Err(stopped) = stopped.map_or_else(|| narrow(level, &mut bounds), Err);
+        if let Stopped(Some(error)) = stopped {
+            return Err(error);
+        } else if !bounds.is_impossible() {
+            return bounds.into_answer(with_route);
+        } else if matches!(passage, Passage::Unknown) {
+            passage = locks::passage(level, bounds.options, bounds.deadline)?;
+        }
+        Ok(Answer::impossible(match passage {
+            Passage::Locked(key) => Reason::Key(key),
+            Passage::Unknown if level.rules.cap.is_none() => {
+                Reason::Key(level.items.key_names[0].clone())
+            }
+            _ => Reason::Cap,
+        }))
+    }
 }
 
 /// Narrows the bounds until they meet, settle the question or run out of time.
@@ -79,7 +117,7 @@ fn narrow(level: &Level, bounds: &mut Bounds<'_>) -> Result<Infallible, Stopped>
     bounds.check()?;
     let board = Board::new(level)?;
     let mut greedy = Greedy::new(&board)?;
-    let mut beam = BeamSettings { seed: 0, width: 1, slots: 1 };
+    let mut beam = BeamSettings::PLAIN;
     lower_the_need(&mut greedy, beam, bounds)?;
     let (mut turn, mut proof, mut second) =
         (FIRST_TURN.max(bounds.work), Proof::new(&board, bounds)?, None);
@@ -159,7 +197,7 @@ fn settle_from_above(
         if bounds.open().contains(&spare) {
             return Ok(());
         } else if bounds.open().end <= spare {
-            lower_the_need(greedy, BeamSettings { seed: 0, width: 1, slots: 1 }, bounds)?;
+            lower_the_need(greedy, BeamSettings::PLAIN, bounds)?;
         }
     }
 }
@@ -208,7 +246,7 @@ fn settle_from_below(
 }
 
 /// The rooms that the walker is sure to reach with all the health the cap allows.
-pub(crate) fn reach(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
+pub(crate) fn survivable(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let mut options = options.clone();
     options.settle.clear();
     let (board, mut bounds) = (Board::new(level)?, Bounds::new(level, &options)?);

@@ -1,13 +1,7 @@
 //! Simpler levels, whose answers bound the real one.
 
-use super::bounds::{Bounds, Stopped};
 use crate::level::items::Item;
-use crate::level::rules::NEVER;
-use crate::walk::plan::Plan;
-use crate::{Error, Grid, Level, Moves, Once, Options, Rules, memory};
-
-/// Solves a level without items: its least starting spare and a plan, if it has any.
-pub(crate) type Solve = fn(&Level, &Options) -> Result<Option<(i64, Plan)>, Error>;
+use crate::{Error, Grid, Level, Moves, Once, Rules, memory};
 
 /// The same right-down level, with what lies in one room only made part of its
 /// value: no room is entered twice.
@@ -18,25 +12,50 @@ pub(crate) fn fold(level: &Level) -> Result<Level, Error> {
         let pos = level.grid.pos(room);
         numbers.retain(|&number| {
             let Item::Pickup(value) = level.items.all[number] else { return true };
-            let sum = folded
-                .grid
-                .get(pos)
-                .and_then(|own| own.checked_add(value))
-                .filter(|_| sizes[number] == 1);
-            folded.items.has_pickups |= sum.is_none();
-            sum.inspect(|&sum| folded.grid.set(pos, Some(sum))).is_none()
+            let sum = folded.grid.get(pos).and_then(|own| own.checked_add(value));
+            if sum.is_some() && sizes[number] == 1 {
+                folded.grid.set(pos, sum);
+                return false;
+            }
+            folded.items.has_pickups = true;
+            true
         });
     }
     Ok(folded)
 }
 
 /// Makes levels without items out of one with them.
-struct Relaxer<'a> {
+pub(super) struct Relaxer<'a> {
     level: &'a Level,
     sizes: Vec<usize>,
+    tried: usize,
+    /// Whether the last level needs no more than the real one. The others only give plans.
+    pub(super) is_a_lower_bound: bool,
 }
 
-impl Relaxer<'_> {
+impl<'a> Relaxer<'a> {
+    pub(super) fn new(level: &'a Level) -> Self {
+        Self { level, sizes: level.items.sizes(), tried: 0, is_a_lower_bound: false }
+    }
+
+    /// The next of a few levels, each solved in about the time of reading it.
+    pub(super) fn next(&mut self) -> Result<Option<Level>, Error> {
+        loop {
+            let (level, is_a_lower_bound) = match self.tried {
+                0 => (self.harder()?, false),
+                1 => (self.right_and_down()?, false),
+                2 => (self.first_stretch()?, true),
+                3 => (self.easier()?, true),
+                _ => return Ok(None),
+            };
+            self.tried += 1;
+            self.is_a_lower_bound = is_a_lower_bound;
+            if level.is_some() {
+                return Ok(level);
+            }
+        }
+    }
+
     /// A room's value, with the pickups that count acting on every entry. `counts` is
     /// told each pickup's value and how many rooms it covers.
     fn value(&self, room: usize, counts: impl Fn(i32, usize) -> bool) -> i64 {
@@ -68,7 +87,7 @@ impl Relaxer<'_> {
         let grid = Grid::framed(cells, level.grid.frame.clone());
         rules.refills.retain(|&pos| grid.get(pos).is_some());
         rules.once = Once::None;
-        Ok(level.with_grid(grid, rules).ok().filter(|_| has_fit))
+        Ok(if has_fit { level.with_grid(grid, rules).ok() } else { None })
     }
 
     /// Doors stay shut, and monsters hurt on every entry.
@@ -125,31 +144,4 @@ impl Relaxer<'_> {
     fn easier(&self) -> Result<Option<Level>, Error> {
         self.derive(self.level.rules.clone(), false, |value, _| value > 0)
     }
-}
-
-/// Bounds from a few relaxations, each solved in about the time of reading the level.
-pub(super) fn first_bounds(
-    level: &Level,
-    solve: Solve,
-    bounds: &mut Bounds<'_>,
-) -> Result<(), Stopped> {
-    type Derive<'a> = fn(&Relaxer<'a>) -> Result<Option<Level>, Error>;
-    let relaxer = Relaxer { level, sizes: level.items.sizes() };
-    let relaxations: [(Derive<'_>, bool); _] = [
-        (Relaxer::harder, false),
-        (Relaxer::right_and_down, false),
-        (Relaxer::first_stretch, true),
-        (Relaxer::easier, true),
-    ];
-    for (derive, is_a_lower_bound) in relaxations {
-        let Some(derived) = derive(&relaxer)? else { continue };
-        let (spare, plan) = solve(&derived, bounds.options)?.unwrap_or((NEVER, Plan::new()));
-        bounds.offer(plan);
-        bounds.work += level.grid.cells.len();
-        if is_a_lower_bound {
-            bounds.raise(spare);
-            bounds.check()?;
-        }
-    }
-    Ok(())
 }
