@@ -16,6 +16,9 @@ use crate::{Error, Level, Move, Options, memory};
 const BATCH: usize = 16;
 const MAX_OFFERS: usize = 256;
 
+/// A spare, the node that may take it, and that node's move.
+type Offer = (i64, u32, Move);
+
 struct Search<'a, S> {
     space: &'a S,
     values: &'a [i32],
@@ -26,7 +29,19 @@ struct Search<'a, S> {
     opened: Vec<usize>,
 }
 
-impl<S: Space> Search<'_, S> {
+impl<'a, S: Space> Search<'a, S> {
+    /// With the goals in the queue.
+    fn new(level: &'a Level, space: &'a S, wanted: Wanted) -> Result<Self, Error> {
+        let spares = unlabelled(level, space.node_count(), wanted)?;
+        let (values, queue) = (&level.grid.cells, Queue::new());
+        let mut search = Self { space, values, spares, queue, level, opened: Vec::new() };
+        for goal in level.goal_nodes(space) {
+            search.spares.after[goal] = 0;
+            search.queue.push(search.key(goal), goal)?;
+        }
+        Ok(search)
+    }
+
     /// A hub's is 0.
     #[inline(always)]
     fn value(&self, node: usize) -> i32 {
@@ -40,7 +55,15 @@ impl<S: Space> Search<'_, S> {
         key.cast_unsigned().wrapping_add(self.space.potential(node))
     }
 
-    fn queue_refills(&mut self) -> Result<(), Error> {
+    #[inline(always)]
+    fn prefetch(&self, node: usize) {
+        prefetch(&self.spares.after, node);
+        prefetch(self.values, node);
+        self.space.prefetch(node);
+    }
+
+    /// Files the queue anew from its lowest key on, with the nodes that were opened.
+    fn refile(&mut self) -> Result<(), Error> {
         let mut batch = [(0, 0); BATCH];
         while let Some(popped) = self.queue.pop(&mut batch) {
             for &(key, node) in &batch[..popped] {
@@ -50,38 +73,101 @@ impl<S: Space> Search<'_, S> {
             }
         }
         self.queue.rewind();
-        std::mem::take(&mut self.opened)
-            .into_iter()
-            .try_for_each(|node| self.queue.push(self.key(node), node))
+        for node in std::mem::take(&mut self.opened) {
+            self.queue.push(self.key(node), node)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a node's spare can fall no further, once the queue has come to a key.
+    #[inline(always)]
+    fn is_final(&self, node: usize, least_key: u64) -> bool {
+        if self.level.rules.refills.is_empty() {
+            self.key(node) <= least_key && self.opened.is_empty()
+        } else {
+            self.spares.after[node] == 0
+        }
+    }
+
+    /// Offers the spares of some nodes to those whose moves enter them.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        batch: &[(u64, u32)],
+        offers: &mut [Offer; MAX_OFFERS],
+    ) -> Result<(), Error> {
+        let (spares, headroom) = (&self.spares.after[..], self.level.rules.headroom());
+        let (mut count, mut overflow) = (0, Vec::new());
+        for &(key, node) in batch {
+            let node = node as usize;
+            // A node that was lowered since is in the queue again.
+            if self.key(node) < key {
+                continue;
+            }
+            let before = spares[node] - i64::from(self.value(node));
+            self.space.entering(
+                node,
+                #[inline(always)]
+                |Hop { node: from, cost, step }| {
+                    // Which offers are lower is a coin toss, so there is no branch on it.
+                    let after = (before + i64::from(cost)).max(0);
+                    let is_lower = (after <= headroom) & (after < spares[from as usize]);
+                    if let Some(offer) = offers.get_mut(count) {
+                        *offer = (after, from, step);
+                        count += usize::from(is_lower);
+                    } else if is_lower {
+                        overflow.push((after, from, step));
+                    }
+                },
+            );
+        }
+        for offers in [&offers[..count], &overflow] {
+            self.accept(offers, batch[0].0)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn accept(&mut self, offers: &[(i64, u32, Move)], least_key: u64) -> Result<(), Error> {
+    fn accept(&mut self, offers: &[Offer], least_key: u64) -> Result<(), Error> {
         for &(after, node, step) in offers {
             let node = node as usize;
             for near in self.space.nearby(node) {
-                prefetch(&self.spares.after, near);
-                prefetch(self.values, near);
-                self.space.prefetch(near);
+                self.prefetch(near);
             }
-            if after < self.spares.after[node] {
-                self.spares.after[node] = after;
-                if let Some(first) = self.spares.first_moves.get_mut(node) {
-                    *first = Some(step);
-                }
-                if self.level.refills(self.space.room(node)) {
-                    self.spares.after[node] = 0;
-                    memory::push(&mut self.opened, node)?;
-                } else if self.key(node) < least_key {
-                    // A potential that is rounded may be one off, and the queue cannot go back.
-                    memory::push(&mut self.opened, node)?;
-                } else {
-                    self.queue.push(self.key(node), node)?;
-                }
+            if after >= self.spares.after[node] {
+                continue;
+            }
+            self.spares.after[node] = after;
+            if let Some(first) = self.spares.first_moves.get_mut(node) {
+                *first = Some(step);
+            }
+            let key = self.key(node);
+            if self.level.refills(self.space.room(node)) {
+                self.spares.after[node] = 0;
+                memory::push(&mut self.opened, node)?;
+            } else if key < least_key {
+                // A potential that is rounded may be one off, and the queue cannot go back.
+                memory::push(&mut self.opened, node)?;
+            } else {
+                self.queue.push(key, node)?;
             }
         }
         Ok(())
     }
+}
+
+/// The spares before any search.
+fn unlabelled(level: &Level, nodes: usize, wanted: Wanted) -> Result<Spares, Error> {
+    let (grid, mut after) = (&level.grid, memory::filled(NEVER, nodes)?);
+    if grid.walls.any {
+        for (room, after) in after[..grid.cells.len()].iter_mut().enumerate() {
+            *after = grid.value(room).map_or(WALL, |_| NEVER);
+        }
+    }
+    let first_moves = memory::filled(None, if wanted == Wanted::Table { nodes } else { 0 })?;
+    // A way to a refill and back may enter a healing room twice.
+    let may_loop = !level.rules.refills.is_empty() && grid.cells.iter().any(|&value| value > 0);
+    Ok(Spares { after, first_moves, may_loop })
 }
 
 pub(crate) fn search<S: Space>(
@@ -90,91 +176,31 @@ pub(crate) fn search<S: Space>(
     wanted: Wanted,
     options: &Options,
 ) -> Result<Spares, Error> {
-    let (grid, headroom, nodes) = (&level.grid, level.rules.headroom(), space.node_count());
-    let mut after = memory::filled(NEVER, nodes)?;
-    for (room, after) in
-        after[..grid.cells.len()].iter_mut().enumerate().take_while(|_| grid.walls.any)
-    {
-        *after = grid.value(room).map_or(WALL, |_| NEVER);
-    }
-    let first_moves = memory::filled(None, if wanted == Wanted::Table { nodes } else { 0 })?;
-    // A way to a refill and back may enter a healing room twice.
-    let has_refills = !level.rules.refills.is_empty();
-    let may_loop = has_refills && grid.cells.iter().any(|&value| value > 0);
-    let spares = Spares { after, first_moves, may_loop };
-    let mut search = Search {
-        space,
-        values: &grid.cells,
-        spares,
-        queue: Queue::new(),
-        level,
-        opened: Vec::new(),
-    };
-    for goal in level.goal_nodes(space) {
-        search.spares.after[goal] = 0;
-        search.queue.push(search.key(goal), goal)?;
-    }
-    let (start, is_scattered, mut ticks) = (level.start_node(), level.passages.has_links(), 0);
+    let mut search = Search::new(level, space, wanted)?;
+    let (start, is_scattered) = (level.start_node(), level.passages.has_links());
     let (mut batch, mut offers) = ([(0, 0); BATCH], [(0, 0, Move::Right); MAX_OFFERS]);
-    let mut settled = 0;
+    let (mut settled, mut ticks) = (0, 0);
     loop {
-        if !search.opened.is_empty() && 8 * settled >= search.queue.width() {
-            search.queue_refills()?;
+        if !search.opened.is_empty()
+            && (8 * settled >= search.queue.width() || search.queue.is_empty())
+        {
+            search.refile()?;
             settled = 0;
         }
-        let Some(popped) = search.queue.pop(&mut batch) else {
-            if search.opened.is_empty() {
-                break;
-            }
-            search.queue_refills()?;
-            continue;
-        };
-        settled += popped;
-        let is_final = if has_refills {
-            search.spares.after[start] == 0
-        } else {
-            search.key(start) <= batch[0].0 && search.opened.is_empty()
-        };
-        if wanted == Wanted::Start && is_final {
+        let Some(popped) = search.queue.pop(&mut batch) else { break };
+        if wanted == Wanted::Start && search.is_final(start, batch[0].0) {
             break;
         }
         options.tick(&mut ticks)?;
         // Links spread the search so wide that what was fetched on queueing is gone again.
-        for &(_, node) in batch[..popped].iter().take_while(|_| is_scattered) {
-            let [above, below] = space.nearby(node as usize);
-            for near in [node as usize, above, below] {
-                prefetch(&search.spares.after, near);
-                prefetch(search.values, near);
-                space.prefetch(near);
+        if is_scattered {
+            for &(_, node) in &batch[..popped] {
+                let [above, below] = space.nearby(node as usize);
+                [node as usize, above, below].into_iter().for_each(|near| search.prefetch(near));
             }
         }
-        let (mut count, mut overflow) = (0, Vec::new());
-        for &(key, node) in &batch[..popped] {
-            let node = node as usize;
-            // A node that was lowered since is in the queue again.
-            if search.key(node) < key {
-                continue;
-            }
-            let before = search.spares.after[node] - i64::from(search.value(node));
-            let spares = &search.spares.after[..];
-            space.entering(
-                node,
-                #[inline(always)]
-                |Hop { node: from, cost, step }| {
-                    // Which offers are lower is a coin toss, so there is no branch on it.
-                    let after = (before + i64::from(cost)).max(0);
-                    let is_lower = (after <= headroom) & (after < spares[from as usize]);
-                    match offers.get_mut(count) {
-                        Some(offer) => {
-                            (*offer, count) = ((after, from, step), count + usize::from(is_lower))
-                        }
-                        None => overflow.extend(is_lower.then_some((after, from, step))),
-                    }
-                },
-            );
-        }
-        search.accept(&offers[..count], batch[0].0)?;
-        search.accept(&overflow, batch[0].0)?;
+        search.settle(&batch[..popped], &mut offers)?;
+        settled += popped;
     }
     Ok(search.spares)
 }

@@ -50,6 +50,10 @@ impl Queue {
         self.last_key = 0;
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.filled_words == [0; DIGITS]
+    }
+
     /// The most entries that it has held at once.
     pub(super) fn width(&self) -> usize {
         self.entries.len()
