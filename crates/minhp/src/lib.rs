@@ -46,7 +46,9 @@ pub use ask::{
     tradeoff,
 };
 pub use error::Error;
+pub use level::Level;
 pub use level::atlas::{Atlas, Map, Place};
+pub use level::contents::Room;
 pub use level::grid::{Grid, Pos};
 pub use level::items::{Lock, Object};
 pub use level::layout::Layout;
@@ -57,7 +59,6 @@ pub use level::resolution::Resolution;
 pub use level::rules::{MAX_HEALTH, Moves, Once, Rules};
 pub use level::terrain::{Terrain, Vehicle};
 pub use level::tiling::{Stagger, Tiling};
-pub use level::{Level, Room};
 pub use options::{Method, Options};
 pub use solve::{Cell, Sweep, Table, Tradeoff, min_health, min_health_with};
 pub use solve::{Stuck, Trap, TrapCause};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use fixedbitset::FixedBitSet;
+
 use crate::level::frame::Frame;
 use crate::{Error, memory};
 
@@ -36,16 +38,15 @@ pub(crate) struct Walls {
     /// False while the grid has never had a wall.
     pub(crate) any: bool,
     /// A bit for each room whose value really is `i32::MIN`; empty if none is.
-    spared: Vec<u64>,
+    spared: FixedBitSet,
 }
 
 impl Walls {
-    pub(crate) const NONE: Self = Self { any: false, spared: Vec::new() };
+    pub(crate) const NONE: Self = Self { any: false, spared: FixedBitSet::new() };
 
     #[inline]
     pub(crate) fn holds(&self, index: usize, cell: i64) -> bool {
-        let spared = || self.spared.get(index / 64).is_some_and(|w| w >> (index % 64) & 1 == 1);
-        self.any && cell == i64::from(WALL) && !spared()
+        self.any && cell == i64::from(WALL) && !self.spared.contains(index)
     }
 
     /// Whether a cell alone tells a wall from a room.
@@ -54,11 +55,10 @@ impl Walls {
     }
 
     fn spare(&mut self, index: usize, spared: bool) {
-        if spared && self.spared.len() <= index / 64 {
-            self.spared.resize(index / 64 + 1, 0);
-        }
-        if let Some(word) = self.spared.get_mut(index / 64) {
-            *word = *word & !(1 << (index % 64)) | u64::from(spared) << (index % 64);
+        if spared {
+            self.spared.grow_and_insert(index);
+        } else if self.spared.contains(index) {
+            self.spared.remove(index);
         }
     }
 }

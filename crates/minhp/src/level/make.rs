@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::level::items::Items;
 use crate::level::rules::{check_on_grid, on_a_wall};
 use crate::{
     Atlas, Error, Grid, Layout, Level, Map, Notation, Pos, Resolution, Rules, Terrain, Tiling,
-    memory,
 };
 
 impl Level {
@@ -133,7 +133,7 @@ impl Level {
             rules: Rules::default(),
             start: Pos::default(),
             goals: Vec::new(),
-            refills: Vec::new(),
+            refills: FixedBitSet::new(),
             items: Items::default(),
             passages: Arc::default(),
         };
@@ -158,11 +158,7 @@ impl Level {
     /// off the grid, or the rooms cannot have that tiling. The level is then unchanged.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.check_rules(&rules)?;
-        let words = if rules.refills.is_empty() { 0 } else { self.grid.cells.len().div_ceil(64) };
-        self.refills = memory::filled(0, words)?;
-        for room in rules.refills.iter().map(|&pos| self.grid.index(pos)) {
-            self.refills[room / 64] |= 1 << (room % 64);
-        }
+        self.refills = rules.refills.iter().map(|&pos| self.grid.index(pos)).collect();
         self.start = rules.start.unwrap_or_default();
         self.goals = rules.goals.iter().copied().filter(|&goal| self.grid.contains(goal)).collect();
         self.goals.sort_unstable();
