@@ -48,7 +48,8 @@ impl Reader {
                     let content = Content::Streamed(solution, rules.cap);
                     return Ok(vec![Case::new(file, settings, Ok(content))]);
                 }
-                numbers::read_whole(job, format)?
+                let cells = numbers::read_whole(job, format)?;
+                numbers::grids_of(job, cells)?
             }
             _ => numbers::read(job, format)?,
         };

@@ -11,6 +11,7 @@ use crate::error::{Error, fault};
 use crate::read::job::{Job, Reading};
 use crate::read::maps::{self, Book, Canvas, Sheet};
 use crate::read::numbers;
+use crate::read::tables::cell::Numbers;
 use crate::remedy::{advice, option};
 use crate::rules::choices::{Format, Join};
 
@@ -75,18 +76,14 @@ impl Reader {
         }
         let (source, reading, are_ids) =
             (job.source.clone(), job.reading, self.legend.has_bare_ids());
-        let grids = if are_ids {
+        if are_ids {
             // The scale is for the legend's values, not for ids.
-            let unscaled = Reading { scale: None, ..reading.clone() };
-            let mut ids = Job::new(&unscaled, source.clone());
-            let grids = numbers::read(&mut ids, format)?;
-            job.warnings = ids.warnings;
-            grids
-        } else {
-            let grids = numbers::read(job, format)?;
+            job.numbers = Numbers::Values(None);
+        }
+        let grids = numbers::read(job, format)?;
+        if !are_ids {
             self.warn_of_idle_legend(job);
-            grids
-        };
+        }
         let (count, mut sheets) = (grids.len(), Vec::new());
         for (nth, grid) in grids.into_iter().enumerate() {
             let canvas = if are_ids {

@@ -3,8 +3,9 @@
 use crate::error::Error;
 use crate::read::graphs::is_edge_list;
 use crate::read::maps::{could_be_a_map, is_moving_ai, is_world};
-use crate::read::numbers::{NPY_MAGIC, check_text, first_array, has_number_row};
+use crate::read::numbers::{NPY_MAGIC, check_text, first_array};
 use crate::read::rasters::{is_esri, is_tiff};
+use crate::read::tables::fields::has_number_row;
 use crate::rules::choices::Format;
 use crate::source::prepare::{HEAD, to_utf8, unzip};
 use crate::source::text;

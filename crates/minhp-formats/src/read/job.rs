@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use crate::error::{Fault, fault, printable};
+use crate::read::tables::cell::Numbers;
 use crate::remedy::{Advice, Wording, advice, option};
 use crate::rules::scale::Scale;
 use crate::source::{Source, Spool};
@@ -60,13 +61,15 @@ pub(crate) fn too_many(what_is_more: impl std::fmt::Display, max_cells: usize) -
 pub(crate) struct Job<'a> {
     pub(crate) reading: &'a Reading,
     pub(crate) source: Source,
+    pub(crate) numbers: Numbers,
     pub(crate) warnings: Vec<String>,
     pub(crate) notes: Vec<String>,
 }
 
 impl<'a> Job<'a> {
     pub(crate) fn new(reading: &'a Reading, source: Source) -> Self {
-        Self { reading, source, warnings: Vec::new(), notes: Vec::new() }
+        let numbers = Numbers::Values(reading.scale);
+        Self { reading, source, numbers, warnings: Vec::new(), notes: Vec::new() }
     }
 
     pub(crate) fn warn(&mut self, warning: impl Into<Advice>) {

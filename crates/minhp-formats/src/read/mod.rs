@@ -7,3 +7,4 @@ pub(crate) mod maps;
 pub(crate) mod numbers;
 pub(crate) mod rasters;
 pub(crate) mod references;
+pub(crate) mod tables;

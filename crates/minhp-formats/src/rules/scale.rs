@@ -11,8 +11,6 @@ pub struct Scale {
     digits: u64,
     exponent: i64,
     divisor: u64,
-    /// If set, a cell is not multiplied: it gives the bits of its float from this one up.
-    pub(crate) float_bits: Option<u32>,
 }
 
 impl FromStr for Scale {
@@ -101,14 +99,6 @@ impl<'a> Decimal<'a> {
 
     /// The number times the scale, rounded down. Without a scale it must be whole.
     pub(crate) fn value(&self, scale: Option<Scale>) -> Result<i32, Misfit> {
-        if let Some(from) = scale.and_then(|scale| scale.float_bits) {
-            let sign = if self.is_negative { "-" } else { "" };
-            let float =
-                format!("{sign}0{}.{}e{}", self.whole, self.fraction, self.exponent).parse();
-            let float =
-                float.ok().filter(|float: &f64| float.is_finite()).ok_or(Misfit::OutOfRange)?;
-            return Ok((float.to_bits() >> from) as i32);
-        }
         match self.times(scale.unwrap_or(Scale::ONE)) {
             (_, true) if scale.is_none() => Err(Misfit::Fraction),
             (value, _) => i32::try_from(value).map_err(|_| Misfit::OutOfRange),
@@ -145,16 +135,12 @@ impl<'a> Decimal<'a> {
 }
 
 impl Scale {
-    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0, divisor: 1, float_bits: None };
-
-    pub(crate) fn float_bits(from: u32) -> Self {
-        Self { float_bits: Some(from), ..Self::ONE }
-    }
+    pub(crate) const ONE: Self = Self { digits: 1, exponent: 0, divisor: 1 };
 
     /// What turns the user's units into multiples of a resolution.
     pub(crate) fn per(resolution: Resolution) -> Self {
         let (divisor, decimals) = resolution.as_fraction();
-        Self { digits: 1, exponent: decimals.into(), divisor, float_bits: None }
+        Self { digits: 1, exponent: decimals.into(), divisor }
     }
 
     pub(crate) fn to_f64(self) -> f64 {
@@ -168,8 +154,7 @@ impl Scale {
             power(self.exponent)?.checked_mul(self.digits)?,
             power(-self.exponent)?.checked_mul(self.divisor)?,
         );
-        (times.max(over) <= 10_000_000 && self.float_bits.is_none())
-            .then_some((times as f64, over as f64))
+        (times.max(over) <= 10_000_000).then_some((times as f64, over as f64))
     }
 
     /// The factor, if it is a whole number that keeps products exact in an `f64`.

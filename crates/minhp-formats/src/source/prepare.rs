@@ -26,11 +26,12 @@ pub(crate) fn unzip(source: &Source, spool: Spool<'_>) -> Result<Source, Error> 
 /// The same text in UTF-8, without a byte-order mark.
 pub(crate) fn to_utf8(source: &Source, spool: Spool<'_>) -> Result<Source, Error> {
     let head = source.slice(0..HEAD)?;
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&head, source.len() <= HEAD);
-    let text = match Encoding::for_bom(&head)
-        .unwrap_or_else(|| (detector.guess(None, Utf8Detection::Allow), 0))
-    {
+    let guess = || {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&head, source.len() <= HEAD);
+        (detector.guess(None, Utf8Detection::Allow), 0)
+    };
+    let text = match Encoding::for_bom(&head).unwrap_or_else(guess) {
         // Left in place, so that a large file can be streamed.
         (encoding, mark) if encoding == UTF_8 => source.clone().skip(mark),
         (encoding, _) => {

@@ -7,7 +7,7 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use super::graph::{Graph, amount_among, find};
 use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
-use crate::read::numbers::parse_float;
+use crate::read::tables::cell::parse_float;
 use crate::rules::settings::Settings;
 use crate::source::Source;
 use crate::source::text::{self, span_in};

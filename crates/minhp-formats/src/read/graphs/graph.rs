@@ -115,7 +115,8 @@ impl Graph {
         let mut links = Vec::new();
         let Some(vehicle) = vehicle else {
             let gains =
-                values_of_floats(self.edges.iter().map(|edge| -edge.2), scale).map_err(too_much)?;
+                values_of_floats(&Vec::from_iter(self.edges.iter().map(|edge| -edge.2)), scale)
+                    .map_err(too_much)?;
             for (nth, (&(from, to, _), gain)) in self.edges.iter().zip(gains).enumerate() {
                 let cost = gain.checked_neg().ok_or_else(|| too_much(nth))?;
                 links.extend(

@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::graph::{Graph, amount_among};
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
-use crate::read::numbers::parse_float;
+use crate::read::tables::cell::parse_float;
 use crate::rules::settings::Settings;
 use crate::source::text::{FaultAt, offset_of};
 use crate::source::xml;

@@ -11,7 +11,7 @@ use super::marks::built_in;
 use super::survey::Survey;
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
-use crate::read::numbers::has_number_row;
+use crate::read::tables::fields::has_number_row;
 use crate::remedy::{advice, option};
 use crate::rules::effect::{Effect, Thing};
 use crate::rules::legend::Legend;

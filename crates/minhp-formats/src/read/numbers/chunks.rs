@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use minhp::Grid;
 
-use super::rooms::{Doubts, Rooms, no_rooms};
+use super::rooms::{Cells, Doubts, Rooms, no_rooms};
 use crate::error::{Error, Fault};
 use crate::read::job::Job;
 use crate::source::reserve;
@@ -106,7 +106,8 @@ pub(crate) fn each_grid(
         doubts.take_from(&mut rooms.doubts);
         if !rooms.values.is_empty() {
             count += rooms.values.len();
-            let grid = rooms.split_off(0, rows.cols()).map_err(|fault| refuse(job, fault))?;
+            let grid = rooms.split_off(0, rows.cols()).and_then(Cells::into_grid);
+            let grid = grid.map_err(|fault| refuse(job, fault))?;
             visit(&grid).map_err(|fault| refuse(job, fault))?;
             rooms.values = grid.into_values();
         }
@@ -120,8 +121,8 @@ pub(crate) fn refuse(job: &Job<'_>, fault: impl Into<Fault>) -> Failure {
     Failure::Level(job.source.error(fault))
 }
 
-/// The grid, how many rooms it has, and what is doubtful about them.
-pub(super) fn load(job: &Job<'_>, rows: &dyn Rows) -> Result<(Grid, usize, Doubts), Failure> {
+/// The cells, how many they are, and what is doubtful about them.
+pub(super) fn load(job: &Job<'_>, rows: &dyn Rows) -> Result<(Cells, usize, Doubts), Failure> {
     let (cols, Estimate { mut likely, at_most }) = (rows.cols(), rows.row_estimate());
     if job.reading.check_size(at_most, cols).is_err() {
         likely = count_rows(job, rows)?;
@@ -132,7 +133,7 @@ pub(super) fn load(job: &Job<'_>, rows: &dyn Rows) -> Result<(Grid, usize, Doubt
     let _ = reserve(&mut all.values, likely.min(at_most) * cols);
     let append = |(), rooms: &mut Rooms| all.append(rooms).map_err(|fault| refuse(job, fault));
     each_chunk(job, rows, |chunk, buffers| rows.read(chunk, buffers), append)?;
-    let count = all.values.len();
+    let count = all.len();
     if count == 0 {
         return Err(job.source.error(no_rooms()).into());
     }

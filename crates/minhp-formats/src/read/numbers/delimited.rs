@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::Mark;
 use super::doubts::about_skipped;
-use super::fields::{Delimiter, content, fields, sniff};
 use super::labels::Sample;
 use super::records::{Dialect, Records, find_end};
 use super::rooms::{Doubt, Rooms};
@@ -12,6 +10,8 @@ use super::scan::Syntax;
 use super::table::{SAMPLE_ROWS, Table};
 use crate::error::{Error, Fault, fault};
 use crate::read::job::Job;
+use crate::read::tables::cell::Mark;
+use crate::read::tables::fields::{Delimiter, content, fields, sniff};
 use crate::source::Source;
 use crate::source::prepare::HEAD;
 use crate::source::text::{self, FaultAt, span_in};
@@ -146,7 +146,10 @@ impl Dialect for Delimited {
             Mark::Comma if separator != Some(b',') => Some(b','),
             Mark::Comma | Mark::Unknown => None,
         };
-        Some((start..end, Syntax { separator, spans_lines: false, point, scale: self.table.scale }))
+        Some((
+            start..end,
+            Syntax { separator, spans_lines: false, point, scale: self.table.numbers.scale() },
+        ))
     }
 
     fn is_row(&self, record: &[u8]) -> bool {

@@ -1,10 +1,10 @@
 //! Where the start of a sheet has a second sensible reading.
 
-use super::cell;
 use super::labels::{Kind, Sample, TableLayout, counts_up, is_corner, is_index};
 use super::rooms::Doubt;
 use crate::error::quoted;
 use crate::read::job::Reading;
+use crate::read::tables::cell;
 use crate::remedy::{Advice, Remedy, advice, option};
 
 fn either(doubt: &str, switch: Remedy) -> Advice {

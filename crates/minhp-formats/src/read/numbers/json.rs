@@ -8,7 +8,7 @@ use super::rooms::{Rooms, check_cols, ragged};
 use super::scan::Syntax;
 use crate::error::Error;
 use crate::read::job::Job;
-use crate::rules::scale::Scale;
+use crate::read::tables::cell::Numbers;
 use crate::source::prepare::HEAD;
 use crate::source::text::{self, FaultAt};
 
@@ -16,7 +16,7 @@ use crate::source::text::{self, FaultAt};
 const SMALL: u64 = 1 << 24;
 
 pub(super) struct Json {
-    scale: Option<Scale>,
+    numbers: Numbers,
     is_small: bool,
 }
 
@@ -46,7 +46,7 @@ pub(super) fn open(job: &Job<'_>) -> Result<Option<Records<Json>>, Error> {
         return Ok(None);
     }
     check_cols(cols).map_err(|fault| source.error(fault))?;
-    let dialect = Json { scale: job.reading.scale, is_small };
+    let dialect = Json { numbers: job.numbers, is_small };
     Ok(Some(Records::new(job, dialect, start..tail_start + rows.len() as u64, cols, first.len())))
 }
 
@@ -68,7 +68,7 @@ impl Dialect for Json {
         let (separator, point) = (Some(b','), Some(b'.'));
         Some((
             Self::cells(record)?,
-            Syntax { separator, spans_lines: true, point, scale: self.scale },
+            Syntax { separator, spans_lines: true, point, scale: self.numbers.scale() },
         ))
     }
 
@@ -82,9 +82,9 @@ impl Dialect for Json {
         if !row.is_ascii() || row.iter().any(|byte| b"[{(})/#;".contains(byte)) {
             return Err(None);
         }
-        let (text, first) = (text::fold(row), rooms.values.len());
-        let result = literal::read_row(&text, self.scale, rooms).and_then(|()| {
-            match rooms.values.len() - first {
+        let (text, first) = (text::fold(row), rooms.len());
+        let result = literal::read_row(&text, self.numbers, rooms).and_then(|()| {
+            match rooms.len() - first {
                 count if count == cols => Ok(()),
                 count => Err(FaultAt(text.len()..text.len(), ragged(count, cols))),
             }

@@ -1,13 +1,11 @@
 //! Input of an online judge: `R C` and then the numbers, with an optional count
 //! of cases first.
 
-use minhp::Grid;
-
-use super::cell::{self, Mark};
-use super::fields::content;
-use super::rooms::{Doubts, Rooms, no_rooms};
+use super::rooms::{Cells, Doubts, Rooms, no_rooms};
 use crate::error::{Error, counted, fault, quoted};
 use crate::read::job::Job;
+use crate::read::tables::cell::{self, Mark};
+use crate::read::tables::fields::content;
 use crate::remedy::{Advice, advice, option};
 use crate::source::prepare::HEAD;
 use crate::source::text::{self, FaultAt, span_in};
@@ -91,7 +89,7 @@ pub(super) fn warn_if_it_fits(job: &mut Job<'_>, rooms: usize) -> Result<(), Err
     Ok(())
 }
 
-fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, FaultAt> {
+fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Cells>, FaultAt> {
     let spot = |word: &str, cause: String| FaultAt(span_in(text, word), fault(cause, help()));
     let end = &text[text.trim_ascii_end().len()..][..0];
     let mut words = words(text);
@@ -133,8 +131,9 @@ fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, Fa
         let mut rooms = Rooms::default();
         for found in 0..rows * cols {
             let word = words.next().ok_or_else(|| too_few(found))?;
-            let cell = cell::parse(word, Mark::LikelyPoint, job.reading.scale);
-            rooms.push(cell.map_err(|fault| FaultAt(span_in(text, word), fault))?);
+            let cell = cell::parse(word, Mark::LikelyPoint, job.numbers);
+            let pushed = cell.and_then(|cell| rooms.push(cell));
+            pushed.map_err(|fault| FaultAt(span_in(text, word), fault))?;
         }
         doubts.take_from(&mut rooms.doubts);
         grids.push(rooms.split_off(0, cols).map_err(at_sizes)?);
@@ -145,7 +144,7 @@ fn parse(job: &Job<'_>, text: &str, doubts: &mut Doubts) -> Result<Vec<Grid>, Fa
     }
 }
 
-pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
+pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Cells>, Error> {
     let source = job.source.clone();
     let bytes = source.all()?;
     let (text, mut doubts) = (text::fold(&bytes), Doubts::default());
@@ -159,14 +158,14 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
         ]);
     }
     if let [grid] = &grids[..]
-        && grid.rows() != grid.cols()
+        && grid.rows() != grid.cols
         && grid.rows() > 1
-        && grid.cols() > 1
+        && grid.cols > 1
     {
         let widths = lines(&text).map(|line| line.split_ascii_whitespace().count());
         if widths
             .skip_while(|&width| width == 1)
-            .eq([2].into_iter().chain(std::iter::repeat_n(grid.rows(), grid.cols())))
+            .eq([2].into_iter().chain(std::iter::repeat_n(grid.rows(), grid.cols)))
         {
             job.warn("the sizes are read as rows and then columns, but the lines fit them the other way round");
         }

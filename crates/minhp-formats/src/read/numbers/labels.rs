@@ -1,10 +1,9 @@
 //! Which leading rows and columns of a sheet are titles and labels, not rooms.
 
+use crate::read::tables::cell::{self, Mark};
+use crate::read::tables::fields::{SAMPLE, is_sheet_error};
 use std::cmp::Reverse;
 use std::collections::HashSet;
-
-use super::cell::{self, Mark};
-use super::fields::{SAMPLE, is_sheet_error};
 
 /// The first fields of a row that is not blank.
 pub(super) struct Sample<'a> {

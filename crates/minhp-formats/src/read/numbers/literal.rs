@@ -3,12 +3,11 @@
 
 use std::ops::Range;
 
-use super::cell::{self, Cell, Mark};
 use super::rooms::{Rooms, ragged};
 use super::tokens::{Kind, MAX_BRACKETS, Token, Tokens, unquote};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::too_many;
-use crate::rules::scale::Scale;
+use crate::read::tables::cell::{self, Cell, Mark, Numbers};
 use crate::source::text::FaultAt;
 
 /// Rooms in a list, rows in a list, or grids in a list.
@@ -29,7 +28,7 @@ pub(super) enum Array {
 
 pub(super) struct Parser<'a, 'r> {
     pub(super) tokens: Tokens<'a>,
-    pub(super) scale: Option<Scale>,
+    pub(super) numbers: Numbers,
     pub(super) rooms: &'r mut Rooms,
     pub(super) max_rooms: usize,
 }
@@ -81,10 +80,11 @@ impl<'a> Parser<'a, '_> {
         }
         let cell = match without_suffix(unquote(token.text)) {
             "--" | "np.nan" | "math.nan" | "nil" => Ok(Cell::Missing),
-            word => cell::parse(word, Mark::Point, self.scale),
+            word => cell::parse(word, Mark::Point, self.numbers),
         };
-        self.rooms.push(cell.map_err(|fault| FaultAt(token.span.clone(), fault))?);
-        if self.rooms.values.len() > self.max_rooms {
+        let pushed = cell.and_then(|cell| self.rooms.push(cell));
+        pushed.map_err(|fault| FaultAt(token.span.clone(), fault))?;
+        if self.rooms.len() > self.max_rooms {
             return Err(FaultAt(token.span, too_many("there are more rooms", self.max_rooms)));
         }
         Ok(())
@@ -92,7 +92,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Reads rooms up to the next token that is neither a room nor a comma.
     fn rooms(&mut self) -> Result<Range<usize>, FaultAt> {
-        let first = self.rooms.values.len();
+        let first = self.rooms.len();
         let (mut uses_commas, mut after_comma) = (None, true);
         loop {
             let mut ahead = self.tokens;
@@ -103,7 +103,7 @@ impl<'a> Parser<'a, '_> {
                 }
                 Kind::Mark(b',') => (self.tokens, after_comma) = (ahead, true),
                 Kind::Word => {
-                    if self.rooms.values.len() > first
+                    if self.rooms.len() > first
                         && *uses_commas.get_or_insert(after_comma) != after_comma
                     {
                         let cause =
@@ -116,7 +116,7 @@ impl<'a> Parser<'a, '_> {
                     (self.tokens, after_comma) = (ahead, false);
                     self.room(token)?;
                 }
-                _ => return Ok(first..self.rooms.values.len()),
+                _ => return Ok(first..self.rooms.len()),
             }
         }
     }
@@ -249,8 +249,8 @@ impl<'a> Parser<'a, '_> {
 }
 
 /// Reads the inside of one row.
-pub(super) fn read_row(text: &str, scale: Option<Scale>, rooms: &mut Rooms) -> Result<(), FaultAt> {
-    let mut parser = Parser { tokens: Tokens::new(text), scale, rooms, max_rooms: usize::MAX };
+pub(super) fn read_row(text: &str, numbers: Numbers, rooms: &mut Rooms) -> Result<(), FaultAt> {
+    let mut parser = Parser { tokens: Tokens::new(text), numbers, rooms, max_rooms: usize::MAX };
     parser.rooms()?;
     let rest = parser.tokens.next();
     if rest.kind == Kind::End { Ok(()) } else { Err(unexpected(&rest)) }

@@ -1,11 +1,9 @@
 //! Number grids.
 
 mod array;
-mod cell;
 mod chunks;
 mod delimited;
 mod doubts;
-mod fields;
 mod foreign;
 mod json;
 mod judge;
@@ -25,12 +23,10 @@ mod xlsx;
 
 pub use array::grid_from_array;
 pub(crate) use array::values_of_floats;
-pub(crate) use cell::parse_float;
 pub(crate) use chunks::{Failure, Order, Rows, count_rows, each_grid, refuse};
-pub(crate) use fields::has_number_row;
 pub(crate) use foreign::check_text;
 pub(crate) use npy::MAGIC as NPY_MAGIC;
-pub(crate) use rooms::Doubts;
+pub(crate) use rooms::{Cells, Doubts};
 pub(crate) use tokens::first_array;
 
 use minhp::Grid;
@@ -75,17 +71,31 @@ pub(crate) fn with_rows<T>(
 
 /// Reads the grids of a source into memory.
 pub(crate) fn read(job: &mut Job<'_>, format: Format) -> Result<Vec<Grid>, Error> {
-    with_rows(job, format, chunks::load)?
-        .map_or_else(|| read_whole(job, format), |grid| Ok(vec![grid]))
+    let cells = read_cells(job, format)?;
+    grids_of(job, cells)
+}
+
+pub(crate) fn grids_of(job: &Job<'_>, all: Vec<Cells>) -> Result<Vec<Grid>, Error> {
+    all.into_iter()
+        .map(|cells| cells.into_grid().map_err(|fault| job.source.error(fault)))
+        .collect()
+}
+
+/// The same as [`read`], for whatever the job's numbers are.
+pub(crate) fn read_cells(job: &mut Job<'_>, format: Format) -> Result<Vec<Cells>, Error> {
+    match with_rows(job, format, chunks::load)? {
+        Some(cells) => Ok(vec![cells]),
+        None => read_whole(job, format),
+    }
 }
 
 /// Reads a source that was found not to be plain rows.
-pub(crate) fn read_whole(job: &mut Job<'_>, format: Format) -> Result<Vec<Grid>, Error> {
+pub(crate) fn read_whole(job: &mut Job<'_>, format: Format) -> Result<Vec<Cells>, Error> {
     // Those were about the reading that was given up.
     job.warnings.clear();
     match format {
         Format::Literal => pasted::read(job),
-        Format::Xlsx => xlsx::read(job).map(|grid| vec![grid]),
+        Format::Xlsx => Ok(vec![xlsx::read(job)?]),
         _ => judge::read(job),
     }
 }

@@ -7,7 +7,7 @@ use super::chunks::{Buffers, Estimate, Failure, Rows};
 use super::rooms::{check_cols, no_rooms};
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::Job;
-use crate::rules::scale::Scale;
+use crate::read::tables::cell::Numbers;
 use crate::source::{Source, resize};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -17,7 +17,7 @@ const MAX_HEADER: u64 = 1 << 16;
 pub(super) struct Npy {
     source: Source,
     header: Header,
-    scale: Option<Scale>,
+    numbers: Numbers,
     chunk_rows: usize,
 }
 
@@ -115,7 +115,7 @@ pub(super) fn open(job: &Job<'_>) -> Result<Npy, Error> {
         None if header.is_by_column => (6 << 20) / row_bytes,
         None => ((1 << 18) / row_bytes).max(1).next_multiple_of(32).min((4 << 20) / row_bytes),
     };
-    Ok(Npy { source, header, scale: job.reading.scale, chunk_rows: chunk_rows.max(1) })
+    Ok(Npy { source, header, numbers: job.numbers, chunk_rows: chunk_rows.max(1) })
 }
 
 impl Npy {
@@ -183,7 +183,7 @@ impl Rows for Npy {
     fn read(&self, chunk: usize, Buffers { bytes, rooms }: &mut Buffers) -> Result<(), Failure> {
         let (rows, Header { dtype, cols, .. }) = (self.rows_of(chunk), &self.header);
         let refuse = |fault| Failure::Level(self.source.error(fault));
-        if dtype.is_i32() && self.scale.is_none() {
+        if dtype.is_i32() && self.numbers.scale().is_none() {
             rooms.doubts = Default::default();
             resize(&mut rooms.values, rows.len() * cols).map_err(refuse)?;
             return Ok(self.read_bytes(rows, bytemuck::cast_slice_mut(&mut rooms.values))?);
@@ -191,7 +191,7 @@ impl Rows for Npy {
         resize(bytes, rows.len() * cols * dtype.size).map_err(refuse)?;
         self.read_bytes(rows.clone(), bytes)?;
         rooms.clear();
-        let converted = dtype.convert(bytes, self.scale, rooms);
+        let converted = dtype.convert(bytes, self.numbers, rooms);
         Ok(converted.map_err(|(room, fault)| {
             self.source.error(at_room(fault, rows.start * cols + room, *cols))
         })?)

@@ -1,13 +1,11 @@
 //! Finds the grids among the arrays of a text. What lies between them is passed over.
 
-use minhp::Grid;
-
-use super::cell;
 use super::literal::{Array, GridSpan, Parser, cut_short, unexpected};
-use super::rooms::{Rooms, no_rooms};
+use super::rooms::{Cells, Rooms, no_rooms};
 use super::tokens::{Kind, MAX_BRACKETS, Token, Tokens, unquote};
 use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
+use crate::read::tables::cell;
 use crate::remedy::{advice, option};
 use crate::source::text::{self, FaultAt};
 
@@ -114,7 +112,7 @@ fn find_cases(
             is_flat,
             is_named,
             seems_folded,
-            key: outside.key.clone().filter(|_| outside.depth > 0),
+            key: if outside.depth > 0 { outside.key.clone() } else { None },
         }));
         previous_end = parser.tokens.at;
     }
@@ -139,9 +137,9 @@ fn names_a_grid(key: &str, is_flat: bool) -> bool {
 fn check_surroundings(
     job: &mut Job<'_>,
     cases: &[FoundGrid],
+    has_grid: bool,
     outside: &Outside,
 ) -> Result<(), Fault> {
-    let has_grid = cases.iter().any(|case| !case.is_flat);
     let mut keys: Vec<&str> = cases.iter().filter_map(|case| case.key.as_deref()).collect();
     keys.dedup();
     let is_a_part = outside.values > 0 || keys.len() > 1;
@@ -176,21 +174,25 @@ fn check_surroundings(
     Ok(())
 }
 
-pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
+pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Cells>, Error> {
     let source = job.source.clone();
     let bytes = source.all()?;
     let (text, mut rooms) = (text::fold(&bytes), Rooms::default());
-    let (scale, max_rooms) = (job.reading.scale, job.reading.max_cells);
-    let parser =
-        Parser { tokens: Tokens::new(text.trim_ascii_end()), scale, rooms: &mut rooms, max_rooms };
+    let (numbers, max_rooms) = (job.numbers, job.reading.max_cells);
+    let parser = Parser {
+        tokens: Tokens::new(text.trim_ascii_end()),
+        numbers,
+        rooms: &mut rooms,
+        max_rooms,
+    };
     let mut outside = Outside::default();
     let cases =
         find_cases(parser, &mut outside).map_err(|fault| fault.locate(&source, 0, &bytes))?;
-    check_surroundings(job, &cases, &outside).map_err(|fault| source.error(fault))?;
+    let has_grid = cases.iter().any(|case| !case.is_flat);
+    check_surroundings(job, &cases, has_grid, &outside).map_err(|fault| source.error(fault))?;
     rooms.doubts.warn(job);
 
     // Beside a grid, `start = [0, 0]` or `Output: [7]` is no level.
-    let has_grid = cases.iter().any(|case| !case.is_flat);
     let is_aside = |case: &FoundGrid| has_grid && case.is_flat && case.is_named;
     let asides = cases.iter().filter(|case| is_aside(case)).count();
     if asides > 0 {
@@ -210,7 +212,9 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Vec<Grid>, Error> {
     let mut grids = Vec::new();
     for case in cases.iter().rev() {
         let grid = rooms.split_off(case.span.rooms.start, case.span.cols);
-        grids.extend(Some(grid.map_err(|fault| source.error(fault))?).filter(|_| !is_aside(case)));
+        if !is_aside(case) {
+            grids.push(grid.map_err(|fault| source.error(fault))?);
+        }
     }
     grids.reverse();
     if grids.is_empty() { Err(source.error(no_rooms())) } else { Ok(grids) }

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use fearless_simd::{Level as Simd, Simd as _};
 
-use super::cell::{self, Cell, Mark};
 use super::rooms::Rooms;
 use super::scan::{PADDING, Scanner, Syntax};
+use crate::read::tables::cell::{self, Cell, Mark, Numbers};
 use crate::rules::scale::Scale;
 use crate::tests::random_value;
 
@@ -54,8 +54,10 @@ fn the_scanner_takes_plain_rows_and_never_misreads_others() {
             Some(_) => text.split(',').map(str::trim).collect(),
             None => text.split_whitespace().collect(),
         };
-        let careful: Result<Vec<Cell>, _> =
-            cells.iter().map(|text| cell::parse(text, Mark::Point, scale)).collect();
+        let careful: Result<Vec<Cell>, _> = cells
+            .iter()
+            .map(|text| cell::parse(text, Mark::Point, Numbers::Values(scale)))
+            .collect();
         let padded = [&[b'\n'; PADDING][..], &row, &[b'7'; PADDING]].concat();
         for simd in instruction_sets() {
             let (mut rooms, syntax) = (
@@ -70,7 +72,9 @@ fn the_scanner_takes_plain_rows_and_never_misreads_others() {
                 &mut rooms,
             ) {
                 let mut expected = Rooms::default();
-                careful.as_ref().expect(&text).iter().for_each(|&cell| expected.push(cell));
+                for &cell in careful.as_ref().expect(&text) {
+                    expected.push(cell).unwrap();
+                }
                 assert_eq!(
                     (rooms.values, rooms.has_walls),
                     (expected.values, expected.has_walls),

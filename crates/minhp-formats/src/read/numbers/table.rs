@@ -1,14 +1,13 @@
 //! Rows of fields as rooms, whether they come from delimited text or from a workbook.
 
-use super::cell::{self, Mark};
 use super::doubts;
 use super::foreign;
 use super::labels::{Sample, TableLayout, lay_out};
 use super::rooms::{Doubt, Rooms, check_cols, no_rooms, ragged};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::Job;
+use crate::read::tables::cell::{self, Mark, Numbers};
 use crate::remedy::{advice, option};
-use crate::rules::scale::Scale;
 
 /// How many rows decide the layout.
 pub(super) const SAMPLE_ROWS: usize = 40;
@@ -16,7 +15,24 @@ pub(super) const SAMPLE_ROWS: usize = 40;
 pub(super) struct Table {
     pub(super) layout: TableLayout,
     pub(super) mark: Mark,
-    pub(super) scale: Option<Scale>,
+    pub(super) numbers: Numbers,
+}
+
+/// A word or a gap among the rooms may be a label that was not seen to be one.
+fn with_label_advice(fault: Fault, field: &str) -> Fault {
+    if !field.is_empty() && !field.contains(char::is_alphabetic) {
+        return fault;
+    }
+    let (header, labels) = (option("header"), option("row-labels"));
+    let help = advice![
+        fault.help,
+        "; for labels see ",
+        header,
+        " and ",
+        labels,
+        ", and # starts a comment line"
+    ];
+    Fault { help, ..fault }
 }
 
 impl Table {
@@ -35,7 +51,7 @@ impl Table {
         doubts::about_labels(samples, &layout, job.reading)
             .into_iter()
             .for_each(|doubt| job.warn(doubt));
-        Ok(Self { layout, mark: layout.mark.unwrap_or(usual_mark), scale: job.reading.scale })
+        Ok(Self { layout, mark: layout.mark.unwrap_or(usual_mark), numbers: job.numbers })
     }
 
     /// Notes a row that only adds up the others.
@@ -59,19 +75,9 @@ impl Table {
                 let cause = format!("{} stands left of the grid", quoted(field));
                 return Err((Some(nth), fault(cause, "fill that column in every row, or in none")));
             } else if nth >= margin && count < cols {
-                rooms.push(cell::parse(field, self.mark, self.scale).map_err(|mut fault| {
-                    if field.is_empty() || field.contains(char::is_alphabetic) {
-                        fault.help = advice![
-                            fault.help,
-                            "; for labels see ",
-                            option("header"),
-                            " and ",
-                            option("row-labels"),
-                            ", and # starts a comment line"
-                        ];
-                    }
-                    (Some(nth), fault)
-                })?);
+                let cell = cell::parse(field, self.mark, self.numbers);
+                let pushed = cell.and_then(|cell| rooms.push(cell));
+                pushed.map_err(|fault| (Some(nth), with_label_advice(fault, field)))?;
                 count += 1;
             } else if nth >= margin && !field.is_empty() {
                 let more = fields.skip(nth).filter(|field| !field.is_empty());

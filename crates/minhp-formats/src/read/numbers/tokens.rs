@@ -1,8 +1,8 @@
 //! Source code as tokens, and where in it an array of rooms begins.
 
+use crate::read::tables::cell;
+use crate::read::tables::fields::is_sheet_error;
 use std::ops::Range;
-
-use super::cell;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -77,7 +77,7 @@ impl<'a> Tokens<'a> {
             let rest = self.text[self.at..].trim_ascii_start();
             let comment = match rest.as_bytes() {
                 [b'/', b'*', ..] => rest.find("*/").map_or(rest.len(), |end| end + 2),
-                [b'/', b'/', ..] | [b'#', ..] if !super::fields::is_sheet_error(rest) => {
+                [b'/', b'/', ..] | [b'#', ..] if !is_sheet_error(rest) => {
                     rest.find(['\n', '\r']).unwrap_or(rest.len())
                 }
                 [b'\\', b'\n' | b'\r', ..] => 1,

@@ -3,16 +3,15 @@
 use std::io::{Cursor, Read};
 
 use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xlsx};
-use minhp::Grid;
 
-use super::cell::Mark;
 use super::doubts::about_skipped;
-use super::fields::content;
 use super::labels::Sample;
-use super::rooms::{Doubt, Rooms};
+use super::rooms::{Cells, Doubt, Rooms};
 use super::table::{SAMPLE_ROWS, Table};
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::{Job, Reading};
+use crate::read::tables::cell::Mark;
+use crate::read::tables::fields::content;
 use crate::remedy::{advice, option};
 use crate::source::reserve;
 use crate::source::text::fold;
@@ -137,7 +136,7 @@ fn read_rows(
     Ok(rows)
 }
 
-fn to_grid(job: &mut Job<'_>, rows: &[Row]) -> Result<Grid, Fault> {
+fn to_cells(job: &mut Job<'_>, rows: &[Row]) -> Result<Cells, Fault> {
     let filled: Vec<&Row> = rows.iter().filter(|row| !row.is_comment()).collect();
     let samples: Vec<_> =
         filled.iter().take(SAMPLE_ROWS).map(|row| Sample::new(row.fields(), false)).collect();
@@ -166,7 +165,7 @@ fn to_grid(job: &mut Job<'_>, rows: &[Row]) -> Result<Grid, Fault> {
     rooms.split_off(0, cols)
 }
 
-pub(super) fn read(job: &mut Job<'_>) -> Result<Grid, Error> {
+pub(super) fn read(job: &mut Job<'_>) -> Result<Cells, Error> {
     let source = job.source.clone();
     let bytes = source.all()?;
     let mut workbook =
@@ -176,5 +175,5 @@ pub(super) fn read(job: &mut Job<'_>) -> Result<Grid, Error> {
     job.source = source.renamed(format!("{}[{sheet}]", source.name()));
     let rows =
         read_rows(&mut workbook, &sheet, awaits_calculation(&bytes) == Some(true), job.reading);
-    rows.and_then(|rows| to_grid(job, &rows)).map_err(|fault| job.source.error(fault))
+    rows.and_then(|rows| to_cells(job, &rows)).map_err(|fault| job.source.error(fault))
 }

@@ -1,7 +1,6 @@
 //! Heights: GeoTIFF, ESRI ASCII and any number grid.
 
 mod esri;
-mod floats;
 mod geotiff;
 mod raster;
 mod zstd;
@@ -12,13 +11,21 @@ pub(crate) use raster::Raster;
 
 use crate::error::Error;
 use crate::read::job::Job;
+use crate::read::numbers;
+use crate::read::tables::cell::Numbers;
 use crate::rules::choices::Format;
 
 pub(crate) fn read(job: &mut Job<'_>, format: Format) -> Result<Vec<Raster>, Error> {
-    if format != Format::Raster {
-        let grids = floats::read_floats(job, format)?.into_iter();
-        return Ok(grids.map(|(heights, cols)| Raster { heights, cols, position: None }).collect());
+    if format == Format::Raster {
+        let is_tiff = is_tiff(&job.source.slice(0..4)?);
+        return Ok(vec![if is_tiff { geotiff::read(job) } else { esri::read(job) }?]);
     }
-    let is_tiff = is_tiff(&job.source.slice(0..4)?);
-    Ok(vec![if is_tiff { geotiff::read(job) } else { esri::read(job) }?])
+    job.numbers = Numbers::Heights;
+    let mut rasters = Vec::new();
+    for cells in numbers::read_cells(job, format)? {
+        let cols = cells.cols;
+        let heights = cells.into_heights().map_err(|fault| job.source.error(fault))?;
+        rasters.push(Raster { heights, cols, position: None });
+    }
+    Ok(rasters)
 }

@@ -4,9 +4,28 @@ use crate::error::{Fault, SAVE_AS_UTF8, fault, quoted};
 use crate::rules::scale::{Decimal, Scale};
 use crate::rules::value::value_of;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cell {
+/// What the numbers of a table are.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Numbers {
+    /// The values of rooms: whole, or multiplied by a scale and rounded down.
+    Values(Option<Scale>),
+    Heights,
+}
+
+impl Numbers {
+    pub(crate) fn scale(self) -> Option<Scale> {
+        match self {
+            Self::Values(scale) => scale,
+            Self::Heights => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Cell {
     Value(i32),
+    /// A height that may be no whole number.
+    Height(f64),
     /// `X`.
     Wall,
     /// `null`, `None` or NaN: a wall that may not be meant as one.
@@ -15,7 +34,7 @@ pub(super) enum Cell {
 
 /// Which mark a file puts before a fraction. The other may group thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Point,
     Comma,
     /// A point is a decimal point, but `1,000` could be either.
@@ -24,7 +43,7 @@ pub(super) enum Mark {
     Unknown,
 }
 
-pub(super) fn wall(text: &str) -> Option<Cell> {
+pub(crate) fn wall(text: &str) -> Option<Cell> {
     let is = |word: &str| text.eq_ignore_ascii_case(word);
     if is("x") {
         return Some(Cell::Wall);
@@ -63,13 +82,13 @@ fn plain(text: &str, mark: char) -> Option<String> {
 }
 
 /// Whether `text` is a number with either mark.
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     Decimal::parse(text).is_some()
         || text.len() < 64 && (plain(text, '.').is_some() || plain(text, ',').is_some())
 }
 
 /// The mark that a number gives away, if it reads with one mark only.
-pub(super) fn mark_of(text: &str) -> Option<Mark> {
+pub(crate) fn mark_of(text: &str) -> Option<Mark> {
     match text.contains(['.', ',']).then(|| (plain(text, '.'), plain(text, ',')))? {
         (Some(_), None) => Some(Mark::Point),
         (None, Some(_)) => Some(Mark::Comma),
@@ -77,20 +96,25 @@ pub(super) fn mark_of(text: &str) -> Option<Mark> {
     }
 }
 
-pub(super) fn parse(text: &str, mark: Mark, scale: Option<Scale>) -> Result<Cell, Fault> {
-    if let (Ok(value), None) = (text.parse(), scale) {
+pub(crate) fn parse(text: &str, mark: Mark, numbers: Numbers) -> Result<Cell, Fault> {
+    if let (Ok(value), None) = (text.parse(), numbers.scale()) {
         return Ok(Cell::Value(value));
     }
+    let cell = |plain: &str, decimal: &Decimal<'_>| match numbers {
+        Numbers::Values(scale) => value_of(text, decimal, scale).map(Cell::Value),
+        Numbers::Heights => match plain.parse::<f64>() {
+            Ok(height) if height.is_finite() => Ok(Cell::Height(height)),
+            _ => Err(fault(format!("{} is out of range", quoted(text)), "write X for no data")),
+        },
+    };
     let has_plain_point = matches!(mark, Mark::Point | Mark::LikelyPoint) || !text.contains('.');
-    if has_plain_point && let Some(number) = Decimal::parse(text) {
-        return value_of(text, &number, scale).map(Cell::Value);
-    }
-    if let Some(wall) = wall(text) {
+    if has_plain_point && let Some(decimal) = Decimal::parse(text) {
+        return cell(text, &decimal);
+    } else if let Some(wall) = wall(text) {
         return Ok(wall);
     }
-    let number = as_plain(text, mark)?;
-    let decimal = Decimal::parse(&number).ok_or_else(|| not_a_number(text))?;
-    value_of(text, &decimal, scale).map(Cell::Value)
+    let plain = as_plain(text, mark)?;
+    cell(&plain, &Decimal::parse(&plain).ok_or_else(|| not_a_number(text))?)
 }
 
 /// A number in a file with this delimiter, which tells what a comma means.
@@ -125,7 +149,7 @@ fn as_plain(text: &str, mark: Mark) -> Result<String, Fault> {
     })
 }
 
-pub(super) fn not_a_number(text: &str) -> Fault {
+pub(crate) fn not_a_number(text: &str) -> Fault {
     const WRITE: &str = "write a whole number, or X for a wall";
     match text.to_ascii_lowercase().trim_start_matches(['-', '+']) {
         _ if text.is_empty() => {

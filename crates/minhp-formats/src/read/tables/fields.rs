@@ -3,17 +3,17 @@
 use super::cell;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Delimiter {
+pub(crate) enum Delimiter {
     Byte(u8),
     /// Any run of spaces and tabs.
     Blanks,
 }
 
 /// How many fields of a line are looked at to tell what the line is.
-pub(super) const SAMPLE: usize = 24;
+pub(crate) const SAMPLE: usize = 24;
 
 /// Whether `text` starts with an error of a spreadsheet, such as `#DIV/0!`.
-pub(super) fn is_sheet_error(text: &str) -> bool {
+pub(crate) fn is_sheet_error(text: &str) -> bool {
     let errors = [
         "#N/A", "#DIV/0", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#NV",
         "#WERT!",
@@ -25,7 +25,7 @@ pub(super) fn is_sheet_error(text: &str) -> bool {
 }
 
 /// A line without its comment. Empty if it is a comment, a code fence or a rule.
-pub(super) fn content(line: &str) -> &str {
+pub(crate) fn content(line: &str) -> &str {
     let start = line.trim_ascii_start();
     let is_rule = || {
         let is_drawn = start.bytes().all(|byte| b"-=+:| \t".contains(&byte));
@@ -49,7 +49,7 @@ pub(super) fn content(line: &str) -> &str {
 }
 
 /// The fields of a line's content, without their quotes and padding.
-pub(super) fn fields(content: &str, delimiter: Delimiter) -> impl Iterator<Item = &str> + Clone {
+pub(crate) fn fields(content: &str, delimiter: Delimiter) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(match delimiter {
         Delimiter::Byte(b'|') => content.trim_ascii_start().strip_prefix('|').unwrap_or(content),
         _ => content,
@@ -104,7 +104,7 @@ fn start_of(content: &str) -> &str {
 }
 
 /// The delimiter that splits the most lines into rooms, with the least left over.
-pub(super) fn sniff<'a>(contents: impl Iterator<Item = &'a str> + Clone) -> Delimiter {
+pub(crate) fn sniff<'a>(contents: impl Iterator<Item = &'a str> + Clone) -> Delimiter {
     let score = |&delimiter: &Delimiter| {
         let is_split = |content: &&str| fields(content, delimiter).nth(1).is_some();
         let tallies = contents
