@@ -131,11 +131,15 @@ impl Serialize for NamedTable {
     }
 }
 
-/// A name that a spreadsheet will not take for a formula.
-fn inert(name: &str) -> String {
+/// A name as a field of CSV, which a spreadsheet will not take for a formula.
+fn csv_field(name: &str) -> String {
     let is_a_formula =
         name.starts_with(['=', '+', '-', '@', '\t', '\r']) && name.parse::<f64>().is_err();
-    format!("{}{name}", if is_a_formula { "'" } else { "" })
+    let text = format!("{}{name}", if is_a_formula { "'" } else { "" });
+    if text.contains([',', '"', '\n', '\r']) {
+        return format!("\"{}\"", text.replace('"', "\"\""));
+    }
+    text
 }
 
 impl NamedTable {
@@ -201,19 +205,19 @@ impl NamedTable {
     }
 
     /// A row for each node or room. `places` heads the columns that name it.
-    fn write_list(&self, out: &mut dyn Write, places: &[&str]) -> io::Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(places.iter().chain([if self.is_range { &"health" } else { &"need" }]))?;
+    fn write_list(&self, out: &mut dyn Write, places: &str) -> io::Result<()> {
+        writeln!(out, "{places},{}", if self.is_range { "health" } else { "need" })?;
         for (name, cell) in self.nodes() {
-            csv.write_record([inert(name), self.text(cell, "-1")])?;
+            writeln!(out, "{},{}", csv_field(name), self.text(cell, "-1"))?;
         }
         for (name, block) in self.maps() {
+            let name = csv_field(name);
             for (nth, cell) in block.rows().flatten().enumerate() {
-                let [row, col] = [nth / block.size.1, nth % block.size.1].map(|at| at.to_string());
-                csv.write_record([inert(name), row, col, self.text(cell, "-1")])?;
+                let (row, col) = (nth / block.size.1, nth % block.size.1);
+                writeln!(out, "{name},{row},{col},{}", self.text(cell, "-1"))?;
             }
         }
-        csv.flush()
+        Ok(())
     }
 
     fn write_array(&self, out: &mut dyn Write, shape: &[usize]) -> io::Result<()> {
@@ -236,8 +240,8 @@ impl NamedTable {
             (TableFormat::Text, _) => self.write_text(out),
             (TableFormat::Csv, _) if is_plain => write_table(out, GridFormat::Csv, &self.table),
             (TableFormat::Csv, Shape::Grid) => self.whole().write(out, "-1", ",", 0),
-            (TableFormat::Csv, Shape::Maps) => self.write_list(out, &["map", "row", "col"]),
-            (TableFormat::Csv, Shape::Nodes) => self.write_list(out, &["node"]),
+            (TableFormat::Csv, Shape::Maps) => self.write_list(out, "map,row,col"),
+            (TableFormat::Csv, Shape::Nodes) => self.write_list(out, "node"),
             (TableFormat::Json, _) if is_plain => write_table(out, GridFormat::Json, &self.table),
             (TableFormat::Json, _) => {
                 serde_json::to_writer(&mut *out, self)?;

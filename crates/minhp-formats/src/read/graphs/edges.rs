@@ -2,174 +2,79 @@
 
 use std::collections::HashMap;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
-
 use super::graph::{Graph, amount_among, find};
 use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
-use crate::read::tables::cell::parse_float;
+use crate::read::tables::fields::Delimiter;
+use crate::read::tables::named::{NamedColumns, Row};
 use crate::rules::settings::Settings;
 use crate::source::Source;
-use crate::source::text::{self, span_in};
 
 const ENDS: [[&str; 2]; 3] = [["source", "target"], ["from", "to"], ["u", "v"]];
-const DELIMITERS: [u8; 5] = *b",;\t| ";
 
-/// A header, and what lies under it.
-struct Sheet<'a> {
-    columns: Vec<String>,
-    delimiter: u8,
-    body: &'a str,
-}
-
-fn records(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    let mut builder = ReaderBuilder::new();
-    builder
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes())
-}
-
-/// Between blanks, an empty field is only more blank.
-fn fields(record: &StringRecord, delimiter: u8) -> Vec<&str> {
-    let fields = record.iter().filter(|field| delimiter != b' ' || !field.is_empty());
-    fields
-        .map(|field| {
-            field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
-        })
-        .collect()
-}
-
-fn ends(columns: &[String]) -> Option<[usize; 2]> {
+/// The columns that name the two ends of an edge.
+fn ends(names: &Row<'_>) -> Option<[usize; 2]> {
     // A long run of letters names the columns of a grid.
-    let is_lettered =
-        ["t", "u", "v", "w", "s"].iter().all(|letter| find(columns, &[letter]).is_some());
-    ENDS.iter()
-        .filter(|_| !is_lettered)
-        .find_map(|[from, to]| Some([find(columns, &[from])?, find(columns, &[to])?]))
+    if ["s", "t", "u", "v", "w"].iter().all(|letter| find(names, &[letter]).is_some()) {
+        return None;
+    }
+    ENDS.iter().find_map(|[from, to]| Some([find(names, &[from])?, find(names, &[to])?]))
 }
 
-impl<'a> Sheet<'a> {
-    /// Under the first line near the top that `is_header`, as it and the next line are split.
-    fn find(text: &'a str, is_header: impl Fn(&[String], &[String]) -> bool) -> Option<Self> {
-        let lines = || text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
-        let split = |line: &str, delimiter| {
-            let record = records(line.trim_start_matches(['#', ' ']), delimiter)
-                .into_records()
-                .next()?
-                .ok()?;
-            Some(Vec::from_iter(fields(&record, delimiter).into_iter().map(str::to_owned)))
-        };
-        let mut pairs = lines().zip(lines().skip(1).chain([""])).take(40);
-        pairs.find_map(|(line, next)| {
-            DELIMITERS.into_iter().find_map(|delimiter| {
-                let (columns, below) =
-                    (split(line, delimiter)?, split(next, delimiter).unwrap_or_default());
-                // A title such as "roads from here to there" is no header.
-                let is_prose = delimiter == b' ' && columns.len() != below.len();
-                let body = &text[span_in(text, line).end..];
-                (!is_prose && is_header(&columns, &below)).then_some(Self {
-                    columns,
-                    delimiter,
-                    body,
-                })
-            })
-        })
-    }
-
-    /// Shows `visit` the fields and the line of each row.
-    fn each_row(
-        &self,
-        source: &Source,
-        text: &str,
-        mut visit: impl FnMut(&[&str], u32) -> Result<(), Fault>,
-    ) -> Result<(), Error> {
-        let (mut reader, mut record, first) = (
-            records(self.body, self.delimiter),
-            StringRecord::new(),
-            span_in(text, self.body).start,
-        );
-        let (mut line, mut counted_to) = (1, 0);
-        while reader
-            .read_record(&mut record)
-            .map_err(|error| source.error(fault(error.to_string(), "")))?
-        {
-            let rest = &text[first + record.position().map_or(0, |at| at.byte() as usize)..];
-            let start = text.len() - rest.trim_start_matches(['\n', '\r']).len();
-            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..start]).count() as u32;
-            counted_to = start;
-            let fields = fields(&record, self.delimiter);
-            let is_a_comment = fields.len() < self.columns.len()
-                && fields.first().is_some_and(|first| first.starts_with('#'));
-            let is_a_rule = self.delimiter == b'|'
-                && fields.iter().all(|field| field.trim_matches([':', '-']).is_empty());
-            if is_a_comment
-                || is_a_rule
-                || fields.iter().all(|field| field.is_empty() || field.starts_with('\u{1a}'))
-            {
-                continue;
-            }
-            let visited = match fields.iter().rposition(|field| !field.is_empty()) {
-                Some(last) if last >= self.columns.len() => Err(fault(
-                    format!(
-                        "this row has {} where the header has {}",
-                        counted(last + 1, "field"),
-                        self.columns.len()
-                    ),
-                    "put a name in quotes if it holds the separator",
-                )),
-                _ => visit(&fields, line),
-            };
-            let end =
-                || text[start..].find(['\n', '\r']).map_or(text.len(), |length| start + length);
-            visited.map_err(|fault| source.error_at(start as u64..end() as u64, fault))?;
-        }
-        Ok(())
-    }
+fn edge_table(text: &str) -> Option<(NamedColumns<'_>, [usize; 2])> {
+    let table = NamedColumns::find(text, |names, _| ends(names).is_some())?;
+    let ends = ends(&table.names)?;
+    Some((table, ends))
 }
 
 pub(crate) fn is_edge_list(head: &str) -> bool {
-    !head.trim_start().starts_with(['{', '['])
-        && Sheet::find(head, |columns, _| ends(columns).is_some()).is_some()
+    !head.trim_start().starts_with(['{', '[']) && edge_table(head).is_some()
+}
+
+/// The number of a node, which is added if it is new.
+fn number_of(name: &str, numbers: &mut HashMap<String, u32>, nodes: &mut Vec<String>) -> u32 {
+    if let Some(&number) = numbers.get(name) {
+        return number;
+    }
+    numbers.insert(name.to_owned(), nodes.len() as u32);
+    nodes.push(name.to_owned());
+    nodes.len() as u32 - 1
+}
+
+fn filled<'r>(row: &'r Row<'_>, column: usize, names: &Row<'_>) -> Result<&'r str, Fault> {
+    match row.get(column) {
+        Some(field) if !field.is_empty() => Ok(field),
+        _ => {
+            let cause = format!("this row has nothing under {}", quoted(&names[column]));
+            Err(fault(cause, "fill it in, or delete the row"))
+        }
+    }
 }
 
 pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
     let (source, text) = (&job.source, job.source.text()?);
-    let sheet = Sheet::find(&text, |columns, _| ends(columns).is_some());
-    let (ends, sheet) =
-        sheet.and_then(|sheet| Some((ends(&sheet.columns)?, sheet))).ok_or_else(|| {
-            source.error(fault(
-                "no header names the two ends of an edge",
-                "begin with a line such as `source,target,cost`",
-            ))
-        })?;
-    let amount =
-        amount_among(&sheet.columns, "column", settings).map_err(|fault| source.error(fault))?;
+    let Some((table, [from, to])) = edge_table(&text) else {
+        let help = "begin with a line such as `source,target,cost`";
+        return Err(source.error(fault("no header names the two ends of an edge", help)));
+    };
+    let names = &table.names;
+    let amount = amount_among(names, "column", settings).map_err(|fault| source.error(fault))?;
     let (mut graph, mut numbers) = (Graph::default(), HashMap::new());
-    sheet.each_row(source, &text, |fields, line| {
-        let field = |column: usize| {
-            let empty = || {
-                fault(
-                    format!("this row has nothing under {}", quoted(&sheet.columns[column])),
-                    "fill it in, or delete the row",
-                )
-            };
-            fields.get(column).copied().filter(|field| !field.is_empty()).ok_or_else(empty)
-        };
-        let mut number = |name: &str| {
-            numbers.get(name).copied().unwrap_or_else(|| {
-                graph.nodes.push(name.to_owned());
-                *numbers.entry(name.to_owned()).or_insert(graph.nodes.len() as u32 - 1)
-            })
-        };
-        let amount = parse_float(&text::fold(field(amount)?.as_bytes()), sheet.delimiter)?;
-        graph.edges.push((number(field(ends[0])?), number(field(ends[1])?), amount));
+    let read = table.each_row(&mut |row, line| {
+        let amount = table.number(filled(row, amount, names)?)?;
+        let from = number_of(filled(row, from, names)?, &mut numbers, &mut graph.nodes);
+        let to = number_of(filled(row, to, names)?, &mut numbers, &mut graph.nodes);
+        graph.edges.push((from, to, amount));
         graph.lines.push(line);
         job.reading.check_size(graph.nodes.len(), 1).map(drop)
-    })?;
+    });
+    read.map_err(|fault| fault.locate_unfolded(source))?;
     Ok(graph)
+}
+
+/// Whether a line names a property beside the column of the nodes' names.
+fn is_node_header(names: &Row<'_>, below: &Row<'_>) -> bool {
+    below.len() > 1 && names.iter().skip(1).any(|name| !name.is_empty())
 }
 
 /// Adds the properties of a file that has a row for each node, with its name first.
@@ -179,47 +84,40 @@ pub(super) fn add_nodes(
     graph: &mut Graph,
 ) -> Result<(), Error> {
     let text = source.text()?;
-    let is_header = |columns: &[String], below: &[String]| {
-        columns.iter().filter(|name| !name.is_empty()).count() > usize::from(!columns[0].is_empty())
-            && below.len() > 1
+    let Some(table) = NamedColumns::find(&text, is_node_header) else {
+        let help = "begin with a line such as `node,elevation`, and give a row for each";
+        return Err(source.error(fault("this is no table of nodes", help)));
     };
-    let sheet = Sheet::find(&text, is_header).ok_or_else(|| {
-        source.error(fault(
-            "this is no table of nodes",
-            "begin with a line such as `node,elevation`, and give a row for each",
-        ))
-    })?;
-    let mut numbers: HashMap<String, usize> = graph.nodes.iter().cloned().zip(0..).collect();
-    let (known, first) =
-        (graph.nodes.len(), usize::from(sheet.delimiter == b'|' && sheet.columns[0].is_empty()));
-    if numbers.contains_key(&sheet.columns[first]) {
-        return Err(source.error(fault(
-            "the first row is a node, so the columns have no names",
-            "put a header above it",
-        )));
+    let mut numbers: HashMap<String, u32> = graph.nodes.iter().cloned().zip(0..).collect();
+    // A row of Markdown begins with a bar.
+    let first = usize::from(table.delimiter == Delimiter::Byte(b'|') && table.names[0].is_empty());
+    if numbers.contains_key(&*table.names[first]) {
+        let cause = "the first row is a node, so the columns have no names";
+        return Err(source.error(fault(cause, "put a header above it")));
     }
-    let mut is_listed = vec![false; known];
-    sheet.each_row(source, &text, |fields, _| {
-        let name = fields.get(first).copied().unwrap_or("");
-        let node = *numbers.entry(name.to_owned()).or_insert(graph.nodes.len());
-        graph.nodes.extend((node == graph.nodes.len()).then(|| name.to_owned()));
+    let (known, mut is_listed) = (graph.nodes.len(), vec![false; graph.nodes.len()]);
+    let read = table.each_row(&mut |row, _| {
+        let name = row.get(first).map_or("", |name| name);
+        let node = number_of(name, &mut numbers, &mut graph.nodes) as usize;
         graph.properties.resize(graph.nodes.len(), Vec::new());
         is_listed.resize(graph.nodes.len(), false);
         if std::mem::replace(&mut is_listed[node], true) {
             return Err(fault(format!("the node {} has a second row", quoted(name)), "keep one"));
         }
-        let values =
-            sheet.columns.iter().zip(fields).skip(first + 1).filter(|value| !value.1.is_empty());
-        graph.properties[node]
-            .extend(values.map(|(column, value)| (column.clone(), (*value).to_owned())));
+        for (column, value) in table.names.iter().zip(row).skip(first + 1) {
+            if !value.is_empty() {
+                graph.properties[node].push((column.to_string(), value.to_string()));
+            }
+        }
         Ok(())
-    })?;
-    if let Some(stranger) = graph.nodes.get(known).filter(|_| is_listed.contains(&false)) {
-        let count = counted(graph.nodes.len() - known, "node");
+    });
+    read.map_err(|fault| fault.locate_unfolded(source))?;
+    if graph.nodes.len() > known && is_listed.contains(&false) {
         job.warn(format!(
-            "no edge meets {count} of {}, such as {}; check that both files spell them alike",
+            "no edge meets {} of {}, such as {}; check that both files spell them alike",
+            counted(graph.nodes.len() - known, "node"),
             source.name(),
-            quoted(stranger)
+            quoted(&graph.nodes[known])
         ));
     }
     Ok(())

@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::graph::{Graph, amount_among};
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
-use crate::read::tables::cell::parse_float;
+use crate::read::tables::cell::{Mark, parse_float};
 use crate::rules::settings::Settings;
 use crate::source::text::{FaultAt, offset_of};
 use crate::source::xml;
@@ -93,8 +93,8 @@ fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Gr
         let amount = amount.ok_or_else(|| {
             at(edge, format!("this edge has no {}", quoted(name)), "give every edge one")
         })?;
-        let amount =
-            parse_float(amount.trim(), b',').map_err(|fault| FaultAt(edge.range(), fault))?;
+        let amount = parse_float(amount.trim(), Mark::Point)
+            .map_err(|fault| FaultAt(edge.range(), fault))?;
         let end = |end| {
             let name = edge.attribute(end).unwrap_or("");
             numbers.get(name).copied().ok_or_else(|| {

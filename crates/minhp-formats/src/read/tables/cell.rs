@@ -117,17 +117,12 @@ pub(crate) fn parse(text: &str, mark: Mark, numbers: Numbers) -> Result<Cell, Fa
     cell(&plain, &Decimal::parse(&plain).ok_or_else(|| not_a_number(text))?)
 }
 
-/// A number in a file with this delimiter, which tells what a comma means.
-pub(crate) fn parse_float(text: &str, delimiter: u8) -> Result<f64, Fault> {
-    let mark = match delimiter {
-        b',' => Mark::Point,
-        b';' if text.contains(',') && !text.contains('.') => Mark::Comma,
-        _ => Mark::LikelyPoint,
-    };
-    let plain = || is_number(text).then(|| as_plain(text, mark)).transpose();
-    let float = text
-        .parse()
-        .map_or_else(|_| plain().map(|plain| plain?.parse().ok()), |float| Ok(Some(float)))?;
+/// A finite number of any size.
+pub(crate) fn parse_float(text: &str, mark: Mark) -> Result<f64, Fault> {
+    let mut float = text.parse().ok();
+    if float.is_none() && is_number(text) {
+        float = as_plain(text, mark)?.parse().ok();
+    }
     float.filter(|float: &f64| float.is_finite()).ok_or_else(|| {
         fault(format!("{} is not a number", quoted(text)), "write one, or leave the edge out")
     })

@@ -48,35 +48,62 @@ pub(crate) fn content(line: &str) -> &str {
     comments.next().map_or(line, |at| &line[..at])
 }
 
-/// The fields of a line's content, without their quotes and padding.
+/// A field, and what follows it.
+pub(super) struct Field<'a> {
+    /// Without its padding, but with its quotes.
+    pub(super) text: &'a str,
+    /// Where in it the quote is that closes the one at its start.
+    pub(super) closing_quote: Option<usize>,
+    /// From the delimiter or the line end on.
+    pub(super) rest: &'a str,
+}
+
+impl Delimiter {
+    pub(super) fn is(self, byte: u8) -> bool {
+        match self {
+            Self::Byte(delimiter) => byte == delimiter,
+            Self::Blanks => matches!(byte, b' ' | b'\t' | b'\x0c'),
+        }
+    }
+}
+
+/// Where the quote at the start of a text is closed. A doubled one stands for itself.
+fn closing_quote(text: &str, quotes: &[char]) -> Option<usize> {
+    let quote = text.chars().next().filter(|first| quotes.contains(first))?;
+    let mut places = text.match_indices(quote).map(|(at, _)| at).skip(1).step_by(2);
+    places.find(|&at| !text[at + 1..].starts_with(quote))
+}
+
+/// The first field of a text. Within `quotes`, a delimiter or a line end does not end it.
+pub(super) fn first_field<'a>(text: &'a str, delimiter: Delimiter, quotes: &[char]) -> Field<'a> {
+    let is_end = |byte: u8| delimiter.is(byte) || byte == b'\n' || byte == b'\r';
+    let tabs_delimit = delimiter == Delimiter::Byte(b'\t');
+    let is_padding = |c: char| match c {
+        '\n' | '\r' => false,
+        '\t' => !tabs_delimit,
+        _ => c.is_whitespace(),
+    };
+    let text = text.trim_start_matches(is_padding);
+    let closing_quote = closing_quote(text, quotes);
+    let from = closing_quote.unwrap_or(0);
+    let end = text.bytes().skip(from).position(is_end).map_or(text.len(), |at| from + at);
+    Field { text: text[..end].trim_end(), closing_quote, rest: &text[end..] }
+}
+
+/// The fields of a line of numbers, without their quotes and padding.
 pub(crate) fn fields(content: &str, delimiter: Delimiter) -> impl Iterator<Item = &str> + Clone {
     let mut rest = Some(match delimiter {
         Delimiter::Byte(b'|') => content.trim_ascii_start().strip_prefix('|').unwrap_or(content),
         _ => content,
     });
-    let is_delimiter = move |byte: u8| match delimiter {
-        Delimiter::Byte(delimiter) => byte == delimiter,
-        Delimiter::Blanks => byte.is_ascii_whitespace(),
-    };
     std::iter::from_fn(move || {
-        let line = rest?;
-        let is_padding =
-            |byte: &u8| byte.is_ascii_whitespace() && delimiter != Delimiter::Byte(*byte);
-        let line = &line[line.bytes().take_while(is_padding).count()..];
-        let quote = line.chars().next().filter(|c| ['"', '\''].contains(c));
-        let quoted = quote.and_then(|quote| {
-            line.match_indices(quote)
-                .skip(1)
-                .step_by(2)
-                .find(|(at, _)| !line[at + 1..].starts_with(quote))
-        });
-        let skip = quoted.map_or(0, |(at, _)| at);
-        let end = line.bytes().skip(skip).position(is_delimiter).map(|at| skip + at);
-        rest = end.map(|end| &line[end + 1..]);
-        let field = line[..end.unwrap_or(line.len())].trim_ascii_end();
-        let is_quoted = skip > 0 && field.len() == skip + 1;
-        (delimiter != Delimiter::Blanks || !field.is_empty())
-            .then(|| if is_quoted { field[1..skip].trim_ascii() } else { field })
+        let field = first_field(rest?, delimiter, &['"', '\'']);
+        rest = field.rest.get(1..);
+        match field.closing_quote {
+            Some(at) if at + 1 == field.text.len() => Some(field.text[1..at].trim_ascii()),
+            _ if delimiter == Delimiter::Blanks && field.text.is_empty() => None,
+            _ => Some(field.text),
+        }
     })
 }
 

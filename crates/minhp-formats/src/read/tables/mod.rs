@@ -3,3 +3,4 @@
 
 pub(crate) mod cell;
 pub(crate) mod fields;
+pub(crate) mod named;

@@ -1,0 +1,130 @@
+//! A table whose header names its columns, and whose fields may be any text.
+
+use std::borrow::Cow;
+
+use super::cell::{Mark, parse_float};
+use super::fields::{Delimiter, first_field};
+use crate::error::{Fault, counted, fault};
+use crate::source::text::{FaultAt, fold, span_in};
+
+/// The earlier wins.
+const DELIMITERS: [Delimiter; 5] = [
+    Delimiter::Byte(b','),
+    Delimiter::Byte(b';'),
+    Delimiter::Byte(b'\t'),
+    Delimiter::Byte(b'|'),
+    Delimiter::Blanks,
+];
+/// Among so many lines the header must be.
+const TOP_LINES: usize = 40;
+
+pub(crate) type Row<'a> = [Cow<'a, str>];
+
+pub(crate) struct NamedColumns<'a> {
+    pub(crate) names: Vec<Cow<'a, str>>,
+    pub(crate) delimiter: Delimiter,
+    text: &'a str,
+    /// What lies under the header.
+    body: &'a str,
+}
+
+/// Puts the fields of a text's first row in `row`, and returns what follows that row.
+fn split_row<'a>(mut text: &'a str, delimiter: Delimiter, row: &mut Vec<Cow<'a, str>>) -> &'a str {
+    row.clear();
+    loop {
+        // An apostrophe is part of a name, as in 's-Hertogenbosch.
+        let field = first_field(text, delimiter, &['"']);
+        let value = match field.closing_quote {
+            None => Cow::Borrowed(field.text),
+            Some(at) => {
+                let whole = field.text[1..at].replace("\"\"", "\"") + &field.text[at + 1..];
+                Cow::Owned(whole.trim().to_owned())
+            }
+        };
+        if delimiter != Delimiter::Blanks || !value.is_empty() {
+            row.push(value);
+        }
+        match field.rest.bytes().next() {
+            Some(byte) if delimiter.is(byte) => text = &field.rest[1..],
+            _ => return field.rest,
+        }
+    }
+}
+
+impl<'a> NamedColumns<'a> {
+    /// Under the first line near the top that `is_header`, which is shown it and the next line.
+    pub(crate) fn find(text: &'a str, is_header: fn(&Row<'_>, &Row<'_>) -> bool) -> Option<Self> {
+        let lines = || text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
+        let (mut names, mut below) = (Vec::new(), Vec::new());
+        for (line, next) in lines().zip(lines().skip(1).chain([""])).take(TOP_LINES) {
+            for delimiter in DELIMITERS {
+                split_row(line.trim_start_matches(['#', ' ']), delimiter, &mut names);
+                split_row(next.trim_start_matches(['#', ' ']), delimiter, &mut below);
+                // A title such as "roads from here to there" is no header.
+                let is_prose = delimiter == Delimiter::Blanks && names.len() != below.len();
+                if !is_prose && is_header(&names, &below) {
+                    let body = &text[span_in(text, line).end..];
+                    return Some(Self { names, delimiter, text, body });
+                }
+            }
+        }
+        None
+    }
+
+    /// A field as a number. The delimiter tells what a comma in it means.
+    pub(crate) fn number(&self, field: &str) -> Result<f64, Fault> {
+        let text = fold(field.as_bytes());
+        let mark = match self.delimiter {
+            Delimiter::Byte(b',') => Mark::Point,
+            Delimiter::Byte(b';') if text.contains(',') && !text.contains('.') => Mark::Comma,
+            _ => Mark::LikelyPoint,
+        };
+        parse_float(&text, mark)
+    }
+
+    /// Whether a row is a comment, a rule of Markdown, or empty.
+    fn passes_over(&self, row: &Row<'_>) -> bool {
+        let is_comment =
+            row.len() < self.names.len() && row.first().is_some_and(|first| first.starts_with('#'));
+        let is_rule = self.delimiter == Delimiter::Byte(b'|')
+            && row.iter().all(|field| field.trim_matches([':', '-']).is_empty());
+        is_comment
+            || is_rule
+            || row.iter().all(|field| field.is_empty() || field.starts_with('\u{1a}'))
+    }
+
+    fn check_width(&self, row: &Row<'_>) -> Result<(), Fault> {
+        let width = row.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
+        if width > self.names.len() {
+            let (found, named) = (counted(width, "field"), self.names.len());
+            let cause = format!("this row has {found} where the header has {named}");
+            return Err(fault(cause, "put a name in quotes if it holds the separator"));
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each row, with its line.
+    pub(crate) fn each_row(
+        &self,
+        visit: &mut dyn FnMut(&Row<'_>, u32) -> Result<(), Fault>,
+    ) -> Result<(), FaultAt> {
+        let (mut rest, mut row) = (self.body, Vec::new());
+        let (mut line, mut counted_to) = (1, 0);
+        while let here = rest.trim_start_matches(['\n', '\r'])
+            && !here.is_empty()
+        {
+            let start = self.text.len() - here.len();
+            line += self.text[counted_to..start].bytes().filter(|&byte| byte == b'\n').count();
+            counted_to = start;
+            rest = split_row(here, self.delimiter, &mut row);
+            if !self.passes_over(&row) {
+                self.check_width(&row).and_then(|()| visit(&row, line as u32)).map_err(
+                    |fault| {
+                        FaultAt(start..start + here.find(['\n', '\r']).unwrap_or(here.len()), fault)
+                    },
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
