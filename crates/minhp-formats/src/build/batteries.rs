@@ -119,7 +119,12 @@ impl Reader {
         let has_fractions = self.scale.is_none() && (vehicle.is_some() || graph.has_fractions());
         let resolution = settings.resolution.or(has_fractions.then_some(Resolution::THOUSANDTH));
         let scale = self.scale.or(resolution.map(Scale::per));
-        let links = graph.links((scale, resolution), vehicle, settings.undirected == Some(true))?;
+        let (unit, is_undirected) =
+            (resolution.unwrap_or(Resolution::ONE), settings.undirected == Some(true));
+        let links = match vehicle {
+            Some(vehicle) => graph.links_by_height(vehicle, unit, is_undirected)?,
+            None => graph.links_by_cost(scale, unit, is_undirected)?,
+        };
         let reading = Reading { scale, ..self.reading() };
         let canvas = maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
         let builder = Builder::new(canvas, Layout::Graph(graph.into_atlas()), resolution);

@@ -238,58 +238,35 @@ impl Entry {
         let amounts = [self.value.is_some(), self.value_from.is_some(), self.damage_from.is_some()];
         let amounts = amounts.into_iter().filter(|&is_given| is_given).count();
         let is_no_number = |text: &Text| !text.0.parse().is_ok_and(f64::is_finite);
-        let faults = [
+        let has_matchers = !self.matchers().is_empty();
+        let may_be_a_door =
+            self.door.is_some() || self.door_from.is_some() || self.key_from.is_some();
+        let may_be_a_portal =
+            self.portal.is_some() || self.portal_from.is_some() || self.landing_from.is_some();
+        let (cause, help) = if is_placed && has_matchers {
+            ("a `[[room]]` is placed by `at`, and matches nothing", "make it a `[[tile]]`")
+        } else if self.wall && self.open {
+            ("this entry is both a wall and open", "keep one")
+        } else if amounts > 1 {
+            ("this entry has more than one value", "keep one of value, value-from and damage-from")
+        } else if self.value.iter().chain(&self.link_cost).any(is_no_number) {
+            ("this entry's value or link-cost is no number", "write a whole number")
+        } else if self.equals.is_some() && self.property.is_none() {
+            ("`equals` has nothing to compare", "add `property = \"NAME\"`")
+        } else if !is_placed && !has_matchers {
             (
-                is_placed && !self.matchers().is_empty(),
-                "a `[[room]]` is placed by `at`, and matches nothing",
-                "make it a `[[tile]]`",
-            ),
-            (self.wall && self.open, "this entry is both a wall and open", "keep one"),
-            (
-                amounts > 1,
-                "this entry has more than one value",
-                "keep one of value, value-from and damage-from",
-            ),
-            (
-                self.value.iter().chain(&self.link_cost).any(is_no_number),
-                "this entry's value or link-cost is no number",
-                "write a whole number",
-            ),
-            (
-                self.equals.is_some() && self.property.is_none(),
-                "`equals` has nothing to compare",
-                "add `property = \"NAME\"`",
-            ),
-            (
-                !is_placed && self.matchers().is_empty(),
                 "this entry matches nothing",
                 "add char, property, class, name, layer, id, image or collides",
-            ),
-            (
-                self.once && amounts == 0,
-                "`once` has no value to act on",
-                "add value, value-from or damage-from",
-            ),
-            (
-                (self.count.is_some() || self.spends)
-                    && self.door.is_none()
-                    && self.door_from.is_none()
-                    && self.key_from.is_none(),
-                "`count` and `spends` belong to a door",
-                "add `door = \"NAME\"`",
-            ),
-            (
-                (self.link_cost.is_some() || self.forced)
-                    && self.portal.is_none()
-                    && self.portal_from.is_none()
-                    && self.landing_from.is_none(),
-                "`link-cost` and `forced` belong to a portal",
-                "add `portal = \"NAME\"`",
-            ),
-        ];
-        faults
-            .into_iter()
-            .find(|found| found.0)
-            .map_or(Ok(()), |(_, cause, help)| Err(fault(cause, help)))
+            )
+        } else if self.once && amounts == 0 {
+            ("`once` has no value to act on", "add value, value-from or damage-from")
+        } else if (self.count.is_some() || self.spends) && !may_be_a_door {
+            ("`count` and `spends` belong to a door", "add `door = \"NAME\"`")
+        } else if (self.link_cost.is_some() || self.forced) && !may_be_a_portal {
+            ("`link-cost` and `forced` belong to a portal", "add `portal = \"NAME\"`")
+        } else {
+            return Ok(());
+        };
+        Err(fault(cause, help))
     }
 }

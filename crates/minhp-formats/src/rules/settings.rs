@@ -147,9 +147,9 @@ impl Field for BTreeMap<String, u32> {
 
     fn add(&mut self, text: &str) -> Result<(), String> {
         let (name, count) = text.rsplit_once('=').unwrap_or((text, "1"));
-        let count: Option<u32> = count.trim().parse().ok().filter(|_| !name.is_empty());
-        let count =
-            count.ok_or("write a key's name and how many, from 0 to 4294967295, as in red=2")?;
+        let (false, Ok(count)) = (name.is_empty(), count.trim().parse::<u32>()) else {
+            return Err("write a key's name and how many, from 0 to 4294967295, as in red=2".into());
+        };
         let held = self.entry(name.trim_end().to_owned()).or_default();
         *held = held.saturating_add(count);
         Ok(())

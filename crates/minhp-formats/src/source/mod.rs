@@ -338,7 +338,9 @@ impl Spool<'_> {
             }
             file.write_all(&buffer).map_err(spool_failed)?;
             (self.on_progress)(len);
-            if let Some(file) = spooled.take_if(|_| buffer.len() <= IN_MEMORY) {
+            if buffer.len() <= IN_MEMORY
+                && let Some(file) = spooled.take()
+            {
                 return Ok(Source::new(name, Bytes::File(file, len)));
             }
         }

@@ -67,7 +67,9 @@ pub fn in_order<T: Send, E: Send>(
             let result = produce(nth);
             let now = &mut *shared.lock();
             now.early.insert(nth, result);
-            while let Some(result) = now.early.remove(&now.taken).filter(|_| now.end.is_none()) {
+            while now.end.is_none()
+                && let Some(result) = now.early.remove(&now.taken)
+            {
                 now.end = (now.consume)(now.taken, result).err().map(Some);
                 now.taken += 1;
             }

@@ -1,8 +1,11 @@
 //! Tables as ESRI ASCII and as GeoTIFF.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor, Seek, Write};
 
-use tiff::encoder::{Compression, TiffEncoder, colortype::Gray64Float};
+use tiff::TiffResult;
+use tiff::encoder::{
+    Compression, DirectoryEncoder, TiffEncoder, TiffKindStandard, colortype::Gray64Float,
+};
 use tiff::tags::Tag;
 
 use crate::position::{MODEL, Position, RASTER_TYPE};
@@ -35,6 +38,45 @@ pub(super) fn write_esri(
     })
 }
 
+/// The position with its `.prj` cited in GeoTIFF's keys, if they can hold it.
+fn with_citation(mut position: Position) -> Position {
+    const CITATION: u16 = 3073;
+    if let Some(prj) = &position.prj
+        && prj.is_ascii()
+        && prj.len() < 60_000
+    {
+        position.texts = format!("ESRI PE String = {}|", prj.trim());
+        let citation = [CITATION, Tag::GeoAsciiParamsTag.to_u16(), position.texts.len() as u16, 0];
+        position.keys =
+            [[1, 1, 0, 3], [MODEL, 0, 1, 32767], [RASTER_TYPE, 0, 1, 1], citation].concat();
+    }
+    position
+}
+
+fn write_position(
+    tags: &mut DirectoryEncoder<'_, impl Write + Seek, TiffKindStandard>,
+    Position { corner: (x, y), cell: (dx, dy), keys, numbers, texts, .. }: Position,
+) -> TiffResult<()> {
+    if dx > 0.0 && dy > 0.0 {
+        tags.write_tag(Tag::ModelPixelScaleTag, &[dx, dy, 0.0][..])?;
+        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
+    } else {
+        let matrix = [dx, 0.0, 0.0, x, 0.0, -dy, 0.0, y, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+        tags.write_tag(Tag::ModelTransformationTag, &matrix[..])?;
+    }
+    if !keys.is_empty() {
+        tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..])?;
+    }
+    if !numbers.is_empty() {
+        tags.write_tag(Tag::GeoDoubleParamsTag, &numbers[..])?;
+    }
+    if !texts.is_empty() {
+        let texts = texts.replace(|c: char| !c.is_ascii() || c == '\0', "?");
+        tags.write_tag(Tag::GeoAsciiParamsTag, &*texts)?;
+    }
+    Ok(())
+}
+
 /// `cells` have -1 for none.
 pub(super) fn write_geotiff(
     out: &mut dyn Write,
@@ -42,43 +84,14 @@ pub(super) fn write_geotiff(
     position: Option<&Position>,
     cells: Vec<f64>,
 ) -> io::Result<()> {
-    const CITATION: u16 = 3073;
     let mut bytes = Cursor::new(Vec::new());
     let mut encode = || {
-        let mut file = TiffEncoder::new(&mut bytes)?
-            .with_compression(Compression::Deflate(Default::default()));
+        let deflate = Compression::Deflate(Default::default());
+        let mut file = TiffEncoder::new(&mut bytes)?.with_compression(deflate);
         let mut image = file.new_image::<Gray64Float>(cols.try_into()?, rows.try_into()?)?;
-        let tags = image.encoder();
-        tags.write_tag(Tag::GdalNodata, "-1")?;
-        if let Some(mut position) = position.cloned() {
-            if let Some(prj) =
-                position.prj.as_ref().filter(|prj| prj.is_ascii() && prj.len() < 60_000)
-            {
-                position.texts = format!("ESRI PE String = {}|", prj.trim());
-                let citation =
-                    [CITATION, Tag::GeoAsciiParamsTag.to_u16(), position.texts.len() as u16, 0];
-                position.keys =
-                    [[1, 1, 0, 3], [MODEL, 0, 1, 32767], [RASTER_TYPE, 0, 1, 1], citation].concat();
-            }
-            let Position { corner: (x, y), cell: (dx, dy), keys, numbers, texts, .. } = position;
-            let matrix =
-                [dx, 0.0, 0.0, x, 0.0, -dy, 0.0, y, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
-            if dx > 0.0 && dy > 0.0 {
-                tags.write_tag(Tag::ModelPixelScaleTag, &[dx, dy, 0.0][..])?;
-                tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
-            } else {
-                tags.write_tag(Tag::ModelTransformationTag, &matrix[..])?;
-            }
-            (!keys.is_empty())
-                .then(|| tags.write_tag(Tag::GeoKeyDirectoryTag, &keys[..]))
-                .transpose()?;
-            (!numbers.is_empty())
-                .then(|| tags.write_tag(Tag::GeoDoubleParamsTag, &numbers[..]))
-                .transpose()?;
-            let texts = texts.replace(|c: char| !c.is_ascii() || c == '\0', "?");
-            (!texts.is_empty())
-                .then(|| tags.write_tag(Tag::GeoAsciiParamsTag, &*texts))
-                .transpose()?;
+        image.encoder().write_tag(Tag::GdalNodata, "-1")?;
+        if let Some(position) = position {
+            write_position(image.encoder(), with_citation(position.clone()))?;
         }
         image.write_data(&cells)
     };

@@ -42,29 +42,21 @@ pub(super) fn amount_among(
         (_, Some(name)) => vec![&**name],
         _ => vec!["cost", "weight"],
     };
-    find(columns, &names).ok_or_else(|| {
-        let list = |names: &mut dyn Iterator<Item = &str>, between| {
-            Vec::from_iter(names.take(12).map(quoted)).join(between)
-        };
-        let (wanted, known) = (
-            list(&mut names.iter().copied(), " or "),
-            list(&mut columns.iter().map(AsRef::as_ref), ", "),
-        );
-        let help = match settings.climb {
-            Some(_) => {
-                advice!["add each edge's level distance, or leave ", option("climb"), " out"]
-            }
-            None => advice!["say which holds the cost with ", option("cost").set("NAME")],
-        };
-        fault(
-            format!(
-                "the edges have no {what} {wanted}; they have {}",
-                if known.is_empty() { "none" } else { &known }
-            ),
-            help,
-        )
-    })
+    if let Some(found) = find(columns, &names) {
+        return Ok(found);
+    }
+    let wanted = Vec::from_iter(names.into_iter().map(quoted)).join(" or ");
+    let known = Vec::from_iter(columns.iter().take(12).map(|name| quoted(name.as_ref())));
+    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    let help = match settings.climb {
+        Some(_) => advice!["add each edge's level distance, or leave ", option("climb"), " out"],
+        None => advice!["say which holds the cost with ", option("cost").set("NAME")],
+    };
+    Err(fault(format!("the edges have no {what} {wanted}; they have {known}"), help))
 }
+
+/// The nodes that a link leaves and enters, and its cost.
+type Link = (u32, u32, i32);
 
 impl Graph {
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
@@ -86,74 +78,78 @@ impl Graph {
         self.edges.iter().any(|edge| edge.2.is_finite() && edge.2.fract() != 0.0)
     }
 
-    /// Each edge as a link, its cost rounded up.
-    pub(crate) fn links(
-        &self,
-        (scale, resolution): (Option<Scale>, Option<Resolution>),
-        vehicle: Option<Vehicle>,
-        is_undirected: bool,
-    ) -> Result<Vec<(u32, u32, i32)>, Fault> {
+    /// `are_lengths` says that the amounts cannot be negative.
+    fn check_edges(&self, are_lengths: bool) -> Result<(), Fault> {
         if self.edges.iter().any(|edge| edge.0.max(edge.1) as usize >= self.nodes.len()) {
             return Err(fault("an edge has the number of no node", "count nodes from 0"));
-        } else if let Some(nth) = self
-            .edges
-            .iter()
-            .position(|edge| !edge.2.is_finite() || vehicle.is_some() && edge.2 < 0.0)
-        {
-            let what = if vehicle.is_some() { "length" } else { "cost" };
-            let cause = format!("its {what} is {}", self.edges[nth].2);
-            return Err(self.at_edge(nth, fault(cause, "give a number, or leave the edge out")));
         }
-        let too_much = |nth| {
-            let most = resolution.unwrap_or(Resolution::ONE).show(i32::MAX.into());
-            let help = advice![
-                format!("keep it within ±{most}, or give a coarser "),
-                option("resolution")
-            ];
-            self.at_edge(nth, fault("its cost is out of range", help))
-        };
-        let mut links = Vec::new();
-        let Some(vehicle) = vehicle else {
-            let gains =
-                values_of_floats(&Vec::from_iter(self.edges.iter().map(|edge| -edge.2)), scale)
-                    .map_err(too_much)?;
-            for (nth, (&(from, to, _), gain)) in self.edges.iter().zip(gains).enumerate() {
-                let cost = gain.checked_neg().ok_or_else(|| too_much(nth))?;
-                links.extend(
-                    [(from, to, cost)].into_iter().chain(is_undirected.then_some((to, from, cost))),
-                );
+        for (nth, &(_, _, amount)) in self.edges.iter().enumerate() {
+            if !amount.is_finite() || are_lengths && amount < 0.0 {
+                let cause =
+                    format!("its {} is {amount}", if are_lengths { "length" } else { "cost" });
+                return Err(self.at_edge(nth, fault(cause, "give a number, or leave the edge out")));
             }
-            return Ok(links);
-        };
-        let height = |node: usize| {
-            let cause = || {
-                format!(
-                    "the node {} has no `elevation` that is a number",
-                    quoted(&self.nodes[node])
-                )
-            };
-            self.number(node, &["elevation"]).ok_or_else(|| {
-                fault(
-                    cause(),
-                    advice!["give every node one, in the graph or with ", option("nodes")],
-                )
-            })
-        };
-        let heights = (0..self.nodes.len()).map(height).collect::<Result<Vec<_>, _>>()?;
+        }
+        Ok(())
+    }
+
+    fn too_costly(&self, nth: usize, resolution: Resolution) -> Fault {
+        let most = resolution.show(i32::MAX.into());
+        let help =
+            advice![format!("keep it within ±{most}, or give a coarser "), option("resolution")];
+        self.at_edge(nth, fault("its cost is out of range", help))
+    }
+
+    /// Each edge as a link, its cost rounded up.
+    pub(crate) fn links_by_cost(
+        &self,
+        scale: Option<Scale>,
+        resolution: Resolution,
+        is_undirected: bool,
+    ) -> Result<Vec<Link>, Fault> {
+        self.check_edges(false)?;
+        let gains = Vec::from_iter(self.edges.iter().map(|edge| -edge.2));
+        let gains =
+            values_of_floats(&gains, scale).map_err(|nth| self.too_costly(nth, resolution))?;
+        let mut links = Vec::new();
+        for (nth, (&(from, to, _), gain)) in self.edges.iter().zip(gains).enumerate() {
+            let cost = gain.checked_neg().ok_or_else(|| self.too_costly(nth, resolution))?;
+            links.push((from, to, cost));
+            if is_undirected {
+                links.push((to, from, cost));
+            }
+        }
+        Ok(links)
+    }
+
+    fn elevation(&self, node: usize) -> Result<f64, Fault> {
+        self.number(node, &["elevation"]).ok_or_else(|| {
+            let name = quoted(&self.nodes[node]);
+            let help = advice!["give every node one, in the graph or with ", option("nodes")];
+            fault(format!("the node {name} has no `elevation` that is a number"), help)
+        })
+    }
+
+    /// Each edge that is not too steep as a link, at what its length and its rise cost.
+    pub(crate) fn links_by_height(
+        &self,
+        vehicle: Vehicle,
+        resolution: Resolution,
+        is_undirected: bool,
+    ) -> Result<Vec<Link>, Fault> {
+        self.check_edges(true)?;
+        let heights = (0..self.nodes.len()).map(|node| self.elevation(node));
+        let (heights, mut links) = (heights.collect::<Result<Vec<_>, _>>()?, Vec::new());
         for (nth, &(from, to, length)) in self.edges.iter().enumerate() {
-            for (from, to) in [(from, to)].into_iter().chain(is_undirected.then_some((to, from))) {
+            for &(from, to) in &[(from, to), (to, from)][..if is_undirected { 2 } else { 1 }] {
                 let rise = heights[to as usize] - heights[from as usize];
-                let Some(cost) = vehicle.cost(length, rise, resolution.unwrap_or(Resolution::ONE))
-                else {
-                    continue;
-                };
-                links.push((
-                    from,
-                    to,
-                    (cost.abs() <= i32::MAX.into())
-                        .then_some(cost as i32)
-                        .ok_or_else(|| too_much(nth))?,
-                ));
+                match vehicle.cost(length, rise, resolution) {
+                    Some(cost) if cost.abs() <= i32::MAX.into() => {
+                        links.push((from, to, cost as i32))
+                    }
+                    Some(_) => return Err(self.too_costly(nth, resolution)),
+                    None => {}
+                }
             }
         }
         Ok(links)

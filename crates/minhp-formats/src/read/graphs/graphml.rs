@@ -52,67 +52,77 @@ fn at(node: Node<'_, '_>, cause: impl Into<String>, help: &str) -> FaultAt {
     FaultAt(node.range(), fault(cause, help))
 }
 
-fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Graph, FaultAt> {
+fn only_graph<'a>(root: Node<'a, 'a>) -> Result<Node<'a, 'a>, FaultAt> {
     let mut graphs =
         root.descendants().filter(|node| ["graph", "hyperedge"].contains(&node.tag_name().name()));
     let whole = graphs.next().ok_or_else(|| at(root, "this holds no graph", "give GraphML"))?;
     if let Some(other) = graphs.next() {
-        return Err(at(
-            other,
-            "this is a second graph or a hyperedge",
-            "save one plain graph in a file",
-        ));
+        let help = "save one plain graph in a file";
+        return Err(at(other, "this is a second graph or a hyperedge", help));
     }
-    let (mut graph, mut numbers, node_keys) =
-        (Graph::default(), HashMap::new(), keys(root, "node"));
+    Ok(whole)
+}
+
+/// Returns the number of each id.
+fn add_nodes<'a>(
+    graph: &mut Graph,
+    whole: Node<'a, 'a>,
+    keys: &[Key<'a>],
+) -> Result<HashMap<&'a str, u32>, FaultAt> {
+    let mut numbers = HashMap::new();
     for node in children(whole, "node") {
         let name = node.attribute("id").ok_or_else(|| at(node, "this node has no id", RESAVE))?;
         if numbers.insert(name, graph.nodes.len() as u32).is_some() {
-            return Err(at(
-                node,
-                format!("there is a second node {}", quoted(name)),
-                "give each an id of its own",
-            ));
+            let cause = format!("there is a second node {}", quoted(name));
+            return Err(at(node, cause, "give each an id of its own"));
         }
         let value = |key: &Key<'a>| {
             Some((key.name.to_owned(), key.own(node).or(key.default)?.trim().to_owned()))
         };
         graph.nodes.push(name.to_owned());
-        graph.properties.push(node_keys.iter().filter_map(value).collect());
+        graph.properties.push(keys.iter().filter_map(value).collect());
     }
+    Ok(numbers)
+}
+
+/// An edge's value of the attribute `name`.
+fn amount<'a>(edge: Node<'a, 'a>, name: &str, keys: &[Key<'a>]) -> Result<f64, FaultAt> {
+    // networkx declares a name once for each type that its values have.
+    let alike = || keys.iter().filter(|key| key.name == name);
+    let text =
+        alike().find_map(|key| key.own(edge)).or_else(|| alike().find_map(|key| key.default));
+    let Some(text) = text else {
+        return Err(at(edge, format!("this edge has no {}", quoted(name)), "give every edge one"));
+    };
+    parse_float(text.trim(), Mark::Point).map_err(|fault| FaultAt(edge.range(), fault))
+}
+
+fn convert<'a>(root: Node<'a, 'a>, text: &str, settings: &Settings) -> Result<Graph, FaultAt> {
+    let (whole, mut graph) = (only_graph(root)?, Graph::default());
+    let numbers = add_nodes(&mut graph, whole, &keys(root, "node"))?;
     let edge_keys = keys(root, "edge");
     let names = Vec::from_iter(edge_keys.iter().map(|key| key.name));
     let (mut line, mut counted_to) = (1, 0);
     for edge in children(whole, "edge") {
-        let name = names[amount_among(&names, "attribute", settings)
-            .map_err(|fault| FaultAt(edge.range(), fault))?];
-        // networkx declares a name once for each type that its values have.
-        let alike = || edge_keys.iter().filter(|key| key.name == name);
-        let amount =
-            alike().find_map(|key| key.own(edge)).or_else(|| alike().find_map(|key| key.default));
-        let amount = amount.ok_or_else(|| {
-            at(edge, format!("this edge has no {}", quoted(name)), "give every edge one")
-        })?;
-        let amount = parse_float(amount.trim(), Mark::Point)
-            .map_err(|fault| FaultAt(edge.range(), fault))?;
+        let nth = amount_among(&names, "attribute", settings);
+        let name = names[nth.map_err(|fault| FaultAt(edge.range(), fault))?];
+        let amount = amount(edge, name, &edge_keys)?;
         let end = |end| {
             let name = edge.attribute(end).unwrap_or("");
-            numbers.get(name).copied().ok_or_else(|| {
-                at(edge, format!("its {end} {} is no node", quoted(name)), "add that node")
-            })
+            let cause = || format!("its {end} {} is no node", quoted(name));
+            numbers.get(name).copied().ok_or_else(|| at(edge, cause(), "add that node"))
         };
         let (from, to) = (end("source")?, end("target")?);
-        let is_directed = edge
-            .attribute("directed")
-            .map_or(whole.attribute("edgedefault") != Some("undirected"), |is| {
-                is != "false" && is != "0"
-            });
-        line += text[std::mem::replace(&mut counted_to, edge.range().start)..counted_to]
-            .matches('\n')
-            .count() as u32;
-        graph.edges.extend(
-            [(from, to, amount)].into_iter().chain((!is_directed).then_some((to, from, amount))),
-        );
+        graph.edges.push((from, to, amount));
+        let is_undirected = match edge.attribute("directed") {
+            Some(own) => own == "false" || own == "0",
+            None => whole.attribute("edgedefault") == Some("undirected"),
+        };
+        if is_undirected {
+            graph.edges.push((to, from, amount));
+        }
+        line += text[counted_to..edge.range().start].matches('\n').count() as u32;
+        counted_to = edge.range().start;
         graph.lines.resize(graph.edges.len(), line);
     }
     Ok(graph)

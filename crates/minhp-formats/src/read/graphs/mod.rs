@@ -7,6 +7,8 @@ mod graphml;
 pub(crate) use edges::is_edge_list;
 pub use graph::Graph;
 
+use std::path::Path;
+
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
 use crate::rules::choices::Format;
@@ -18,20 +20,19 @@ pub(crate) fn read(job: &mut Job<'_>, format: Format, settings: &Settings) -> Re
     let read = if format == Format::Edges { edges::read } else { graphml::read };
     let mut graph = read(job, settings)?;
     if let Some(path) = &settings.nodes {
-        let reading = job.reading;
-        let nodes = match reading.provided.is_empty() {
-            true => reading
-                .spooling(|spool| to_utf8(&unzip(&Source::open(path, spool)?, spool)?, spool))
-                .map(Some)?,
-            false => reading.open_text(path)?,
-        };
-        let missing = || {
-            fault(
-                format!("its nodes {} are not found", quoted(&path.to_string_lossy())),
-                "give that file too",
-            )
-        };
-        edges::add_nodes(job, &nodes.ok_or_else(|| job.source.error(missing()))?, &mut graph)?;
+        edges::add_nodes(job, &open_nodes(job, path)?, &mut graph)?;
     }
     Ok(graph)
+}
+
+fn open_nodes(job: &Job<'_>, path: &Path) -> Result<Source, Error> {
+    let reading = job.reading;
+    if reading.provided.is_empty() {
+        return reading
+            .spooling(|spool| to_utf8(&unzip(&Source::open(path, spool)?, spool)?, spool));
+    }
+    reading.open_text(path)?.ok_or_else(|| {
+        let cause = format!("its nodes {} are not found", quoted(&path.to_string_lossy()));
+        job.source.error(fault(cause, "give that file too"))
+    })
 }

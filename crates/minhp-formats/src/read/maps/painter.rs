@@ -44,12 +44,13 @@ impl<'a> Painter<'a> {
         frame: Frame,
     ) -> Result<Self, Fault> {
         let canvas = Canvas::new(reading, frame.rows, frame.cols)?;
-        let (warnings, tileset_of_id) = Default::default();
+        let (warnings, tileset_of_id) = (Vec::new(), HashMap::new());
         Ok(Self { reading, legend, settings, frame, canvas, warnings, tileset_of_id })
     }
 
     pub(super) fn tile_effect(&mut self, thing: &Thing) -> Result<Option<Rc<Effect>>, Fault> {
-        if let Some((tileset, id)) = thing.tile.as_ref().filter(|_| !thing.needs_tileset)
+        if let Some((tileset, id)) = &thing.tile
+            && !thing.needs_tileset
             && let Some(line) = self.legend.line_with_only_id(*id)
             && self.tileset_of_id.entry(*id).or_insert_with(|| tileset.clone()) != tileset
         {
@@ -101,8 +102,10 @@ impl<'a> Painter<'a> {
         } else if rooms.is_empty() && !is_a_fence {
             self.warnings.push(format!("{title} lies outside the map and does nothing"));
         }
-        let foot = foot.and_then(|(x, y)| self.frame.pos(x, y)).filter(|_| effect.start);
-        let Some(foot) = foot else { return self.canvas.paint(&rooms, &effect) };
+        let (true, Some(foot)) = (effect.start, foot.and_then(|(x, y)| self.frame.pos(x, y)))
+        else {
+            return self.canvas.paint(&rooms, &effect);
+        };
         // A walker who is taller than a room starts where it stands.
         let distance = |pos: &&Pos| pos.row.abs_diff(foot.row) + pos.col.abs_diff(foot.col);
         self.canvas.starts.extend(rooms.iter().min_by_key(distance));

@@ -160,43 +160,31 @@ impl Shape {
         let beside = |(x, y), step| tiling.beside((y, x), step).map(|(y, x)| (x, y));
         let is_covered =
             |(x, y)| frame.pos(x, y).is_some_and(|pos| covers.binary_search(&pos).is_ok());
-        for ends in self.border().windows(2).map(|pair| (pair[0], pair[1])) {
-            for from in self.rooms_along(frame, ends).into_iter().filter(|&from| !is_covered(from))
-            {
+        for edge in self.border().windows(2).map(|pair| (pair[0], pair[1])) {
+            for from in self.rooms_along(frame, edge) {
+                let Some(pos) = frame.pos(from.0, from.1) else { continue };
                 for &step in tiling.moves(Moves::Eight) {
-                    let Some(to) = beside(from, step).filter(|&to| !is_covered(to)) else {
+                    let Some(to) = beside(from, step) else { continue };
+                    let corners = tiling.corners(step);
+                    let sides = corners.into_iter().flatten().filter_map(|side| beside(from, side));
+                    if sides.chain([from, to]).any(is_covered) {
                         continue;
-                    };
+                    }
                     // A hair aside, so that nothing slips between two fences that meet on the line.
-                    let crosses = |aside: Point| {
-                        let [from, to] = [from, to].map(|room| self.projection.centre(room));
-                        cross(
-                            (
-                                (from.0 + aside.0, from.1 + aside.1),
-                                (to.0 + aside.0, to.1 + aside.1),
-                            ),
-                            ends,
-                        )
-                    };
-                    let is_blocked = match tiling.corners(step) {
-                        Some(sides)
-                            if sides
-                                .iter()
-                                .filter_map(|&side| beside(from, side))
-                                .any(is_covered) =>
-                        {
-                            false
-                        }
-                        Some(_) => crosses((1e-3, 1.7e-3)) || crosses((-1e-3, -1.7e-3)),
-                        None => crosses((1e-3, 1.7e-3)),
-                    };
-                    found.extend(
-                        frame.pos(from.0, from.1).filter(|_| is_blocked).map(|pos| (pos, step)),
-                    );
+                    let crosses = |hair| cross(self.line(from, to, hair), edge);
+                    if crosses(1e-3) || corners.is_some() && crosses(-1e-3) {
+                        found.push((pos, step));
+                    }
                 }
             }
         }
         found
+    }
+
+    /// From the centre of a room to that of another, and some pixels aside.
+    fn line(&self, from: (i64, i64), to: (i64, i64), aside: f64) -> (Point, Point) {
+        let shifted = |(x, y): Point| (x + aside, y + 1.7 * aside);
+        (shifted(self.projection.centre(from)), shifted(self.projection.centre(to)))
     }
 }
 

@@ -76,8 +76,10 @@ fn id_list(ids: &BTreeSet<u32>) -> String {
 fn alike(key: &str, counts: &BTreeMap<String, Count>) -> Vec<(String, Count)> {
     let mut groups: BTreeMap<&str, (Vec<String>, Count)> = BTreeMap::new();
     for (name, &count) in counts {
-        let bare =
-            name.rsplit_once('.').filter(|_| key == "image").map_or(&**name, |parts| parts.0);
+        let bare = match name.rsplit_once('.') {
+            Some((stem, _)) if key == "image" => stem,
+            _ => name,
+        };
         // A number that is part of an image's name tells kinds apart. One that is set off counts frames.
         let stem = bare.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_numbered = !stem.is_empty() && (key != "image" || stem.ends_with(['_', '-', ' ']));
@@ -90,6 +92,21 @@ fn alike(key: &str, counts: &BTreeMap<String, Count>) -> Vec<(String, Count)> {
         _ => (format!("{key} = [{}]", names.join(", ")), count),
     };
     groups.into_values().map(matcher).collect()
+}
+
+/// The matchers of a property: one for each of its values, if those are kinds.
+fn by_value(name: &str, values: &BTreeMap<String, Count>) -> Vec<(String, Count)> {
+    let (name, mut all) = (literal(name), Count::default());
+    values.values().for_each(|&count| all.add(count));
+    if values.keys().all(|value| value.parse::<f64>().is_ok()) {
+        let matcher =
+            format!("property = {name}\n# value-from = {name}  # or damage-from = {name}");
+        return vec![(matcher, all)];
+    } else if values.len() > MAX_VALUES {
+        return vec![(format!("property = {name}"), all)];
+    }
+    let matcher = |value| format!("property = {name}\n# equals = {}", literal(value));
+    values.iter().map(|(value, &count)| (matcher(value), count)).collect()
 }
 
 impl Survey {
@@ -105,15 +122,18 @@ impl Survey {
     }
 
     pub(super) fn add(&mut self, thing: &Thing, count: Count) {
-        let layers = thing.layers.iter().map(|layer| (layer, 0));
-        for (name, kind) in layers
-            .chain([(&thing.class, 1), (&thing.name, 2), (&thing.image, 3)])
-            .filter(|&(name, kind)| !name.is_empty() && (kind != 2 || *name != thing.class))
-        {
-            [&mut self.layers, &mut self.classes, &mut self.names, &mut self.images][kind]
-                .entry(name.clone())
-                .or_default()
-                .add(count);
+        let tally = |counts: &mut BTreeMap<String, Count>, name: &String| {
+            if !name.is_empty() {
+                counts.entry(name.clone()).or_default().add(count);
+            }
+        };
+        for layer in thing.layers.iter() {
+            tally(&mut self.layers, layer);
+        }
+        tally(&mut self.classes, &thing.class);
+        tally(&mut self.images, &thing.image);
+        if thing.name != thing.class {
+            tally(&mut self.names, &thing.name);
         }
         for (name, property) in &thing.properties {
             if property.refers {
@@ -121,19 +141,14 @@ impl Survey {
                 continue;
             }
             for value in property.texts.iter().filter(|value| !value.is_empty()) {
-                self.properties
-                    .entry(name.clone())
-                    .or_default()
-                    .entry(value.clone())
-                    .or_default()
-                    .add(count);
+                tally(self.properties.entry(name.clone()).or_default(), value);
             }
         }
         let is_bare =
             thing.class.is_empty() && thing.properties.is_empty() && thing.image.is_empty();
         if thing.collides {
             self.colliding.add(count);
-        } else if let Some((tileset, id)) = thing.tile.clone().filter(|_| is_bare) {
+        } else if is_bare && let Some((tileset, id)) = thing.tile.clone() {
             let layer = thing.layers.last().cloned().unwrap_or_default();
             let tiles = self.bare_tiles.entry((layer, tileset)).or_default();
             tiles.0.insert(id);
@@ -170,27 +185,7 @@ impl Survey {
             ("Tiles by their image".into(), alike("image", &self.images)),
         ];
         for (name, values) in &self.properties {
-            let (property, mut all) = (format!("property = {}", literal(name)), Count::default());
-            values.values().for_each(|&count| all.add(count));
-            let matchers = if values.keys().all(|value| value.parse::<f64>().is_ok()) {
-                vec![(
-                    format!(
-                        "{property}\n# value-from = {0}  # or damage-from = {0}",
-                        literal(name)
-                    ),
-                    all,
-                )]
-            } else if values.len() > MAX_VALUES {
-                vec![(property, all)]
-            } else {
-                values
-                    .iter()
-                    .map(|(value, &count)| {
-                        (format!("{property}\n# equals = {}", literal(value)), count)
-                    })
-                    .collect()
-            };
-            sections.push((format!("The property {}", literal(name)), matchers));
+            sections.push((format!("The property {}", literal(name)), by_value(name, values)));
         }
         let refers = |(name, &count): (&String, _)| {
             (

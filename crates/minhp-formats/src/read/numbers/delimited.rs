@@ -132,10 +132,10 @@ impl Dialect for Delimited {
         for nth in 1..=layout.margin {
             let field = &record[start..][..memchr::memchr(separator?, &record[start..])?];
             let is_label = layout.has_labels && nth == layout.margin;
-            field
-                .iter()
-                .all(|byte| is_label && (byte.is_ascii_alphanumeric() || *byte == b'_'))
-                .then_some(())?;
+            let is_plain = |byte: &u8| is_label && (byte.is_ascii_alphanumeric() || *byte == b'_');
+            if !field.iter().all(is_plain) {
+                return None;
+            }
             Table::check_label(field, rooms);
             start += field.len() + 1;
         }
@@ -169,9 +169,9 @@ impl Dialect for Delimited {
             return Err(Some(FaultAt(at..at + 1, odd_line_end())));
         }
         let (content, delimiter) = (content(&line), self.delimiter);
-        if content.len() < line.len() || !has_cells(content) {
-            about_skipped(fields(&line, delimiter), cols)
-                .inspect(|&doubt| rooms.doubt(doubt, || line.to_string()));
+        let is_cut = content.len() < line.len() || !has_cells(content);
+        if is_cut && let Some(doubt) = about_skipped(fields(&line, delimiter), cols) {
+            rooms.doubt(doubt, || line.to_string());
         }
         if !has_cells(content) {
             return Ok(());

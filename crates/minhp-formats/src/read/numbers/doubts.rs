@@ -1,6 +1,8 @@
 //! Where the start of a sheet has a second sensible reading.
 
-use super::labels::{Kind, Sample, TableLayout, counts_up, is_corner, is_index};
+use std::collections::HashSet;
+
+use super::labels::{Kind, Sample, TableLayout, column, counts_up, is_corner, is_index};
 use super::rooms::Doubt;
 use crate::error::quoted;
 use crate::read::job::Reading;
@@ -18,6 +20,19 @@ fn either(doubt: &str, switch: Remedy) -> Advice {
     ]
 }
 
+fn confirmed_by(doubt: impl Into<Advice>, switch: &'static str, what: &str) -> Advice {
+    advice![doubt, "; ", option(switch).set("yes"), " confirms that", what]
+}
+
+/// The first rows of a sheet, as they were laid out.
+struct Start<'a> {
+    headings: &'a [Sample<'a>],
+    body: &'a [Sample<'a>],
+    layout: &'a TableLayout,
+    /// The fields of a row, with its margin.
+    width: usize,
+}
+
 /// Warnings about what was taken for headings, labels and rooms.
 pub(super) fn about_labels(
     rows: &[Sample<'_>],
@@ -25,92 +40,98 @@ pub(super) fn about_labels(
     reading: &Reading,
 ) -> Vec<Advice> {
     let (headings, body) = rows.split_at(layout.headings);
-    let (width, mut doubts) = (layout.margin + layout.cols, Vec::new());
-    let column =
-        |nth: usize, from: usize| body.iter().skip(from).filter_map(move |row| row.fields.get(nth));
+    let start = Start { headings, body, layout, width: layout.margin + layout.cols };
+    let mut doubts = Vec::new();
+    if reading.header.is_none() {
+        doubts.extend(start.headings_like_rooms());
+        if start.top_counts_up() {
+            doubts.push(either("the first row counts up like a header", option("header")));
+        }
+    }
+    if reading.row_labels.is_none() {
+        doubts.extend(start.rooms_like_labels());
+    }
+    doubts.extend(start.empty_last_column());
+    if reading.row_labels.is_none() {
+        doubts.extend(start.repeated_label());
+    }
+    if reading.header.is_none() {
+        doubts.extend(start.points());
+    }
+    doubts
+}
 
-    for row in headings.iter().filter(|row| row.width == width && reading.header.is_none()) {
-        let rooms = row.count(Kind::Number) + row.count(Kind::Wall);
-        if row.count(Kind::Word) < 2 * rooms && !counts_up(row.fields.iter().skip(layout.margin)) {
-            let row = quoted(&row.fields.join(" "));
-            doubts.push(advice![
-                format!("the row {row} is read as a header; "),
-                option("header").set("yes"),
-                " confirms that"
-            ]);
+impl<'a> Start<'a> {
+    fn header(&self) -> Option<&'a Sample<'a>> {
+        if self.layout.has_header { self.headings.last() } else { None }
+    }
+
+    fn headings_like_rooms(&self) -> Vec<Advice> {
+        let mut doubts = Vec::new();
+        for row in self.headings.iter().filter(|row| row.width == self.width) {
+            let rooms = row.count(Kind::Number) + row.count(Kind::Wall);
+            if row.count(Kind::Word) < 2 * rooms
+                && !counts_up(row.fields.iter().skip(self.layout.margin))
+            {
+                let doubt =
+                    format!("the row {} is read as a header", quoted(&row.fields.join(" ")));
+                doubts.push(confirmed_by(doubt, "header", ""));
+            }
+        }
+        doubts
+    }
+
+    fn top_counts_up(&self) -> bool {
+        let [top, _, ..] = self.body else { return false };
+        let top = top.fields.get(self.layout.margin..).unwrap_or_default();
+        !self.layout.has_header && (top.len() > 2 || top == ["0", "1"]) && counts_up(top.iter())
+    }
+
+    fn rooms_like_labels(&self) -> Option<Advice> {
+        let TableLayout { margin, has_labels, cols, .. } = *self.layout;
+        let from_row = |row: usize| column(self.body.get(row..).unwrap_or_default(), margin);
+        let counts = |row| from_row(row).count() > 2 && counts_up(from_row(row));
+        let has_no_name = |header: &Sample<'_>| {
+            header.width != self.width
+                || header.fields.get(margin).is_none_or(|name| is_corner(name))
+        };
+        let is_unnamed = self.header().is_some_and(has_no_name) && is_index(from_row(0));
+        if cols > 1 && !has_labels && (is_unnamed || counts(0) || self.top_counts_up() && counts(1))
+        {
+            Some(either("the first column looks like row labels", option("row-labels")))
+        } else if cols > 1 && is_unnamed {
+            Some("the second column looks like row labels too, but is read as rooms; delete it if it holds none".into())
+        } else {
+            None
         }
     }
 
-    let top = body.first().and_then(|top| top.fields.get(layout.margin..)).unwrap_or_default();
-    let is_numbered = (top.len() > 2 || top == ["0", "1"])
-        && counts_up(top.iter())
-        && body.len() > 1
-        && !layout.has_header;
-    if is_numbered && reading.header.is_none() {
-        doubts.push(either("the first row counts up like a header", option("header")));
+    fn empty_last_column(&self) -> Option<Advice> {
+        let (top, named) = (self.headings.last()?, self.width + 1);
+        let is_left_out = top.width == named
+            && top.count(Kind::Number) == 0
+            && top.count(Kind::Empty) <= self.layout.margin
+            && top.fields.iter().all(|name| !name.contains(' '))
+            && self.body.iter().all(|row| row.has_empty_end);
+        let doubt =
+            format!("the header names {named} columns, but the last is empty and is left out");
+        is_left_out.then(|| doubt.into())
     }
 
-    let header = headings.last().filter(|_| layout.has_header);
-    let first = |from| column(layout.margin, from);
-    let counts = |from| first(from).count() > 2 && counts_up(first(from));
-    let name = header
-        .and_then(|header| header.fields.get(layout.margin).filter(|_| header.width == width));
-    let is_unnamed =
-        header.is_some() && name.is_none_or(|name| is_corner(name)) && is_index(first(0));
-    let looks_like_labels = layout.cols > 1 && reading.row_labels.is_none();
-    if looks_like_labels
-        && !layout.has_labels
-        && (is_unnamed || counts(0) || is_numbered && counts(1))
-    {
-        doubts.push(either("the first column looks like row labels", option("row-labels")));
-    } else if looks_like_labels && is_unnamed {
-        doubts.push("the second column looks like row labels too, but is read as rooms; delete it if it holds none".into());
+    fn repeated_label(&self) -> Option<Advice> {
+        let mut seen = HashSet::new();
+        let label = quoted(self.layout.labels(self.body).find(|&label| !seen.insert(label))?);
+        let doubt = format!("the label {label} stands on several rows, as in a list of records");
+        Some(confirmed_by(doubt, "row-labels", " they are rows of rooms"))
     }
 
-    let is_one_wider = |row: &&Sample<'_>| {
-        let is_names =
-            row.count(Kind::Number) == 0 && row.fields.iter().all(|name| !name.contains(' '));
-        row.width == width + 1 && is_names && row.count(Kind::Empty) <= layout.margin
-    };
-    if headings.last().filter(is_one_wider).is_some() && body.iter().all(|row| row.has_empty_end) {
-        doubts.push(
-            format!(
-                "the header names {} columns, but the last is empty and is left out",
-                width + 1
-            )
-            .into(),
-        );
+    fn points(&self) -> Option<Advice> {
+        let [x, y, _, ..] = self.header()?.fields[..] else { return None };
+        let doubt =
+            "the header names x and y, as in a list of points, but the numbers are read as rooms";
+        (x.eq_ignore_ascii_case("x") && y.eq_ignore_ascii_case("y"))
+            .then(|| confirmed_by(doubt, "header", ""))
     }
-
-    let labels = || {
-        column(layout.margin.wrapping_sub(1), 0)
-            .filter(|_| layout.has_labels && reading.row_labels.is_none())
-    };
-    if let Some((_, label)) =
-        labels().enumerate().find(|&(nth, label)| labels().take(nth).any(|other| other == label))
-    {
-        doubts.push(advice![
-            format!(
-                "the label {} stands on several rows, as in a list of records; ",
-                quoted(label)
-            ),
-            option("row-labels").set("yes"),
-            " confirms that they are rows of rooms"
-        ]);
-    }
-    let names = header.map_or(&[][..], |header| &header.fields);
-    if reading.header.is_none()
-        && names.len() > 2
-        && names[0].eq_ignore_ascii_case("x")
-        && names[1].eq_ignore_ascii_case("y")
-    {
-        doubts.push(advice![
-            "the header names x and y, as in a list of points, but the numbers are read as rooms; ",
-            option("header").set("yes"),
-            " confirms that"
-        ]);
-    }
-    doubts
 }
 
 /// Whether a line that is passed over, wholly or in part, could be a row of `cols` rooms.
@@ -120,12 +141,12 @@ pub(super) fn about_skipped<'a>(
 ) -> Option<Doubt> {
     let is_room =
         |field: &str| field == "#" || cell::is_number(field) || cell::wall(field).is_some();
-    let filled = fields.clone().filter(|field| !field.is_empty());
+    let mut filled = fields.clone().filter(|field| !field.is_empty());
     if filled.clone().next().is_none() {
         (fields.count() >= cols.max(2)).then_some(Doubt::EmptyCells)
     } else {
         // The first may be a label.
         let is_a_row = filled.clone().count() >= cols && filled.clone().skip(1).all(is_room);
-        (is_a_row && { filled }.any(|field| field == "#")).then_some(Doubt::Comment)
+        (is_a_row && filled.any(|field| field == "#")).then_some(Doubt::Comment)
     }
 }

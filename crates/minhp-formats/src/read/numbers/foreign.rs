@@ -98,56 +98,48 @@ pub(super) fn check_table(
     reading: &Reading,
 ) -> Result<(), Fault> {
     let (headings, body) = rows.split_at(layout.headings);
-    let is_named = |name: &&str| {
-        let names = headings.last().or(rows.first()).into_iter().flat_map(|header| &header.fields);
-        names.into_iter().any(|field| field.eq_ignore_ascii_case(name))
-    };
+    if reading.header.is_none() {
+        check_names(headings.last().or(rows.first()).map_or(&[], |header| &header.fields))?;
+        check_raster_header(headings)?;
+    }
+    let mut labels = layout.labels(body);
+    let (None, Some(tag)) = (reading.row_labels, labels.next()) else { return Ok(()) };
+    let is_an_arc = ["a", "e"].contains(&tag) && layout.cols == 3 && headings.is_empty();
+    if (body.len() > 1 || is_an_arc) && labels.all(|label| label == tag) {
+        let cause = format!(
+            "every line begins with {}, so these are records such as DIMACS arcs, not a grid of rooms",
+            quoted(tag)
+        );
+        let help = advice!["give ", option("row-labels").set("yes"), " if they are rows of rooms"];
+        return Err(fault(cause, help));
+    }
+    Ok(())
+}
+
+fn check_names(names: &[&str]) -> Result<(), Fault> {
+    let is_named = |name: &&str| names.iter().any(|field| field.eq_ignore_ascii_case(name));
     // A long run of letters names columns like any other.
     let is_lettered = ["t", "u", "v", "w"].iter().all(is_named);
-    if let Some((_, what)) = COLUMNS
-        .iter()
-        .find(|known| reading.header.is_none() && !is_lettered && known.0.iter().all(is_named))
-    {
-        let fault = refuse(what);
-        return Err(Fault {
-            help: advice![
-                fault.help,
-                ", or ",
-                option("header").set("yes"),
-                " if its numbers are rooms"
-            ],
-            ..fault
-        });
-    }
-    let is_a_field = |row: &&Sample<'_>| {
-        row.width == 2 && row.count(Kind::Number) == 1 && row.count(Kind::Word) == 1
-    };
-    if headings.iter().filter(is_a_field).count() > 2 && reading.header.is_none() {
-        let help = advice![
-            "delete those lines, or give ",
-            option("header").set("yes"),
-            " if the numbers below them are rooms"
-        ];
-        return Err(fault(
-            "this begins with a header of names and numbers, as a raster does, not a grid of rooms",
-            help,
-        ));
-    }
-    let mut labels = body.iter().filter_map(|row| row.fields.get(layout.margin.wrapping_sub(1)));
-    let first = labels.next().filter(|_| layout.has_labels && reading.row_labels.is_none());
-    let is_an_arc =
-        |tag: &str| ["a", "e"].contains(&tag) && layout.cols == 3 && headings.is_empty();
-    match first {
-        Some(tag) if (body.len() > 1 || is_an_arc(tag)) && labels.all(|label| label == tag) => {
-            let cause = format!(
-                "every line begins with {}, so these are records such as DIMACS arcs, not a grid of rooms",
-                quoted(tag)
-            );
-            Err(fault(
-                cause,
-                advice!["give ", option("row-labels").set("yes"), " if they are rows of rooms"],
-            ))
+    match COLUMNS.iter().find(|(pair, _)| pair.iter().all(is_named)) {
+        Some((_, what)) if !is_lettered => {
+            let (fault, yes) = (refuse(what), option("header").set("yes"));
+            let help = advice![fault.help, ", or ", yes, " if its numbers are rooms"];
+            Err(Fault { help, ..fault })
         }
         _ => Ok(()),
     }
+}
+
+fn check_raster_header(headings: &[Sample<'_>]) -> Result<(), Fault> {
+    let is_a_field = |row: &&Sample<'_>| {
+        row.width == 2 && row.count(Kind::Number) == 1 && row.count(Kind::Word) == 1
+    };
+    if headings.iter().filter(is_a_field).count() <= 2 {
+        return Ok(());
+    }
+    let yes = option("header").set("yes");
+    Err(fault(
+        "this begins with a header of names and numbers, as a raster does, not a grid of rooms",
+        advice!["delete those lines, or give ", yes, " if the numbers below them are rooms"],
+    ))
 }

@@ -1,9 +1,10 @@
 //! Which leading rows and columns of a sheet are titles and labels, not rooms.
 
-use crate::read::tables::cell::{self, Mark};
-use crate::read::tables::fields::{SAMPLE, is_sheet_error};
 use std::cmp::Reverse;
 use std::collections::HashSet;
+
+use crate::read::tables::cell::{self, Mark};
+use crate::read::tables::fields::{SAMPLE, is_sheet_error};
 
 /// The first fields of a row that is not blank.
 pub(super) struct Sample<'a> {
@@ -24,6 +25,13 @@ pub(super) struct TableLayout {
     pub(super) has_header: bool,
     pub(super) cols: usize,
     pub(super) mark: Option<Mark>,
+}
+
+impl TableLayout {
+    /// The labels of some rows; none if they have none.
+    pub(super) fn labels<'a>(&self, rows: &'a [Sample<'a>]) -> impl Iterator<Item = &'a str> {
+        column(if self.has_labels { rows } else { &[] }, self.margin.saturating_sub(1)).copied()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,9 +79,9 @@ pub(super) fn counts_up<'a>(fields: impl Iterator<Item = &'a &'a str> + Clone) -
 }
 
 /// Whether these could be the row numbers of a frame that was sorted or filtered.
-pub(super) fn is_index<'a>(fields: impl Iterator<Item = &'a &'a str>) -> bool {
+pub(super) fn is_index<'a>(mut fields: impl Iterator<Item = &'a &'a str>) -> bool {
     let mut seen = HashSet::new();
-    { fields }.all(|field| field.parse::<u64>().is_ok_and(|number| seen.insert(number)))
+    fields.all(|field| field.parse::<u64>().is_ok_and(|number| seen.insert(number)))
         && !seen.is_empty()
 }
 
@@ -129,7 +137,10 @@ fn is_named<'a>(column: impl Iterator<Item = &'a &'a str> + Clone, is_below_a_ro
         && (count(Kind::Word) > count(Kind::Wall) || is_below_a_row && count(Kind::Doubtful) > 1)
 }
 
-fn column<'a>(rows: &'a [Sample<'a>], nth: usize) -> impl Iterator<Item = &'a &'a str> + Clone {
+pub(super) fn column<'a>(
+    rows: &'a [Sample<'a>],
+    nth: usize,
+) -> impl Iterator<Item = &'a &'a str> + Clone {
     rows.iter().filter_map(move |row| row.fields.get(nth))
 }
 

@@ -155,11 +155,8 @@ impl<'a> Parser<'a, '_> {
         if brackets > MAX_BRACKETS {
             return Err(too_deep(open));
         }
-        let array = if { self.tokens }.open_list().is_some() {
-            self.lists(open, brackets)?
-        } else {
-            self.row(open)?
-        };
+        let array =
+            if self.tokens.is_at_list() { self.lists(open, brackets)? } else { self.row(open)? };
         let close = self.tokens.next();
         match (open.kind, close.kind) {
             (Kind::Open(opened), Kind::Close(closed)) if opened == closed => Ok(array),
@@ -217,7 +214,7 @@ impl<'a> Parser<'a, '_> {
             if matches!(self.tokens.peek().kind, Kind::Mark(b',')) {
                 self.tokens.next();
             }
-            let is_last = { self.tokens }.open_list().is_none();
+            let is_last = !self.tokens.is_at_list();
             if is_call && is_last {
                 self.skip_arguments();
                 if list.is_none() {

@@ -1,5 +1,6 @@
 //! NumPy's `.npy`, versions 1 to 3.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::array::{Dtype, at_room};
@@ -41,61 +42,62 @@ fn entry<'a>(header: &'a str, key: &str) -> Result<&'a str, Fault> {
     value.map(str::trim_start).ok_or_else(|| damaged(&format!("the NPY header has no `{key}`")))
 }
 
-fn parse_header(head: &[u8], file_len: u64) -> Result<Header, Fault> {
-    let (header_len, start) =
-        match *head.strip_prefix(MAGIC).ok_or_else(|| damaged("this is no NPY file"))? {
-            [1, _, a, b, ..] => (u32::from_le_bytes([a, b, 0, 0]), 10),
-            [2 | 3, _, a, b, c, d, ..] => (u32::from_le_bytes([a, b, c, d]), 12),
-            [version @ (0 | 4..), ..] => {
-                return Err(damaged(&format!("NPY version {version} is not known")));
-            }
-            _ => (0, usize::MAX),
-        };
-    let header = head.get(start..).and_then(|rest| rest.get(..header_len as usize));
-    let header = String::from_utf8_lossy(
-        header.ok_or_else(|| damaged("the NPY header is cut short or too long"))?,
-    );
+/// The header's dictionary, and where the numbers begin.
+fn dictionary(head: &[u8]) -> Result<(Cow<'_, str>, usize), Fault> {
+    let (len, start) = match head.strip_prefix(MAGIC) {
+        None => return Err(damaged("this is no NPY file")),
+        Some(&[1, _, a, b, ..]) => (u32::from_le_bytes([a, b, 0, 0]), 10),
+        Some(&[2 | 3, _, a, b, c, d, ..]) => (u32::from_le_bytes([a, b, c, d]), 12),
+        Some(&[version @ (0 | 4..), ..]) => {
+            return Err(damaged(&format!("NPY version {version} is not known")));
+        }
+        Some(_) => (0, usize::MAX),
+    };
+    match head.get(start..).and_then(|rest| rest.get(..len as usize)) {
+        Some(bytes) => Ok((String::from_utf8_lossy(bytes), start + bytes.len())),
+        None => Err(damaged("the NPY header is cut short or too long")),
+    }
+}
 
+/// The rows and columns of a shape such as `(3, 4)`.
+fn parse_shape(shape: &str) -> Result<(usize, usize), Fault> {
+    let sizes =
+        shape.trim_matches(['(', ')']).split(',').map(str::trim).filter(|size| !size.is_empty());
+    // Python 2 wrote sizes as `3L`.
+    let sizes: Result<Vec<usize>, _> =
+        sizes.map(|size| size.trim_end_matches('L').parse()).collect();
+    match sizes.as_deref() {
+        Ok(&[cols]) => Ok((1, cols)),
+        Ok(&[rows, cols]) => Ok((rows, cols)),
+        _ => Err(fault(
+            format!(
+                "the array has the shape {}, and a grid has one or two dimensions",
+                quoted(shape)
+            ),
+            "save one grid, such as `array[0]` or `array.reshape(rows, -1)`",
+        )),
+    }
+}
+
+fn parse_header(head: &[u8], file_len: u64) -> Result<Header, Fault> {
+    let (header, data_start) = dictionary(head)?;
     let descr = entry(&header, "descr")?;
-    let dtype = Dtype::parse(
-        descr
-            .strip_prefix(['\'', '"'])
-            .and_then(|rest| rest.split(['\'', '"']).next())
-            .unwrap_or(descr),
-    )?;
+    let in_quotes = descr.strip_prefix(['\'', '"']).and_then(|rest| rest.split(['\'', '"']).next());
+    let dtype = Dtype::parse(in_quotes.unwrap_or(descr))?;
     let is_by_column = match entry(&header, "fortran_order")? {
         order if order.starts_with("True") => true,
         order if order.starts_with("False") => false,
         _ => return Err(damaged("the NPY header's `fortran_order` is neither True nor False")),
     };
     let shape = entry(&header, "shape")?.split_inclusive(')').next().unwrap_or("");
-    let sizes =
-        shape.trim_matches(['(', ')']).split(',').map(str::trim).filter(|size| !size.is_empty());
-    // Python 2 wrote sizes as `3L`.
-    let sizes: Result<Vec<usize>, _> =
-        sizes.map(|size| size.trim_end_matches('L').parse()).collect();
-    let (rows, cols) = match sizes.as_deref() {
-        Ok(&[cols]) => (1, cols),
-        Ok(&[rows, cols]) => (rows, cols),
-        _ => {
-            let cause = format!(
-                "the array has the shape {}, and a grid has one or two dimensions",
-                quoted(shape)
-            );
-            return Err(fault(
-                cause,
-                "save one grid, such as `array[0]` or `array.reshape(rows, -1)`",
-            ));
-        }
-    };
-    let data_start = start as u64 + u64::from(header_len);
-    let (claimed, held) =
-        ((rows as u128 * cols as u128).saturating_mul(dtype.size as u128), file_len - data_start);
+    let ((rows, cols), data_start) = (parse_shape(shape)?, data_start as u64);
+    let claimed = (rows as u128 * cols as u128).saturating_mul(dtype.size as u128);
+    let held = u128::from(file_len - data_start);
     if claimed == 0 {
         return Err(no_rooms());
-    } else if claimed != u128::from(held) {
+    } else if claimed != held {
         let verdict =
-            if claimed > held.into() { "it is cut short" } else { "it holds more than one array" };
+            if claimed > held { "it is cut short" } else { "it holds more than one array" };
         return Err(damaged(&format!(
             "the shape {shape} takes {claimed} bytes and the file has {held}, so {verdict}"
         )));

@@ -199,11 +199,21 @@ fn read_long(row: &[u8], syntax: Syntax, values: &mut [i32]) -> bool {
     let is_in_cell =
         |byte: u8| matches!(byte, b'0'..=b'9' | b'-' | b'X') || Some(byte) == syntax.point;
     let cells = row.split(|&byte| !is_in_cell(byte)).filter(|cell| !cell.is_empty());
-    cells.zip(values).filter(|(cell, _)| cell.len() >= 8).all(|(cell, value)| {
-        // So many digits may be all those of a float, which the careful reader knows.
-        let exact =
-            || Decimal::from_plain(cell).filter(|_| cell.len() < 17)?.value(syntax.scale).ok();
-        let whole = || str::from_utf8(cell).ok().filter(|_| syntax.scale.is_none())?.parse().ok();
-        whole().or_else(exact).filter(|&read| read != WALL).map(|read| *value = read).is_some()
-    })
+    for (cell, value) in cells.zip(values).filter(|(cell, _)| cell.len() >= 8) {
+        match long_value(cell, syntax.scale) {
+            Some(WALL) | None => return false,
+            Some(read) => *value = read,
+        }
+    }
+    true
+}
+
+fn long_value(cell: &[u8], scale: Option<Scale>) -> Option<i32> {
+    if scale.is_none()
+        && let Ok(whole) = str::from_utf8(cell).ok()?.parse()
+    {
+        return Some(whole);
+    }
+    // So many digits may be all those of a float, which the careful reader knows.
+    if cell.len() >= 17 { None } else { Decimal::from_plain(cell)?.value(scale).ok() }
 }

@@ -1,8 +1,9 @@
 //! Source code as tokens, and where in it an array of rooms begins.
 
+use std::ops::Range;
+
 use crate::read::tables::cell;
 use crate::read::tables::fields::is_sheet_error;
-use std::ops::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -120,18 +121,25 @@ impl<'a> Tokens<'a> {
     /// Passes over `[]`, `[3]` or `[3,4]`, as in a type or a subscript.
     fn skip_size(&mut self) -> bool {
         let mut ahead = *self;
-        let is_size = ahead.next().kind == Kind::Open(b'[')
-            && (0..4)
-                .map(|_| ahead.next().kind)
-                .take_while(|kind| {
-                    matches!(kind, Kind::Word | Kind::Mark(b',') | Kind::Close(b'['))
-                })
-                .position(|kind| kind == Kind::Close(b'['))
-                .is_some();
-        if is_size {
-            *self = ahead;
+        if ahead.next().kind != Kind::Open(b'[') {
+            return false;
         }
-        is_size
+        for _ in 0..4 {
+            match ahead.next().kind {
+                Kind::Word | Kind::Mark(b',') => {}
+                Kind::Close(b'[') => {
+                    *self = ahead;
+                    return true;
+                }
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Whether what follows opens a list.
+    pub(super) fn is_at_list(mut self) -> bool {
+        self.open_list().is_some()
     }
 
     /// Passes over what opens a list, such as `[`, `vec![`, `new int[]{`, `[]int{`
@@ -144,7 +152,11 @@ impl<'a> Tokens<'a> {
             let mut sized = ahead;
             let touches_name =
                 name.ends_with(char::is_alphanumeric) && ahead.text[ahead.at..].starts_with('[');
-            if (0..3).take_while(|_| sized.skip_size()).count() > 0 {
+            let mut sizes = 0;
+            while sizes < 3 && sized.skip_size() {
+                sizes += 1;
+            }
+            if sizes > 0 {
                 let next = sized.peek();
                 if touches_name || next.span.start == sized.at && is_type_name(next.text) {
                     ahead = sized;
@@ -162,7 +174,11 @@ impl<'a> Tokens<'a> {
                     let call = name.rsplit('.').next().unwrap_or("").to_ascii_lowercase();
                     let is_list =
                         bracket != b'(' || name.is_empty() || LIST_CALLS.contains(&&*call);
-                    return is_list.then(|| *self = ahead).map(|()| token);
+                    if !is_list {
+                        return None;
+                    }
+                    *self = ahead;
+                    return Some(token);
                 }
                 _ => return None,
             }
@@ -212,7 +228,7 @@ impl<'a> Tokens<'a> {
                 Kind::Word if token.text.ends_with(|c: char| c.is_alphanumeric() || c == '_') => {
                     while self.text[self.at..].starts_with('[') && self.skip_size() {}
                     // The brackets of a call hold its arguments, not a row.
-                    if self.text[self.at..].starts_with('(') && { before }.open_list().is_none() {
+                    if self.text[self.at..].starts_with('(') && !before.is_at_list() {
                         self.next();
                     }
                 }

@@ -31,7 +31,7 @@ impl Converter {
     /// `None` if the scale has too many digits for doubles to be exact.
     pub(super) fn new(point: Option<u8>, scale: Option<Scale>) -> Option<Self> {
         let (times, over) = scale.unwrap_or(Scale::ONE).as_small_fraction()?;
-        let (has_walls, has_long, has_misfit) = Default::default();
+        let (has_walls, has_long, has_misfit) = (false, false, false);
         // Without a point of its own, a digit stands in, and is never taken for one.
         let (point, must_be_whole) = (point.unwrap_or(b'0'), scale.is_none());
         Some(Self { point, times, over, must_be_whole, has_walls, has_long, has_misfit })

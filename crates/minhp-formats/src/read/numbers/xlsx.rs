@@ -144,8 +144,9 @@ fn to_cells(job: &mut Job<'_>, rows: &[Row]) -> Result<Cells, Fault> {
     let (body, cols, mut rooms) =
         (&filled[table.layout.headings..], table.layout.cols, Rooms::default());
     for row in rows.iter().filter(|row| row.is_comment()) {
-        about_skipped(row.fields(), cols)
-            .inspect(|&doubt| rooms.doubt(doubt, || Vec::from_iter(row.fields()).join(" ")));
+        if let Some(doubt) = about_skipped(row.fields(), cols) {
+            rooms.doubt(doubt, || Vec::from_iter(row.fields()).join(" "));
+        }
     }
     let span = body[0].number..=body[body.len() - 1].number;
     if rows.iter().filter(|row| span.contains(&row.number)).count() < span.count() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::raster::Raster;
-use crate::error::{Error, fault, quoted};
+use crate::error::{Error, Fault, fault, quoted};
 use crate::position::Position;
 use crate::read::job::Job;
 use crate::source::reserve;
@@ -35,77 +35,83 @@ fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok()
 }
 
-fn parse(text: &str, job: &Job<'_>) -> Result<Raster, FaultAt> {
-    let (mut words, mut header) = (text.split_ascii_whitespace().peekable(), HashMap::new());
-    let at =
-        |word: &str, cause: String, help: &str| FaultAt(span_in(text, word), fault(cause, help));
-    while let Some(name) =
-        words.next_if(|word| NAMES.iter().any(|name| word.eq_ignore_ascii_case(name)))
-    {
-        let value = words.next().and_then(number);
-        header.insert(
-            name.to_lowercase(),
-            value.ok_or_else(|| at(name, format!("{name} has no number"), EXPORT))?,
-        );
+/// The numbers of a header, by their names in lower case.
+struct Header(HashMap<String, f64>);
+
+impl Header {
+    fn get(&self, name: &str) -> Option<f64> {
+        self.0.get(name).copied()
     }
-    let (get, next) = (
-        |name: &str| header.get(name).copied(),
-        words.peek().copied().unwrap_or(&text[text.len()..]),
-    );
-    let lacks =
-        |name: &str| at(next, format!("the header ends here, and has no usable {name}"), EXPORT);
-    let count = |name| {
-        get(name).filter(|count| *count >= 1.0 && count.fract() == 0.0).ok_or_else(|| lacks(name))
-    };
-    let (rows, cols) = (count("nrows")? as usize, count("ncols")? as usize);
-    let size = |name| {
-        get(name)
-            .or(get("cellsize"))
-            .filter(|size| *size > 0.0 && size.is_finite())
-            .ok_or_else(|| lacks("cellsize"))
-    };
-    let cell = (size("dx")?, size("dy")?);
-    let corner = |corner, centre, size: f64| {
-        get(corner).or(get(centre).map(|at| at - size / 2.0)).unwrap_or(0.0)
-    };
-    let corner = (
-        corner("xllcorner", "xllcenter", cell.0),
-        corner("yllcorner", "yllcenter", cell.1) + cell.1 * rows as f64,
-    );
-    let (mut heights, none) = (Vec::new(), get("nodata_value").unwrap_or(-9999.0));
+
+    /// The rows and columns, and where they lie; or the name that is lacking.
+    fn layout(&self) -> Result<(usize, usize, Position), &'static str> {
+        let count =
+            |name| self.get(name).filter(|count| *count >= 1.0 && count.fract() == 0.0).ok_or(name);
+        let (rows, cols) = (count("nrows")? as usize, count("ncols")? as usize);
+        let size = |name| {
+            let size = self.get(name).or(self.get("cellsize"));
+            size.filter(|size| *size > 0.0 && size.is_finite()).ok_or("cellsize")
+        };
+        let cell = (size("dx")?, size("dy")?);
+        let edge = |corner, centre, size: f64| {
+            self.get(corner).or(self.get(centre).map(|at| at - size / 2.0)).unwrap_or(0.0)
+        };
+        let left = edge("xllcorner", "xllcenter", cell.0);
+        let top = edge("yllcorner", "yllcenter", cell.1) + cell.1 * rows as f64;
+        Ok((rows, cols, Position { corner: (left, top), cell, ..Position::default() }))
+    }
+}
+
+/// NaN for the number that stands for no data.
+fn height(word: &str, none: f64) -> Result<f64, Fault> {
+    match number(word) {
+        Some(height) if height == none => Ok(f64::NAN),
+        // The header and the cells may give a float's digits to different lengths.
+        Some(height) if height.is_finite() && none.abs() > 1e30 && height / none > 0.999 => {
+            Ok(f64::NAN)
+        }
+        Some(height) if !height.is_infinite() => Ok(height),
+        _ => {
+            let help = "write a number, or the NODATA_value";
+            Err(fault(format!("{} is no height", quoted(word)), help))
+        }
+    }
+}
+
+fn parse(text: &str, job: &Job<'_>) -> Result<Raster, FaultAt> {
+    let at = |word: &str, cause: String| FaultAt(span_in(text, word), fault(cause, EXPORT));
+    let is_name = |word: &&str| NAMES.iter().any(|name| word.eq_ignore_ascii_case(name));
+    let (mut words, mut header) =
+        (text.split_ascii_whitespace().peekable(), Header(HashMap::new()));
+    while let Some(name) = words.next_if(is_name) {
+        let value = words.next().and_then(number);
+        let value = value.ok_or_else(|| at(name, format!("{name} has no number")))?;
+        header.0.insert(name.to_lowercase(), value);
+    }
+    let next = words.peek().copied().unwrap_or(&text[text.len()..]);
+    let lacks = |name| at(next, format!("the header ends here, and has no usable {name}"));
+    let (rows, cols, position) = header.layout().map_err(lacks)?;
+    let (mut heights, none) = (Vec::new(), header.get("nodata_value").unwrap_or(-9999.0));
     let wanted = job.reading.check_size(rows, cols).map_err(|fault| FaultAt(0..0, fault))?;
     reserve(&mut heights, wanted.min(text.len() / 2 + 1)).map_err(|fault| FaultAt(0..0, fault))?;
     for word in words {
-        let height = number(word).filter(|height| *height == none || !height.is_infinite());
-        let height = height.ok_or_else(|| {
-            at(
-                word,
-                format!("{} is no height", quoted(word)),
-                "write a number, or the NODATA_value",
-            )
-        })?;
+        let height = height(word, none).map_err(|fault| FaultAt(span_in(text, word), fault))?;
         if heights.len() == wanted {
             return Err(at(
                 word,
                 format!("this is one cell more than the header's {rows} × {cols}"),
-                EXPORT,
             ));
         }
-        // The header and the cells may give a float's digits to different lengths.
-        heights.push(if height == none || none.abs() > 1e30 && height / none > 0.999 {
-            f64::NAN
-        } else {
-            height
-        });
+        heights.push(height);
     }
     if heights.len() < wanted {
+        let (found, end) = (heights.len(), text.trim_end().len());
         let cause = format!(
-            "the raster is cut short: it has {} of the header's {rows} × {cols} cells",
-            heights.len()
+            "the raster is cut short: it has {found} of the header's {rows} × {cols} cells"
         );
-        return Err(at(&text[text.trim_end().len()..][..0], cause, "get the whole file"));
+        return Err(FaultAt(end..end, fault(cause, "get the whole file")));
     }
-    Ok(Raster { heights, cols, position: Some(Position { corner, cell, ..Position::default() }) })
+    Ok(Raster { heights, cols, position: Some(position) })
 }
 
 pub(super) fn read(job: &Job<'_>) -> Result<Raster, Error> {

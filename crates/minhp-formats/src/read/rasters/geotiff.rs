@@ -1,7 +1,5 @@
 //! GeoTIFF: an image of one band, with tags that say where it lies.
 
-use std::io::{Read, Seek};
-
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
@@ -11,11 +9,13 @@ use super::zstd::ZstdChunks;
 use crate::error::{Error, Fault, fault};
 use crate::position::{Position, RASTER_TYPE, unplaced};
 use crate::read::job::Job;
-use crate::source::reserve;
+use crate::source::{Stream, reserve};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 /// No compression that is read here packs more cells into a byte.
 const MOST_CELLS_A_BYTE: u64 = 40_000;
+
+type Tiff<'a> = Decoder<Stream<'a>>;
 
 pub(crate) fn is_tiff(magic: &[u8]) -> bool {
     [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|known| magic.starts_with(*known))
@@ -36,15 +36,15 @@ impl From<TiffError> for Fault {
     }
 }
 
-fn text<R: Read + Seek>(file: &mut Decoder<R>, tag: Tag) -> TiffResult<String> {
+fn text(file: &mut Tiff<'_>, tag: Tag) -> TiffResult<String> {
     file.find_tag(tag)?.map_or(Ok(String::new()), |value| value.into_string())
 }
 
-fn numbers<R: Read + Seek>(file: &mut Decoder<R>, tag: Tag) -> TiffResult<Vec<f64>> {
+fn numbers(file: &mut Tiff<'_>, tag: Tag) -> TiffResult<Vec<f64>> {
     file.find_tag(tag)?.map_or(Ok(Vec::new()), |value| value.into_f64_vec())
 }
 
-fn position<R: Read + Seek>(file: &mut Decoder<R>) -> Result<Option<Position>, Fault> {
+fn position(file: &mut Tiff<'_>) -> Result<Option<Position>, Fault> {
     let (scale, ties) =
         (numbers(file, Tag::ModelPixelScaleTag)?, numbers(file, Tag::ModelTiepointTag)?);
     let (corner, cell) =
@@ -88,77 +88,80 @@ fn floats(chunk: DecodingResult, none: f64) -> Vec<f64> {
     cells.into_iter().map(|(cell, is_none)| if is_none { f64::NAN } else { cell }).collect()
 }
 
-fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
-    let mut file = Decoder::new(job.source.reader())?;
+fn check_samples(file: &mut Tiff<'_>) -> Result<(), Fault> {
     let bands = file.find_tag_unsigned(Tag::SamplesPerPixel)?.unwrap_or(1_u32);
     if bands != 1 {
         let cause = format!("the raster has {bands} bands, and heights are one");
         return Err(fault(cause, "pick it with `gdal_translate -b 1`"));
     } else if !matches!(file.colortype()?, tiff::ColorType::Gray(8 | 16 | 32 | 64)) {
-        return Err(fault(
-            "the raster holds colours or single bits, not heights",
-            "give the heights as numbers",
-        ));
+        let cause = "the raster holds colours or single bits, not heights";
+        return Err(fault(cause, "give the heights as numbers"));
     }
-    let ((cols, rows), (width, height)) = (file.dimensions()?, file.chunk_dimensions());
-    let [rows, cols, width, height] = [rows, cols, width, height].map(|count| count as usize);
-    let count = job.reading.check_size(rows, cols)?;
-    let (across, padded) =
-        (cols.div_ceil(width.max(1)), job.reading.check_size(height.min(rows), width)?);
-    if count.max(padded) as u64 / MOST_CELLS_A_BYTE > job.source.len() || padded == 0 {
-        return Err(fault(
-            format!("the raster is cut short: it claims {rows} × {cols} cells"),
-            "get the whole file",
-        ));
+    Ok(())
+}
+
+/// Refuses any further image but a smaller copy.
+fn check_other_images(file: &mut Tiff<'_>) -> Result<(), Fault> {
+    while file.more_images() && file.next_image().is_ok() {
+        let kind = file.find_tag_unsigned(Tag::NewSubfileType)?.unwrap_or(0_u32);
+        if kind == 0 {
+            let cause = "the file has several images, and heights are one band";
+            return Err(fault(cause, "pick one with `gdal_translate`"));
+        } else if kind > 1 {
+            let help = "give them a value with `gdalwarp -dstnodata -9999`";
+            return Err(fault("a mask marks its cells without data", help));
+        }
     }
-    let mut limits = Limits::default();
-    limits.decoding_buffer_size = limits.decoding_buffer_size.max(8 * padded);
-    limits.intermediate_buffer_size =
-        limits.intermediate_buffer_size.max(job.source.len() as usize);
-    let mut file = file.with_limits(limits);
-    let (position, metadata) = (position(&mut file)?, text(&mut file, GDAL_METADATA)?);
-    let none = text(&mut file, Tag::GdalNodata)?.trim().parse().unwrap_or(f64::NAN);
+    Ok(())
+}
+
+fn read_heights(file: &mut Tiff<'_>, rows: usize, cols: usize) -> Result<Vec<f64>, Fault> {
+    let metadata = text(file, GDAL_METADATA)?;
     let item = |role: &str| {
         metadata.split_once(&format!("role=\"{role}\">"))?.1.split('<').next()?.parse().ok()
     };
-    let (times, plus, mut heights) =
-        (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0), Vec::new());
-    reserve(&mut heights, count)?;
-    let zstd = ZstdChunks::of(&mut file)?;
+    let (times, plus) = (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0));
+    let none = text(file, Tag::GdalNodata)?.trim().parse().unwrap_or(f64::NAN);
+    let (width, height) = (file.chunk_dimensions().0 as usize, file.chunk_dimensions().1 as usize);
+    let (across, mut heights) = (cols.div_ceil(width), Vec::new());
+    reserve(&mut heights, rows * cols)?;
+    let zstd = ZstdChunks::of(file)?;
     for chunk in 0..across * rows.div_ceil(height) {
         let (top, left) = (chunk / across * height, chunk % across * width);
         let cells = match &zstd {
-            Some(zstd) => zstd.read(&mut file, chunk as u32)?,
+            Some(zstd) => zstd.read(file, chunk as u32)?,
             None => file.read_chunk(chunk as u32)?,
         };
         let cells = floats(cells, none);
         heights.resize((top + height).min(rows) * cols, f64::NAN);
-        for (row, cells) in
-            heights[top * cols..].chunks_mut(cols).zip(cells.chunks(width.min(cols - left)))
-        {
-            row[left..]
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(height, cell)| *height = cell * times + plus);
-        }
-    }
-    while file.more_images() && file.next_image().is_ok() {
-        match file.find_tag_unsigned(Tag::NewSubfileType)?.unwrap_or(0_u32) {
-            1 => {}
-            0 => {
-                return Err(fault(
-                    "the file has several images, and heights are one band",
-                    "pick one with `gdal_translate`",
-                ));
-            }
-            _ => {
-                return Err(fault(
-                    "a mask marks its cells without data",
-                    "give them a value with `gdalwarp -dstnodata -9999`",
-                ));
+        let chunk_rows = cells.chunks(width.min(cols - left));
+        for (row, cells) in heights[top * cols..].chunks_mut(cols).zip(chunk_rows) {
+            for (height, cell) in row[left..].iter_mut().zip(cells) {
+                *height = cell * times + plus;
             }
         }
     }
+    Ok(heights)
+}
+
+fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
+    let mut file = Decoder::new(job.source.reader())?;
+    check_samples(&mut file)?;
+    let ((cols, rows), (width, height)) = (file.dimensions()?, file.chunk_dimensions());
+    let [rows, cols, width, height] = [rows, cols, width, height].map(|count| count as usize);
+    let (count, bytes) = (job.reading.check_size(rows, cols)?, job.source.len());
+    let chunk_cells = job.reading.check_size(height.min(rows), width)?;
+    if count.max(chunk_cells) as u64 / MOST_CELLS_A_BYTE > bytes || chunk_cells == 0 {
+        let cause = format!("the raster is cut short: it claims {rows} × {cols} cells");
+        return Err(fault(cause, "get the whole file"));
+    }
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = limits.decoding_buffer_size.max(8 * chunk_cells);
+    limits.intermediate_buffer_size = limits.intermediate_buffer_size.max(bytes as usize);
+    let mut file = file.with_limits(limits);
+    let position = position(&mut file)?;
+    let heights = read_heights(&mut file, rows, cols)?;
+    check_other_images(&mut file)?;
     Ok(Raster { heights, cols, position })
 }
 

@@ -52,44 +52,44 @@ fn object(entity: &Entity, layer: &Layer, projection: Projection) -> Object {
     Object { id: entity.iid.clone(), title, thing, shape, foot: Some(projection.room_at(at)) }
 }
 
-/// Each kind of tile on a layer, with the top left corners of its cells.
-fn tiles(layer: &Layer, defs: &Definitions) -> Result<Vec<(Thing, Vec<Point>)>, Fault> {
-    let is_int_grid = layer.kind == "IntGrid";
-    let (side, mut corners) =
-        (f64::from(layer.grid_size.get()), BTreeMap::<u32, Vec<Point>>::new());
-    if is_int_grid && Some(layer.int_grid_csv.len()) != layer.rows.checked_mul(layer.cols) {
-        let (name, found) = (quoted(&layer.name), counted(layer.int_grid_csv.len(), "cell"));
-        let cause = format!(
-            "the layer {name} declares {} × {} cells, but holds {found}",
-            layer.cols, layer.rows
-        );
-        return Err(fault(cause, RESAVE));
+/// The top left corners of the cells with each id.
+fn corners(layer: &Layer) -> Result<BTreeMap<u32, Vec<Point>>, Fault> {
+    let mut corners = BTreeMap::<u32, Vec<Point>>::new();
+    if layer.kind == "Tiles" {
+        for tile in &layer.grid_tiles {
+            corners.entry(tile.id).or_default().push(offset(layer, tile.px.map(f64::from)));
+        }
+    } else if layer.kind == "IntGrid" {
+        let Layer { rows, cols, int_grid_csv: ids, .. } = layer;
+        if Some(ids.len()) != rows.checked_mul(*cols) {
+            let (name, found) = (quoted(&layer.name), counted(ids.len(), "cell"));
+            let cause =
+                format!("the layer {name} declares {cols} × {rows} cells, but holds {found}");
+            return Err(fault(cause, RESAVE));
+        }
+        let side = f64::from(layer.grid_size.get());
+        for (cell, &id) in ids.iter().enumerate().filter(|(_, id)| **id != 0) {
+            let corner = [cell % cols, cell / cols].map(|at| at as f64 * side);
+            corners.entry(id).or_default().push(offset(layer, corner));
+        }
     }
-    for (cell, &id) in
-        layer.int_grid_csv.iter().enumerate().filter(|cell| is_int_grid && *cell.1 != 0)
-    {
-        let corner = [cell % layer.cols, cell / layer.cols].map(|at| at as f64 * side);
-        corners.entry(id).or_default().push(offset(layer, corner));
+    Ok(corners)
+}
+
+fn name_of(named: &[Named], uid: Option<i64>) -> Option<String> {
+    named.iter().find(|named| Some(named.uid) == uid)?.identifier.clone()
+}
+
+fn tile(layer: &Layer, defs: &Definitions, id: u32) -> Thing {
+    let mut thing = Thing { layers: [layer.name.clone()].into(), ..Thing::default() };
+    let mut tileset = layer.name.clone();
+    if layer.kind != "IntGrid" {
+        tileset = name_of(&defs.tilesets, layer.tileset).unwrap_or(tileset);
+        thing.needs_tileset = true;
+    } else if let Some(own) = defs.layers.iter().find(|own| Some(own.uid) == layer.layer_def_uid) {
+        thing.class = name_of(&own.int_grid_values, Some(id.into())).unwrap_or_default();
     }
-    for tile in layer.grid_tiles.iter().filter(|_| layer.kind == "Tiles") {
-        corners.entry(tile.id).or_default().push(offset(layer, tile.px.map(f64::from)));
-    }
-    let name_of = |named: &[Named], uid: Option<i64>| {
-        named.iter().find(|named| Some(named.uid) == uid).and_then(|named| named.identifier.clone())
-    };
-    let definition =
-        defs.layers.iter().find(|known| is_int_grid && Some(known.uid) == layer.layer_def_uid);
-    let tileset = name_of(&defs.tilesets, layer.tileset).filter(|_| !is_int_grid);
-    let thing = |id: u32| Thing {
-        layers: [layer.name.clone()].into(),
-        class: definition
-            .and_then(|known| name_of(&known.int_grid_values, Some(id.into())))
-            .unwrap_or_default(),
-        tile: Some((tileset.clone().unwrap_or_else(|| layer.name.clone()), id)),
-        needs_tileset: !is_int_grid,
-        ..Thing::default()
-    };
-    Ok(corners.into_iter().map(|(id, corners)| (thing(id), corners)).collect())
+    Thing { tile: Some((tileset, id)), ..thing }
 }
 
 fn paint_layer(
@@ -100,22 +100,25 @@ fn paint_layer(
     exists: &dyn Fn(&str) -> bool,
 ) -> Result<(), Fault> {
     let side = f64::from(layer.grid_size.get());
-    for (thing, corners) in tiles(layer, defs)? {
-        let effect = painter.tile_effect(&thing);
-        let Some(effect) =
-            effect.map_err(|fault| fault.within(format!("the layer {}", quoted(&layer.name))))?
-        else {
+    for (id, corners) in corners(layer)? {
+        let in_layer = |fault: Fault| fault.within(format!("the layer {}", quoted(&layer.name)));
+        let Some(effect) = painter.tile_effect(&tile(layer, defs, id)).map_err(in_layer)? else {
             continue;
         };
         for corner in corners {
             let shape = Shape::rectangle(projection, corner, (side, side));
-            let (mut rooms, (x, y)) = (shape.rooms(painter.frame), shape.centre());
-            rooms.extend(painter.frame.pos(x, y).filter(|_| rooms.is_empty()));
+            let mut rooms = shape.rooms(painter.frame);
+            if rooms.is_empty() {
+                let (x, y) = shape.centre();
+                rooms.extend(painter.frame.pos(x, y));
+            }
             painter.canvas.paint(&rooms, &effect)?;
         }
     }
-    let mut objects = layer.entity_instances.iter().map(|entity| object(entity, layer, projection));
-    objects.try_for_each(|object| painter.paint_object(&object, exists))
+    for entity in &layer.entity_instances {
+        painter.paint_object(&object(entity, layer, projection), exists)?;
+    }
+    Ok(())
 }
 
 pub(super) fn paint(job: &mut Job<'_>, book: Book<'_>) -> Result<Vec<Sheet>, Error> {
@@ -164,10 +167,8 @@ pub(super) fn paint(job: &mut Job<'_>, book: Book<'_>) -> Result<Vec<Sheet>, Err
 pub(super) fn survey(job: &Job<'_>, survey: &mut Survey) -> Result<(), Error> {
     let project = Project::load(&Origin::new(job.reading, job.source.clone()), &mut Vec::new())?;
     for layer in project.levels.iter().flat_map(|level| &level.layers) {
-        for (thing, corners) in
-            tiles(layer, &project.defs).map_err(|fault| job.source.error(fault))?
-        {
-            survey.add(&thing, Count { tiles: corners.len(), objects: 0 });
+        for (id, corners) in corners(layer).map_err(|fault| job.source.error(fault))? {
+            survey.add(&tile(layer, &project.defs, id), Count { tiles: corners.len(), objects: 0 });
         }
         for entity in &layer.entity_instances {
             survey.add(&object(entity, layer, Projection::square((1.0, 1.0))).thing, Count::OBJECT);

@@ -1,6 +1,6 @@
 //! The levels of an LDtk project, wherever they are saved, each in its place.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::model::{self, Definitions, Layer, RESAVE, World, parse, read_header};
@@ -46,58 +46,61 @@ fn layers_of(origin: &Origin<'_>, level: &mut model::Level) -> Result<(Source, V
     }
 }
 
+fn check_neighbours(worlds: &[World]) -> Result<(), Fault> {
+    let all = || worlds.iter().flat_map(|world| &world.levels);
+    let ids: HashSet<&String> = all().map(|level| &level.iid).collect();
+    for level in all() {
+        let mut neighbours = level.neighbours.iter().flat_map(|neighbour| &neighbour.level_iid);
+        if let Some(id) = neighbours.find(|id| !ids.contains(id)) {
+            let cause = format!("its neighbour {} is not in the project", quoted(id));
+            return Err(in_level(&level.identifier, fault(cause, RESAVE)));
+        }
+    }
+    Ok(())
+}
+
+fn placed_levels(origin: &Origin<'_>, worlds: Vec<World>) -> Result<Vec<Level>, Error> {
+    let mut namesakes = HashMap::<String, usize>::new();
+    for level in worlds.iter().flat_map(|world| &world.levels) {
+        *namesakes.entry(level.identifier.clone()).or_default() += 1;
+    }
+    let mut placed = Vec::new();
+    for World { identifier: world, world_layout, levels } in worlds {
+        let mut next = (0.0, 0.0);
+        for mut level in levels {
+            let (source, layers) = layers_of(origin, &mut level)?;
+            let (size, mut at) = ((level.px_wid, level.px_hei), next);
+            match world_layout.as_deref() {
+                Some("LinearHorizontal") => next.0 += f64::from(size.0),
+                Some("LinearVertical") => next.1 += f64::from(size.1),
+                _ => at = (level.world_x.into(), level.world_y.into()),
+            }
+            // Each world has names of its own.
+            let mut name = level.identifier;
+            if namesakes[&name] > 1 {
+                name = format!("{world}/{name}");
+            }
+            let plane = format!("{} {world} {}", origin.source.name(), level.world_depth);
+            placed.push(Level { source, name, size, layers, plane, at });
+        }
+    }
+    Ok(placed)
+}
+
 impl Project {
     pub(super) fn load(origin: &Origin<'_>, warnings: &mut Vec<String>) -> Result<Self, Error> {
         let source = &origin.source;
-        let (defs, worlds, is_whole) = if read_header(source)?.identifier.is_some() {
-            let world = World { levels: vec![parse(source)?], ..World::default() };
-            (Self::definitions_for(origin, warnings)?, vec![world], false)
-        } else {
+        let is_whole = read_header(source)?.identifier.is_none();
+        let (defs, worlds) = if is_whole {
             let model::Project { defs, world_layout, levels, mut worlds } = parse(source)?;
             worlds.insert(0, World { identifier: String::new(), world_layout, levels });
-            (defs, worlds, true)
+            check_neighbours(&worlds).map_err(|fault| source.error(fault))?;
+            (defs, worlds)
+        } else {
+            let world = World { levels: vec![parse(source)?], ..World::default() };
+            (Self::definitions_for(origin, warnings)?, vec![world])
         };
-        let all = || worlds.iter().flat_map(|world| &world.levels);
-        let ids: HashSet<&String> = all().map(|level| &level.iid).collect();
-        for level in all().filter(|_| is_whole) {
-            let mut neighbours = level.neighbours.iter().flat_map(|neighbour| &neighbour.level_iid);
-            if let Some(id) = neighbours.find(|id| !ids.contains(id)) {
-                let cause = format!("its neighbour {} is not in the project", quoted(id));
-                return Err(source.error(in_level(&level.identifier, fault(cause, RESAVE))));
-            }
-        }
-        let names: Vec<String> = all().map(|level| level.identifier.clone()).collect();
-        let mut levels = Vec::new();
-        for World { identifier: world, world_layout, levels: its_levels } in worlds {
-            let mut next = (0.0, 0.0);
-            for mut level in its_levels {
-                let (source, layers) = layers_of(origin, &mut level)?;
-                let at = match world_layout.as_deref() {
-                    Some("LinearHorizontal" | "LinearVertical") => next,
-                    _ => (level.world_x.into(), level.world_y.into()),
-                };
-                next = match world_layout.as_deref() {
-                    Some("LinearVertical") => (0.0, at.1 + f64::from(level.px_hei)),
-                    _ => (at.0 + f64::from(level.px_wid), 0.0),
-                };
-                // Each world has names of its own.
-                let is_shared = names.iter().filter(|name| **name == level.identifier).count() > 1;
-                let name = if is_shared {
-                    format!("{world}/{}", level.identifier)
-                } else {
-                    level.identifier
-                };
-                let plane = format!("{} {world} {}", origin.source.name(), level.world_depth);
-                levels.push(Level {
-                    source,
-                    name,
-                    size: (level.px_wid, level.px_hei),
-                    layers,
-                    plane,
-                    at,
-                });
-            }
-        }
+        let levels = placed_levels(origin, worlds)?;
         if levels.is_empty() {
             return Err(source.error(fault("this project has no levels", "draw one")));
         }

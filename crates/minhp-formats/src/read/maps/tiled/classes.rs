@@ -1,7 +1,7 @@
 //! The defaults of custom classes, which Tiled keeps in the project beside or above a map.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -22,19 +22,23 @@ pub(super) struct Classes(HashMap<String, Vec<Property>>);
 
 /// The projects in the nearest folder that has any.
 fn find_projects(reading: &Reading, map: &Source) -> Vec<PathBuf> {
-    let in_folder = |folder: &Path| {
-        let names = reading.list(folder).into_iter();
-        let projects = names.filter(|name| name.to_lowercase().ends_with(".tiled-project"));
-        Some(Vec::from_iter(projects.map(|name| folder.join(name))))
-            .filter(|found| !found.is_empty())
-    };
-    let has_a_folder = map.path().is_some() || !reading.provided.is_empty();
-    identity(map)
-        .ancestors()
-        .skip(1)
-        .filter(|_| has_a_folder)
-        .find_map(in_folder)
-        .unwrap_or_default()
+    if map.path().is_none() && reading.provided.is_empty() {
+        return Vec::new();
+    }
+    for folder in identity(map).ancestors().skip(1) {
+        let mut names = reading.list(folder);
+        names.retain(|name| name.to_lowercase().ends_with(".tiled-project"));
+        if !names.is_empty() {
+            return names.iter().map(|name| folder.join(name)).collect();
+        }
+    }
+    Vec::new()
+}
+
+fn have_same_defaults(one: &[Property], other: &[Property]) -> bool {
+    let same =
+        |(one, other): (&Property, &Property)| one.name == other.name && one.value == other.value;
+    one.len() == other.len() && one.iter().zip(other).all(same)
 }
 
 impl Classes {
@@ -51,15 +55,8 @@ impl Classes {
                 warnings.push(format!("the defaults in {} are not read; save the project with Tiled 1.9 or later, which takes them in", quoted(&project.object_types_file)));
             }
             for class in project.property_types {
-                let values = |members: &[Property]| {
-                    Vec::from_iter(
-                        members.iter().map(|member| (member.name.clone(), member.value.clone())),
-                    )
-                };
-                if classes
-                    .0
-                    .get(&class.name)
-                    .is_some_and(|known| values(known) != values(&class.members.0))
+                if let Some(known) = classes.0.get(&class.name)
+                    && !have_same_defaults(known, &class.members.0)
                 {
                     let cause = format!(
                         "another project in this folder gives the class {} other defaults",
@@ -78,17 +75,11 @@ impl Classes {
         let (members, mut allowed) = (self.0.get(class).into_iter().flatten(), MAX_MEMBERS);
         for property in members.chain(lists.iter().copied().flatten()) {
             // A value of a class gives only the members that differ from what lies under it.
-            let is_new = !properties
-                .range(format!("{}.", property.name)..)
-                .next()
-                .is_some_and(|known| known.0.starts_with(&format!("{}.", property.name)));
-            if is_new {
-                self.add_defaults(
-                    &property.name,
-                    &property.propertytype,
-                    (0, &mut allowed),
-                    properties,
-                );
+            let prefix = format!("{}.", property.name);
+            let next = properties.range(prefix.clone()..).next();
+            if !next.is_some_and(|(name, _)| name.starts_with(&prefix)) {
+                let class = &property.propertytype;
+                self.add_defaults(&property.name, class, (0, &mut allowed), properties);
             }
             add_value(&property.name, &property.r#type, &property.value, properties);
         }
@@ -101,7 +92,10 @@ impl Classes {
         (depth, allowed): (usize, &mut usize),
         properties: &mut Properties,
     ) {
-        for member in self.0.get(class).into_iter().flatten().take_while(|_| depth < MAX_DEPTH) {
+        if depth == MAX_DEPTH {
+            return;
+        }
+        for member in self.0.get(class).into_iter().flatten() {
             let Some(left) = allowed.checked_sub(1) else { return };
             let name = format!("{name}.{}", member.name);
             *allowed = left;

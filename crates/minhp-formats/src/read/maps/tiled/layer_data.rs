@@ -13,52 +13,46 @@ fn damaged(cause: impl std::fmt::Display) -> Fault {
     fault(format!("its data is damaged ({cause})"), RESAVE)
 }
 
-/// Shows `visit` each id. Compressed data is unpacked a piece at a time, so a
-/// visitor that fails at the first tile too many bounds the work.
-fn each_gid(
-    layer: &Layer,
-    data: &Option<Data>,
-    mut visit: impl FnMut(u32) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    let no_id = |text: &str| damaged(format!("{} is no tile id", quoted(text)));
+type Visit<'a> = &'a mut dyn FnMut(u32) -> Result<(), Fault>;
+
+/// Unpacks a piece at a time, so a visitor that fails at the first tile too many bounds the work.
+fn each_packed_gid(letters: &str, compression: &str, visit: Visit<'_>) -> Result<(), Fault> {
+    let letters: Vec<u8> = letters.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let bytes = base64::prelude::BASE64_STANDARD.decode(letters).map_err(damaged)?;
+    let mut stream: Box<dyn Read> = match compression {
+        "" => Box::new(&bytes[..]),
+        "gzip" => Box::new(flate2::read::GzDecoder::new(&bytes[..])),
+        "zlib" => Box::new(flate2::read::ZlibDecoder::new(&bytes[..])),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&bytes[..]).map_err(damaged)?),
+        other => return Err(unknown("compression", other)),
+    };
+    let mut piece = Vec::new();
+    while stream.by_ref().take(1 << 16).read_to_end(&mut piece).map_err(damaged)? > 0 {
+        let (gids, []) = piece.as_chunks() else { return Err(damaged("it ends within a tile")) };
+        gids.iter().try_for_each(|&gid| visit(u32::from_le_bytes(gid)))?;
+        piece.clear();
+    }
+    Ok(())
+}
+
+fn unknown(what: &str, name: &str) -> Fault {
+    fault(format!("the {what} {} is not known", quoted(name)), RESAVE)
+}
+
+fn each_gid(layer: &Layer, data: &Option<Data>, visit: Visit<'_>) -> Result<(), Fault> {
     match (data, &*layer.encoding) {
         (Some(Data::Ids(gids)), _) => gids.iter().copied().try_for_each(visit),
         (Some(Data::Text(csv)), "csv" | "") => {
-            let gids = csv.split([',', ' ', '\n', '\r', '\t']).filter(|gid| !gid.is_empty());
-            { gids }.try_for_each(|gid| visit(gid.parse().map_err(|_| no_id(gid))?))
-        }
-        (Some(Data::Text(letters)), "base64") => {
-            let letters: Vec<u8> =
-                letters.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-            let bytes = base64::prelude::BASE64_STANDARD.decode(letters).map_err(damaged)?;
-            let mut stream: Box<dyn Read> = match &*layer.compression {
-                "" => Box::new(&bytes[..]),
-                "gzip" => Box::new(flate2::read::GzDecoder::new(&bytes[..])),
-                "zlib" => Box::new(flate2::read::ZlibDecoder::new(&bytes[..])),
-                "zstd" => {
-                    Box::new(ruzstd::decoding::StreamingDecoder::new(&bytes[..]).map_err(damaged)?)
-                }
-                other => {
-                    return Err(fault(
-                        format!("the compression {} is not known", quoted(other)),
-                        RESAVE,
-                    ));
-                }
-            };
-            let mut piece = Vec::new();
-            while stream.by_ref().take(1 << 16).read_to_end(&mut piece).map_err(damaged)? > 0 {
-                let (gids, []) = piece.as_chunks() else {
-                    return Err(damaged("it ends within a tile"));
-                };
-                gids.iter().try_for_each(|&gid| visit(u32::from_le_bytes(gid)))?;
-                piece.clear();
+            for gid in csv.split([',', ' ', '\n', '\r', '\t']).filter(|gid| !gid.is_empty()) {
+                visit(gid.parse().map_err(|_| damaged(format!("{} is no tile id", quoted(gid))))?)?;
             }
             Ok(())
         }
-        (Some(Data::Text(_)), other) => {
-            Err(fault(format!("the encoding {} is not known", quoted(other)), RESAVE))
+        (Some(Data::Text(letters)), "base64") => {
+            each_packed_gid(letters, &layer.compression, visit)
         }
-        _ => Err(damaged("there is none")),
+        (Some(Data::Text(_)), other) => Err(unknown("encoding", other)),
+        (None, _) => Err(damaged("there is none")),
     }
 }
 
@@ -74,7 +68,7 @@ pub(super) fn each_tile(
         let miscount = |found: String| {
             fault(format!("it declares {cols} × {rows} tiles, but holds {found}"), RESAVE)
         };
-        each_gid(layer, &chunk.data, |gid| {
+        each_gid(layer, &chunk.data, &mut |gid| {
             count += 1;
             match gid & ID_MASK {
                 _ if count > expected => Err(miscount("more".into())),

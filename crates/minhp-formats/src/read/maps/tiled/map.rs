@@ -49,16 +49,24 @@ pub(super) struct TileLayer {
 /// An object with its template's fields filled in, and where its `gid` is looked up.
 type Resolved = (model::Object, Rc<Tilesets>);
 
-fn projection(file: &model::Map) -> Result<Projection, Fault> {
+/// Refuses a newer format, and Tiled's other kinds of file.
+fn check_kind(file: &model::Map) -> Result<(), Fault> {
     let version = file.version.to_string();
-    if version.trim_matches('"').split('.').next().and_then(|major| major.parse().ok())
-        > Some(1_u32)
-    {
+    let major = version.trim_matches('"').split('.').next().and_then(|major| major.parse().ok());
+    if major > Some(1_u32) {
         let cause = format!("the map is of format {version:.20}, which is newer than minhp knows");
         return Err(fault(cause, "save it in format 1, or update minhp"));
     }
-    let tile = (file.tilewidth.0, file.tileheight.0);
-    let stagger = || match (&*file.staggeraxis, &*file.staggerindex) {
+    let (article, help) = match &*file.r#type {
+        "map" | "" => return Ok(()),
+        "tileset" | "template" => ("a ", "give the map that uses it"),
+        _ => ("", "give a number grid, a text map or a Tiled map"),
+    };
+    Err(fault(format!("this is {article}{}, not a Tiled map", quoted(&file.r#type)), help))
+}
+
+fn stagger(file: &model::Map) -> Result<Stagger, Fault> {
+    match (&*file.staggeraxis, &*file.staggerindex) {
         ("y" | "", "odd" | "") => Ok(Stagger::OddRows),
         ("y" | "", "even") => Ok(Stagger::EvenRows),
         ("x", "odd" | "") => Ok(Stagger::OddColumns),
@@ -66,36 +74,31 @@ fn projection(file: &model::Map) -> Result<Projection, Fault> {
         _ => {
             Err(fault("the map's stagger axis is not x or y, or its index not odd or even", RESAVE))
         }
-    };
+    }
+}
+
+fn projection(file: &model::Map) -> Result<Projection, Fault> {
+    check_kind(file)?;
+    let tile = (file.tilewidth.0, file.tileheight.0);
     let square = Projection::square(tile);
-    match (&*file.r#type, &*file.orientation) {
-        ("map" | "", "") => Err(fault(
-            "this is no Tiled map: it has no orientation",
-            "give a .tmx, .tmj or .json map",
-        )),
-        ("map" | "", _) if tile.0.min(tile.1) < 1.0 => {
+    match &*file.orientation {
+        "" => {
+            let cause = "this is no Tiled map: it has no orientation";
+            Err(fault(cause, "give a .tmx, .tmj or .json map"))
+        }
+        _ if tile.0.min(tile.1) < 1.0 => {
             Err(fault("the map's tiles have no width or no height", RESAVE))
         }
-        ("map" | "", "orthogonal" | "oblique") => Ok(square),
-        ("map" | "", "isometric") => Ok(Projection { is_isometric: true, ..square }),
-        ("map" | "", "staggered") => {
-            Ok(Projection { tiling: Tiling::Diamonds(stagger()?), ..square })
-        }
-        ("map" | "", "hexagonal") => {
+        "orthogonal" | "oblique" => Ok(square),
+        "isometric" => Ok(Projection { is_isometric: true, ..square }),
+        "staggered" => Ok(Projection { tiling: Tiling::Diamonds(stagger(file)?), ..square }),
+        "hexagonal" => {
             let side = file.hexsidelength.0.clamp(0.0, tile.0.max(tile.1));
-            Ok(Projection { tiling: Tiling::Hexagons(stagger()?), side, ..square })
+            Ok(Projection { tiling: Tiling::Hexagons(stagger(file)?), side, ..square })
         }
-        ("map" | "", other) => Err(fault(
+        other => Err(fault(
             format!("the map's orientation {} is not known", quoted(other)),
             "minhp reads orthogonal, isometric, oblique, staggered and hexagonal maps",
-        )),
-        (other @ ("tileset" | "template"), _) => Err(fault(
-            format!("this is a {}, not a Tiled map", quoted(other)),
-            "give the map that uses it",
-        )),
-        (other, _) => Err(fault(
-            format!("this is {}, not a Tiled map", quoted(other)),
-            "give a number grid, a text map or a Tiled map",
         )),
     }
 }
@@ -110,7 +113,7 @@ impl Map {
             .map_err(|fault| source.error(fault))?;
         let classes = Classes::load(reading, source, warnings)?;
         let tilesets = Rc::new(Tilesets::load(origin, file.tilesets)?);
-        let (tile_layers, objects, templates) = Default::default();
+        let (tile_layers, objects, templates) = (Vec::new(), Vec::new(), HashMap::new());
         let mut map = Self { size, projection, classes, tilesets, tile_layers, objects, templates };
         map.add_layers(origin, file.layers, &Inherited::default())?;
         Ok(map)
@@ -160,7 +163,7 @@ impl Map {
     /// Where the corner of its first tile is, in the map's pixels, if a world puts it `at`.
     pub(super) fn corner(&self, at: Point) -> Point {
         // The tip of an isometric map lies as far right as its rows reach left.
-        let rows = self.size.filter(|_| self.projection.is_isometric).map_or(0, |size| size.0);
+        let rows = if self.projection.is_isometric { self.size.unwrap_or_default().0 } else { 0 };
         self.projection.on_map((at.0 + rows as f64 * self.projection.tile.0 / 2.0, at.1))
     }
 

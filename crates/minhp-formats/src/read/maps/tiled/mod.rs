@@ -118,8 +118,9 @@ pub(super) fn survey(job: &Job<'_>, survey: &mut Survey) -> Result<(), Error> {
 fn survey_map(origin: &Origin<'_>, survey: &mut Survey) -> Result<(), Error> {
     let map = Map::load(origin, &mut Vec::new())?;
     let mut add_all = || {
-        origin_note(map.frame(origin.reading)?)
-            .inspect(|note| survey.add_note(&format!("{}: {note}.", origin.source.name())));
+        if let Some(note) = origin_note(map.frame(origin.reading)?) {
+            survey.add_note(&format!("{}: {note}.", origin.source.name()));
+        }
         for layer in &map.tile_layers {
             let mut counts = BTreeMap::new();
             each_tile(&layer.file, origin.reading, |_, _, gid| {

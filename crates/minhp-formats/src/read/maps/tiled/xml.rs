@@ -34,7 +34,7 @@ fn element(node: Node<'_, '_>) -> Map<String, Value> {
     for child in node.children().filter(Node::is_element) {
         match (node.tag_name().name(), child.tag_name().name()) {
             ("template", name) | ("tile", name @ "objectgroup") => {
-                drop(tree.insert(name.into(), element(child).into()))
+                tree.insert(name.into(), element(child).into());
             }
             ("map" | "group", name @ ("layer" | "objectgroup" | "group")) => {
                 let mut layer = element(child);
@@ -48,7 +48,7 @@ fn element(node: Node<'_, '_>) -> Map<String, Value> {
                 push(&mut tree, &format!("{name}s"), element(child));
             }
             ("tileset", "tileoffset") => {
-                drop(tree.insert("tileoffset".into(), attributes(child).into()))
+                tree.insert("tileoffset".into(), attributes(child).into());
             }
             ("tile", "image") => {
                 let fields =
@@ -71,7 +71,7 @@ fn element(node: Node<'_, '_>) -> Map<String, Value> {
                 }
             }
             ("object", name @ ("ellipse" | "point" | "capsule")) => {
-                drop(tree.insert(name.into(), true.into()))
+                tree.insert(name.into(), true.into());
             }
             ("object", name @ ("polygon" | "polyline")) => {
                 for point in child.attribute("points").unwrap_or("").split_whitespace() {
