@@ -26,15 +26,12 @@ pub(crate) fn dungeon_rules(with_spent_keys: bool) -> String {
             format!("char = \"{}\"\ndoor = \"{key}\"", key.to_ascii_uppercase()),
         ]
     });
-    let spent = ["char = \"y\"\nkey = \"y\"", "char = \"Y\"\ndoor = \"y\"\nspends = true"];
-    let entries: String = POTIONS
-        .iter()
-        .chain(&MONSTERS)
-        .map(pickup)
-        .chain(locks)
-        .chain(spent.into_iter().filter(|_| with_spent_keys).map(String::from))
-        .map(|entry| format!("\n[[tile]]\n{entry}\n"))
-        .collect();
+    let mut entries = Vec::from_iter(POTIONS.iter().chain(&MONSTERS).map(pickup).chain(locks));
+    if with_spent_keys {
+        entries.push("char = \"y\"\nkey = \"y\"".into());
+        entries.push("char = \"Y\"\ndoor = \"y\"\nspends = true".into());
+    }
+    let entries: String = entries.iter().map(|entry| format!("\n[[tile]]\n{entry}\n")).collect();
     format!("# Rules for the levels of `minhp gen dungeon`.\nstep-cost = 1\ncap = 100\n{entries}")
 }
 

@@ -9,7 +9,9 @@ pub(crate) fn maze(rows: usize, cols: usize, mut rng: Rng) -> impl Iterator<Item
     (0..=rows).step_by(2).flat_map(move |row| {
         let (mut above, mut here) = (vec![b'#'; cols], vec![b'#'; cols]);
         let mut run_start = 0;
-        for col in (0..cols).step_by(2).filter(|_| row < rows) {
+        // The last turn may only be for the row above.
+        let width = if row < rows { cols } else { 0 };
+        for col in (0..width).step_by(2) {
             here[col] = b'.';
             if col < last_crossing && (row == 0 || rng.below(3) > 0) {
                 here[col + 1] = b'.';

@@ -60,7 +60,10 @@ impl Move {
     /// Where the move leads; `None` above the first row, left of the first column, or for a link.
     #[inline]
     pub fn apply(self, from: Pos) -> Option<Pos> {
-        let (rows, cols) = Some(self.offset()).filter(|_| self != Self::Link)?;
+        if self == Self::Link {
+            return None;
+        }
+        let (rows, cols) = self.offset();
         Some(Pos::new(from.row.checked_add_signed(rows)?, from.col.checked_add_signed(cols)?))
     }
 

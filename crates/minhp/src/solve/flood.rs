@@ -9,15 +9,15 @@ use crate::{Error, Layout, Level, Moves, Pos, Reason, Rules, memory};
 pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
     let space = level.any_space()?;
     let mut is_reached = memory::filled(false, space.node_count())?;
-    let (mut todo, mut onward) = (vec![level.start_node() as u32], Vec::new());
+    let (mut todo, mut hops) = (vec![level.start_node() as u32], Vec::new());
     is_reached[level.start_node()] = true;
     while let Some(node) = todo.pop() {
-        if !level.is_goal_node(&space, node as usize) {
-            space.leaving(node as usize, |hop| onward.push(hop.node));
+        if level.is_goal_node(&space, node as usize) {
+            continue;
         }
-        for to in onward.drain(..) {
-            if !std::mem::replace(&mut is_reached[to as usize], true) {
-                memory::push(&mut todo, to)?;
+        for hop in space.hops_from(node as usize, &mut hops) {
+            if !std::mem::replace(&mut is_reached[hop.node as usize], true) {
+                memory::push(&mut todo, hop.node)?;
             }
         }
     }

@@ -74,8 +74,10 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
             let kind = if level.refills(room) { Kind::Refill } else { Kind::Plain };
             Node { label, value: grid.cell(room), round: 0, step: None, kind }
         }))?;
-        for goal in level.goal_nodes(space).into_iter().filter(|_| has_goals) {
-            nodes[goal].kind = Kind::Goal;
+        if has_goals {
+            for goal in level.goal_nodes(space) {
+                nodes[goal].kind = Kind::Goal;
+            }
         }
         let cycles = (level.shape() == Shape::Any).then(|| Cycles::new(count)).transpose()?;
         let (queue, waiting) = (Queue::new(), Vec::new());

@@ -112,9 +112,8 @@ impl<S: Space> Space for Linked<'_, S> {
                 },
             );
         }
-        for &(from, cost) in
-            self.index.filter(|_| !is_forced_node).map_or(&[][..], |index| index.entering.of(room))
-        {
+        let (Some(index), false) = (self.index, is_forced_node) else { return };
+        for &(from, cost) in index.entering.of(room) {
             for node in [Some(from as usize), self.forced_node(from as usize)].into_iter().flatten()
             {
                 visit(Hop { node: node as u32, cost, step: Move::Link });

@@ -112,7 +112,7 @@ macro_rules! with_space {
         level.check_searchable()?;
         let is_plain = level.passages.is_empty() && level.is_one_square_grid();
         let is_eight = level.rules.moves == $crate::Moves::Eight;
-        if let Some(terrain) = level.terrain().filter(|_| is_plain && is_eight) {
+        if let (Some(terrain), true) = (level.terrain(), is_plain && is_eight) {
             let $space = &$crate::space::Slopes::<8>::new(level, terrain);
             $work
         } else if matches!(level.layout, $crate::Layout::Graph(_))
@@ -137,6 +137,16 @@ pub(crate) use with_space;
 
 /// The space that serves every level, for work that is not worth compiling for each.
 pub(crate) type AnySpace<'a> = Linked<'a, Ground<'a>>;
+
+impl AnySpace<'_> {
+    /// The moves that leave a node, which are put in `hops`.
+    #[inline(never)]
+    pub(crate) fn hops_from<'h>(&self, node: usize, hops: &'h mut Vec<Hop>) -> &'h [Hop] {
+        hops.clear();
+        self.leaving(node, |hop| hops.push(hop));
+        hops
+    }
+}
 
 impl Level {
     pub(crate) fn shape(&self) -> Shape {

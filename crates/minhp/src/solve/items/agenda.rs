@@ -42,8 +42,8 @@ impl Agenda {
         self.count = self.count.checked_sub(1)?;
         loop {
             let width = FIRST_WIDTH << (3 * self.passes).min(24);
-            if let Some((.., label)) =
-                (self.taken < width).then(|| self.layers[self.layer].pop()).flatten()
+            if self.taken < width
+                && let Some((.., label)) = self.layers[self.layer].pop()
             {
                 self.taken += 1;
                 return Some(label);

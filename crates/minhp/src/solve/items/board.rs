@@ -73,10 +73,10 @@ impl<'a> Board<'a> {
 
     fn add_hops(&mut self, node: usize, onward: &mut Vec<Hop>) -> Result<(), Error> {
         if !self.sites[node].is_goal && self.level.grid.value(self.space.room(node)).is_some() {
-            self.space.leaving(node, |hop| onward.push(hop));
+            let onward = self.space.hops_from(node, onward);
+            memory::reserve(&mut self.hops, onward.len())?;
+            self.hops.extend(onward);
         }
-        memory::reserve(&mut self.hops, onward.len())?;
-        self.hops.append(onward);
         self.sites[node + 1].first_hop = end_of(&self.hops)?;
         Ok(())
     }

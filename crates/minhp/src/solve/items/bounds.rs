@@ -46,19 +46,17 @@ pub(super) struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(level: &'a Level, options: &'a Options) -> Result<Self, Error> {
-        let (at_least, best, work, next_check, next_watch, is_called_off) = Default::default();
-        let (judge, deadline) = (Judge::new(level)?, Deadline::new(options));
         Ok(Self {
             level,
             options,
-            judge,
-            at_least,
-            best,
-            work,
-            next_check,
-            deadline,
-            next_watch,
-            is_called_off,
+            judge: Judge::new(level)?,
+            at_least: 0,
+            best: None,
+            work: 0,
+            next_check: 0,
+            deadline: Deadline::new(options),
+            next_watch: Duration::ZERO,
+            is_called_off: false,
         })
     }
 
@@ -120,7 +118,8 @@ impl<'a> Bounds<'a> {
             return Err(Stopped(None));
         }
         let elapsed = self.deadline.elapsed();
-        if let Some(watcher) = self.options.watcher.as_ref().filter(|_| elapsed >= self.next_watch)
+        if let Some(watcher) = &self.options.watcher
+            && elapsed >= self.next_watch
         {
             self.next_watch = elapsed + WATCH_EVERY;
             let need = self.best.as_ref().and_then(|best| self.level.rules.health(best.0));

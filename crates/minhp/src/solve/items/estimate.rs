@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use super::board::Board;
 use super::bounds::{Bounds, Stopped};
-use super::stops::Stops;
+use super::stops::{Leg, Stops};
 use crate::level::items::Item;
 use crate::space::Space;
 
@@ -48,6 +48,39 @@ fn spread(ways: &Ways, mut costs: Vec<i64>) -> Vec<i64> {
     costs
 }
 
+/// The names of the keys in a node, and those of its doors, as bits.
+fn keys_and_doors(board: &Board<'_>, node: u32) -> (usize, usize) {
+    let (mut keys, mut doors) = (0, 0);
+    for (_, item) in board.level.items.in_room(board.space.room(node as usize)) {
+        match item {
+            Item::Key(name) => keys |= 1 << name,
+            Item::Door(name, _) => doors |= 1 << name,
+            Item::Pickup(_) => {}
+        }
+    }
+    (keys, doors)
+}
+
+fn ways(
+    board: &Board<'_>,
+    stops: &mut Stops<'_, '_>,
+    names: usize,
+    bounds: &mut Bounds<'_>,
+) -> Result<Ways, Stopped> {
+    let mut ways: Ways = vec![Vec::new(); stops.count() << names];
+    for from in 0..stops.count() {
+        for &Leg { loss, to, last, .. } in stops.legs(from as u32, &mut bounds.work)?.iter() {
+            let (keys, doors) = if names > 0 { keys_and_doors(board, last.node) } else { (0, 0) };
+            let cost = loss + i64::from(last.cost) - i64::from(board.site(last.node).value);
+            for held in (0..1 << names).filter(|held| held & doors == doors) {
+                ways[(to as usize) << names | held | keys].push((from << names | held, cost));
+            }
+        }
+        bounds.spend(0)?;
+    }
+    Ok(ways)
+}
+
 impl Estimate {
     /// `None` if there are too many stops, or something heals for ever.
     pub(super) fn of(
@@ -69,31 +102,7 @@ impl Estimate {
         {
             return Ok(None);
         }
-        let states = count << names;
-        let mut ways: Ways = vec![Vec::new(); states];
-        for from in 0..count {
-            for leg in stops.legs(from as u32, &mut bounds.work)?.iter() {
-                let (mut found, mut locks) = (0, 0);
-                for (_, item) in level
-                    .items
-                    .in_room(board.space.room(leg.last.node as usize))
-                    .filter(|_| names > 0)
-                {
-                    match item {
-                        Item::Key(name) => found |= 1 << name,
-                        Item::Door(name, _) => locks |= 1 << name,
-                        Item::Pickup(_) => {}
-                    }
-                }
-                let cost = leg.loss + i64::from(leg.last.cost)
-                    - i64::from(board.site(leg.last.node).value);
-                for held in (0..1 << names).filter(|held| held & locks == locks) {
-                    ways[(leg.to as usize) << names | held | found]
-                        .push((from << names | held, cost));
-                }
-            }
-            bounds.spend(0)?;
-        }
+        let (states, ways) = (count << names, ways(board, stops, names, bounds)?);
         let node = |state: usize| stops.node((state >> names) as u32);
         let to_goal = spread(
             &ways,

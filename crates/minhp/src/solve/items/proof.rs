@@ -118,15 +118,20 @@ fn track(
             has_changed |= tracking.remember(board, *potion, *home, nodes, &mut bounds.work);
         }
     }
+    if has_changed {
+        return Ok(true);
+    }
     let mut monsters = FxHashSet::default();
-    for cheat in cheats.iter().filter(|_| !has_changed) {
-        if let Cheat::Monster(monster) = *cheat {
-            monsters.extend(tracking.track(board, monster).then_some(monster));
+    for cheat in cheats {
+        if let Cheat::Monster(monster) = *cheat
+            && tracking.track(board, monster)
+        {
+            monsters.insert(monster);
         }
     }
     if !monsters.is_empty() {
         bounds.work += board.node_count();
         model.stops.add_monsters(|pickup| monsters.contains(&pickup))?;
     }
-    Ok(has_changed || !monsters.is_empty())
+    Ok(!monsters.is_empty())
 }

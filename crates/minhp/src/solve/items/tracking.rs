@@ -35,7 +35,10 @@ impl Tracking {
         // Without a cap, a potion that came back would heal without end.
         let has_zones = count > FEW_POTIONS && board.level.rules.cap.is_some();
         let mut tracking = Self { all: Vec::new(), bits: FxHashMap::default(), has_zones };
-        for node in (0..board.node_count() as u32).take_while(|_| count <= MANY_POTIONS) {
+        if count > MANY_POTIONS {
+            return tracking;
+        }
+        for node in 0..board.node_count() as u32 {
             for (potion, _) in board.pickups(node).filter(|pickup| pickup.1 > 0) {
                 tracking.remember(board, potion, node, &[], work);
             }
@@ -81,7 +84,9 @@ impl Tracking {
         // The nearest others, in moves.
         let wanted = zone.len() + zone.len() / 2 + NEAREST + usize::from(known == 0);
         let (mut seen, mut queue, mut nth) = (FxHashSet::from_iter([home]), vec![home], 0);
-        while let Some(&node) = queue.get(nth).filter(|_| zone.len() < wanted) {
+        while zone.len() < wanted
+            && let Some(&node) = queue.get(nth)
+        {
             zone.extend(board.has_potion(node).then_some(node));
             queue.extend(board.hops(node).iter().map(|hop| hop.node).filter(|&to| seen.insert(to)));
             nth += 1;

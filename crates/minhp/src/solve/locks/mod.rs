@@ -51,8 +51,11 @@ pub(super) fn passage(
     while enough - too_few > 1 {
         let names = too_few.midpoint(enough);
         let states = explore(names)?;
-        *if states.is_complete() && !states.has_arrived() { &mut too_few } else { &mut enough } =
-            names;
+        if states.is_complete() && !states.has_arrived() {
+            too_few = names;
+        } else {
+            enough = names;
+        }
     }
     Ok(Passage::Locked(level.items.key_names[too_few].clone()))
 }

@@ -102,31 +102,14 @@ impl Regions {
                 }
             }
         }
-        let (mut todo, mut next) = (Vec::new(), Vec::new());
-        for root in finishing_order(space, is_plain.clone())?.into_iter().rev() {
-            if of[root as usize] == NONE {
-                of[root as usize] = kinds.len() as u32;
-                todo.push(root);
-                let mut has_a_room = false;
-                while let Some(node) = todo.pop() {
-                    has_a_room |= !space.is_hub(node as usize);
-                    space.entering(node as usize, |hop| next.push(hop.node));
-                    for from in next.drain(..).filter(|&from| is_plain[from as usize]) {
-                        if of[from as usize] == NONE {
-                            of[from as usize] = kinds.len() as u32;
-                            memory::push(&mut todo, from)?;
-                        }
-                    }
-                }
-                memory::push(&mut kinds, if has_a_room { Kind::Plain } else { Kind::Hub })?;
-            }
-        }
-        let mut moves = Vec::new();
+        add_components(space, &is_plain, &mut of, &mut kinds)?;
+        let (mut moves, mut hops) = (Vec::new(), Vec::new());
         for node in (0..of.len()).filter(|&node| of[node] != NONE && !is_goal[node]) {
-            space.leaving(node, |hop| next.push(of[hop.node as usize]));
-            next.drain(..)
-                .filter(|&to| to != of[node])
-                .try_for_each(|to| memory::push(&mut moves, (of[node], to)))?;
+            for hop in space.hops_from(node, &mut hops) {
+                if of[hop.node as usize] != of[node] {
+                    memory::push(&mut moves, (of[node], of[hop.node as usize]))?;
+                }
+            }
         }
         let (start, has_doors) = (of[level.start_node()], level.items.has_doors);
         let onward = Lists::new(kinds.len(), moves)?;
@@ -180,19 +163,49 @@ impl Regions {
     }
 }
 
+/// Adds a region for each set of plain nodes that can all reach each other.
+fn add_components(
+    space: &AnySpace<'_>,
+    is_plain: &[bool],
+    region_of: &mut [u32],
+    kinds: &mut Vec<Kind>,
+) -> Result<(), Error> {
+    let (mut todo, mut next) = (Vec::new(), Vec::new());
+    for root in finishing_order(space, is_plain.to_vec())?.into_iter().rev() {
+        if region_of[root as usize] != NONE {
+            continue;
+        }
+        let (region, mut has_a_room) = (kinds.len() as u32, false);
+        region_of[root as usize] = region;
+        todo.push(root as usize);
+        while let Some(node) = todo.pop() {
+            has_a_room |= !space.is_hub(node);
+            space.entering(node, |hop| next.push(hop.node as usize));
+            for from in next.drain(..) {
+                if is_plain[from] && region_of[from] == NONE {
+                    region_of[from] = region;
+                    memory::push(&mut todo, from)?;
+                }
+            }
+        }
+        memory::push(kinds, if has_a_room { Kind::Plain } else { Kind::Hub })?;
+    }
+    Ok(())
+}
+
 /// The nodes that are `left`, in the order that a depth-first search among them is done with each.
 fn finishing_order(space: &AnySpace<'_>, mut left: Vec<bool>) -> Result<Vec<u32>, Error> {
-    let (mut order, mut stack, mut next) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut order, mut stack, mut hops) = (Vec::new(), Vec::new(), Vec::new());
     for root in 0..left.len() as u32 {
         stack.push((root, false));
         while let Some((node, is_done)) = stack.pop() {
             if is_done {
                 memory::push(&mut order, node)?;
             } else if std::mem::take(&mut left[node as usize]) {
-                space.leaving(node as usize, |hop| next.push(hop.node));
+                let next = space.hops_from(node as usize, &mut hops).iter().map(|hop| hop.node);
                 memory::reserve(&mut stack, next.len() + 1)?;
                 stack.push((node, true));
-                stack.extend(next.drain(..).filter(|&to| left[to as usize]).map(|to| (to, false)));
+                stack.extend(next.filter(|&to| left[to as usize]).map(|to| (to, false)));
             }
         }
     }

@@ -53,21 +53,16 @@ impl<'a> States<'a> {
         options: &Options,
         deadline: Deadline,
     ) -> Result<Self, Error> {
-        let (all, others, moves, todo) = Default::default();
-        let (firsts, zoned_by) = (
-            memory::filled(NONE, regions.kinds.len())?,
-            memory::filled(NONE, regions.kinds.len())?,
-        );
         let mut states = Self {
             regions,
             key_states,
             aim,
-            all,
-            firsts,
-            others,
-            moves,
-            todo,
-            zoned_by,
+            all: Vec::new(),
+            firsts: memory::filled(NONE, regions.kinds.len())?,
+            others: FxHashMap::default(),
+            moves: Vec::new(),
+            todo: Vec::new(),
+            zoned_by: memory::filled(NONE, regions.kinds.len())?,
             has_arrived: false,
         };
         if let Some(keys) = states.enter(KeyStates::FIRST, regions.start) {
@@ -183,10 +178,10 @@ impl<'a> States<'a> {
         // Keys of one name that lie about in one region are alike, so the first will do.
         let mut alike = Vec::new();
         for (from, to) in border {
-            let Some(after) = self.enter(keys, to).filter(|_| self.zoned_by[to as usize] != number)
-            else {
+            if self.zoned_by[to as usize] == number {
                 continue;
-            };
+            }
+            let Some(after) = self.enter(keys, to) else { continue };
             if let Kind::Key(_, Some(name)) = self.regions.kinds[to as usize]
                 && self.regions.is_pocket(to, from)
             {

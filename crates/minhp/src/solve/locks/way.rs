@@ -61,16 +61,12 @@ impl Walker<'_, '_> {
         'search: for nth in 0.. {
             let Some(&node) = queue.get(nth) else { break };
             let from = regions.of[node as usize];
-            self.space.leaving(node as usize, |hop| hops.push(hop));
-            for hop in hops.drain(..).filter(|hop| hop.node as usize != self.node) {
-                let to = regions.of[hop.node as usize];
-                let Some(after) = self
-                    .states
-                    .enter(keys, to)
-                    .filter(|_| self.came_by[hop.node as usize].is_none())
-                else {
+            for &hop in self.space.hops_from(node as usize, &mut hops) {
+                if hop.node as usize == self.node || self.came_by[hop.node as usize].is_some() {
                     continue;
-                };
+                }
+                let to = regions.of[hop.node as usize];
+                let Some(after) = self.states.enter(keys, to) else { continue };
                 let is_free = can_roam
                     && (from == to || regions.is_two_way(from, to))
                     && (after == keys
@@ -97,10 +93,10 @@ impl Walker<'_, '_> {
     /// Goes on to a room of the same region, for a way cannot end at a hub.
     fn leave_hubs(&mut self) -> Result<(), Error> {
         while self.space.is_hub(self.node) {
-            let (region_of, mut onward) = (&self.states.regions.of, Vec::new());
-            self.space.leaving(self.node, |hop| onward.push(hop));
+            let (region_of, mut hops) = (&self.states.regions.of, Vec::new());
+            let mut onward = self.space.hops_from(self.node, &mut hops).iter().copied();
             let stays = |hop: &Hop| region_of[hop.node as usize] == region_of[self.node];
-            self.make(onward.into_iter().find(stays).expect("its region has a room"))?;
+            self.make(onward.find(stays).expect("its region has a room"))?;
         }
         Ok(())
     }

@@ -46,8 +46,14 @@ pub(super) struct Kernel {
 
 impl Kernel {
     pub(super) fn new(vectors: Vectors, with_turns: bool) -> Self {
-        let (integers, doubles, flipped, out_of_range) = Default::default();
-        Self { vectors, integers, doubles, flipped, turns: with_turns.then(Vec::new), out_of_range }
+        Self {
+            vectors,
+            integers: Edges::default(),
+            doubles: Edges::default(),
+            flipped: Vec::new(),
+            turns: with_turns.then(Vec::new),
+            out_of_range: false,
+        }
     }
 
     pub(super) fn sweep<T: Cell>(&mut self, mut tile: Tile<'_, T>) {

@@ -64,8 +64,8 @@ fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, 
     let block = Block { cells, cols: width, first_row: 0, walls: &Walls::NONE };
     let swept = whole::sweep(&block, &course, options);
     if swept.out_of_range {
-        let wide = cells.iter().map(|&cell| cell.into()).enumerate();
-        if let Some((index, value)) = { wide }.find(|&(_, value)| i32::try_from(value).is_err()) {
+        let mut wide = cells.iter().map(|&cell| cell.into()).enumerate();
+        if let Some((index, value)) = wide.find(|&(_, value)| i32::try_from(value).is_err()) {
             return Err(Error::OutOfRange { pos: Pos::new(index / cols, index % cols), value });
         }
     }
