@@ -1,6 +1,6 @@
 //! Makes the level of a canvas.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use minhp::{Layout, Level, Notation, Pos, Resolution, Rules};
 
@@ -139,8 +139,8 @@ impl Builder {
     }
 
     /// The open rooms of each landing's name.
-    fn landings(&self) -> BTreeMap<&str, BTreeSet<Pos>> {
-        let mut landings: BTreeMap<&str, BTreeSet<Pos>> = BTreeMap::new();
+    fn landings(&self) -> HashMap<&str, BTreeSet<Pos>> {
+        let mut landings: HashMap<&str, BTreeSet<Pos>> = HashMap::new();
         for (rooms, name, _) in self.in_role(Role::Landing) {
             let open = rooms.iter().filter(|&&pos| self.canvas.is_open(pos));
             landings.entry(name).or_default().extend(open);
@@ -175,7 +175,7 @@ impl Builder {
 
     /// Returns warnings, as the next two do.
     fn dead_portals(&self) -> Vec<String> {
-        let (landings, mut dead, mut warnings) = (self.landings(), BTreeSet::new(), Vec::new());
+        let (landings, mut dead, mut warnings) = (self.landings(), HashSet::new(), Vec::new());
         for (rooms, name, _) in self.in_role(Role::Portal) {
             for &from in rooms {
                 let leads_on =
@@ -214,7 +214,7 @@ impl Builder {
 
     fn missing_keys(&self, level: &Level) -> Vec<String> {
         let held = level.rules().keys.keys().map(|name| &**name);
-        let mut known: BTreeSet<&str> =
+        let mut known: HashSet<&str> =
             self.in_role(Role::Key).map(|key| key.1).chain(held).collect();
         let warning = |(rooms, name, _): (&[Pos], &str, _)| {
             let (place, name) = (self.notation.place(rooms[0]), quoted(name));

@@ -168,14 +168,14 @@ fn add<F: Field>(
     text: &str,
 ) -> Result<(), String> {
     if !F::REPEATS {
-        written.0.remove(name);
+        written.forget(name);
         *field = F::default();
     }
     let added = field.add(text);
     if !F::is_for_the_level(text) {
         return added;
     }
-    written.0.entry(name).or_default().push(text.to_owned());
+    written.0.push((name, text.to_owned()));
     Ok(())
 }
 
@@ -215,11 +215,11 @@ macro_rules! settings {
 
             /// These settings, with those of `other` where these give none.
             #[must_use]
-            pub fn or(mut self, mut other: Self) -> Self {
+            pub fn or(mut self, other: Self) -> Self {
                 let given = self.for_the_level();
                 $($(if !given.has($name) {
                     self.$field.fill_from(other.$field);
-                    self.written.0.insert($name, other.written.0.remove($name).unwrap_or_default());
+                    self.written.replace($name, &other.written);
                 })*)*
                 self
             }

@@ -1,18 +1,16 @@
 //! Places and amounts as they were written. They stay text until a level says what they mean:
 //! `01,2` is a room on a grid and a name in a graph, and `12.5` needs a resolution.
 
-use std::collections::BTreeMap;
-
 use minhp::Pos;
 
 use crate::rules::amount::Amount;
 
-/// The texts of each option, by its name.
+/// Each text with the name of its option.
 ///
 /// A public field of the settings holds those that make sense on a plain grid. A program may
 /// change that field, and then it wins over the texts that it came from.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Written(pub(super) BTreeMap<&'static str, Vec<String>>);
+pub(super) struct Written(pub(super) Vec<(&'static str, String)>);
 
 /// Two numbers with a comma between.
 pub(super) fn parse_pos(text: &str) -> Option<Pos> {
@@ -21,21 +19,31 @@ pub(super) fn parse_pos(text: &str) -> Option<Pos> {
 }
 
 impl Written {
-    fn texts(&self, name: &str) -> &[String] {
-        self.0.get(name).map_or(&[], Vec::as_slice)
+    fn texts(&self, name: &str) -> Vec<&str> {
+        self.0.iter().filter(|(option, _)| *option == name).map(|(_, text)| &**text).collect()
+    }
+
+    pub(super) fn forget(&mut self, name: &str) {
+        self.0.retain(|(option, _)| *option != name);
+    }
+
+    /// Takes the texts of an option from `other`, in place of its own.
+    pub(super) fn replace(&mut self, name: &str, other: &Self) {
+        self.forget(name);
+        self.0.extend(other.0.iter().filter(|(option, _)| *option == name).cloned());
     }
 
     pub(super) fn places(&self, name: &str, field: &[Pos]) -> Vec<String> {
-        let texts = self.texts(name);
-        if texts.iter().filter_map(|text| parse_pos(text)).eq(field.iter().copied()) {
-            return texts.to_vec();
+        let texts = self.texts(name).into_iter();
+        if texts.clone().filter_map(parse_pos).eq(field.iter().copied()) {
+            return texts.map(str::to_owned).collect();
         }
-        let names = texts.iter().filter(|text| parse_pos(text).is_none()).cloned();
+        let names = texts.filter(|text| parse_pos(text).is_none()).map(str::to_owned);
         field.iter().map(|pos| format!("{},{}", pos.row, pos.col)).chain(names).collect()
     }
 
     pub(super) fn amount(&self, name: &str, field: Option<i64>) -> Option<Amount> {
-        let fraction = self.texts(name).iter().find(|text| text.parse::<i64>().is_err());
+        let fraction = self.texts(name).into_iter().find(|text| text.parse::<i64>().is_err());
         field.map(Amount::from).or_else(|| fraction?.parse().ok())
     }
 }

@@ -1,37 +1,32 @@
 //! Work on several threads, with results taken in order.
 
-use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-struct Progress<T, C, E> {
+/// Takes the nth result, and says whether to go on.
+type Take<'a> = &'a mut (dyn FnMut(usize) -> bool + Send);
+
+struct Progress<'a> {
     /// How many jobs were begun, and how many results taken.
     begun: usize,
     taken: usize,
-    early: BTreeMap<usize, T>,
-    consume: C,
-    /// Set once nothing more is to be done: to the error, unless a thread has panicked.
-    end: Option<Option<E>>,
+    /// For each slot, whether a result waits in it.
+    is_ready: Vec<bool>,
+    take: Take<'a>,
+    is_over: bool,
 }
 
-struct Shared<T, C, E> {
-    progress: Mutex<Progress<T, C, E>>,
-    changed: Condvar,
-}
-
-impl<T, C, E> Shared<T, C, E> {
-    fn lock(&self) -> MutexGuard<'_, Progress<T, C, E>> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Releases the other threads when one panics. They would wait for its result for ever.
-struct Release<'a, T, C, E>(&'a Shared<T, C, E>);
+struct Release<'s, 'a>(&'s Mutex<Progress<'a>>, &'s Condvar);
 
-impl<T, C, E> Drop for Release<'_, T, C, E> {
+impl Drop for Release<'_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.lock().end.get_or_insert(None);
-            self.0.changed.notify_all();
+            lock(self.0).is_over = true;
+            self.1.notify_all();
         }
     }
 }
@@ -47,33 +42,54 @@ pub fn in_order<T: Send, E: Send>(
     threads: usize,
     ahead: usize,
     produce: impl Fn(usize) -> T + Sync,
-    consume: impl FnMut(usize, T) -> Result<(), E> + Send,
+    mut consume: impl FnMut(usize, T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
-    let progress = Progress { begun: 0, taken: 0, early: BTreeMap::new(), consume, end: None };
-    let shared = Shared { progress: Mutex::new(progress), changed: Condvar::new() };
+    let slots = Vec::from_iter((0..ahead.min(count).max(1)).map(|_| Mutex::new(None)));
+    let put = |nth| {
+        let result = produce(nth);
+        *lock(&slots[nth % slots.len()]) = Some(result);
+    };
+    let mut outcome = Ok(());
+    schedule(count, threads, slots.len(), &put, &mut |nth| {
+        let result = lock(&slots[nth % slots.len()]).take();
+        outcome = consume(nth, result.expect("only a result that is ready is taken"));
+        outcome.is_ok()
+    });
+    outcome
+}
+
+/// The part that needs no types, and so is compiled once.
+fn schedule(
+    count: usize,
+    threads: usize,
+    slots: usize,
+    put: &(dyn Fn(usize) + Sync),
+    take: Take<'_>,
+) {
+    let progress =
+        Progress { begun: 0, taken: 0, is_ready: vec![false; slots], take, is_over: false };
+    let (progress, changed) = (Mutex::new(progress), Condvar::new());
     let work = || {
-        let _release = Release(&shared);
+        let _release = Release(&progress, &changed);
         loop {
-            let waiting = shared.changed.wait_while(shared.lock(), |now| {
-                now.end.is_none() && now.begun - now.taken >= ahead.max(1)
-            });
-            let mut now = waiting.unwrap_or_else(PoisonError::into_inner);
-            if now.end.is_some() || now.begun == count {
+            let is_full = |now: &mut Progress<'_>| !now.is_over && now.begun - now.taken >= slots;
+            let mut now = changed
+                .wait_while(lock(&progress), is_full)
+                .unwrap_or_else(PoisonError::into_inner);
+            if now.is_over || now.begun == count {
                 return;
             }
             let nth = now.begun;
             now.begun += 1;
             drop(now);
-            let result = produce(nth);
-            let now = &mut *shared.lock();
-            now.early.insert(nth, result);
-            while now.end.is_none()
-                && let Some(result) = now.early.remove(&now.taken)
-            {
-                now.end = (now.consume)(now.taken, result).err().map(Some);
+            put(nth);
+            let now = &mut *lock(&progress);
+            now.is_ready[nth % slots] = true;
+            while !now.is_over && std::mem::take(&mut now.is_ready[now.taken % slots]) {
+                now.is_over = !(now.take)(now.taken);
                 now.taken += 1;
             }
-            shared.changed.notify_all();
+            changed.notify_all();
         }
     };
     std::thread::scope(|scope| {
@@ -83,5 +99,4 @@ pub fn in_order<T: Send, E: Send>(
         }
         work();
     });
-    shared.lock().end.take().flatten().map_or(Ok(()), Err)
 }

@@ -1,7 +1,5 @@
 //! Cells as they are collected.
 
-use std::collections::BTreeMap;
-
 use minhp::{Grid, Pos};
 
 use crate::error::{Fault, counted, fault, quoted};
@@ -13,7 +11,7 @@ pub(super) const WALL: i32 = i32::MIN;
 const MAX_COLS: usize = 100_000_000;
 
 /// Something that may have been meant otherwise than it is read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy)]
 pub(super) enum Doubt {
     EmptyCells,
     Comment,
@@ -21,20 +19,32 @@ pub(super) enum Doubt {
     Total,
 }
 
+impl Doubt {
+    fn warning(self, text: &str) -> String {
+        match self {
+            Self::EmptyCells => "a row of empty cells is passed over; write X for a wall".into(),
+            Self::Comment => format!("`#` starts a comment in {}; write X for a wall", quoted(text)),
+            Self::Blocks => "a blank row is passed over, so the blocks above and below it are joined; delete it, or save each block by itself".into(),
+            Self::Total => format!("the row {} is read as rooms; delete it if it only adds up the others", quoted(text)),
+        }
+    }
+}
+
 /// What is to be warned of.
 #[derive(Debug, Default)]
 pub(crate) struct Doubts {
     /// The cells of `null`, `None` or NaN.
     missing: usize,
-    /// One text of each kind.
-    others: BTreeMap<Doubt, String>,
+    /// The first warning of each kind of [`Doubt`].
+    others: [Option<String>; 4],
 }
 
 impl Doubts {
     pub(super) fn take_from(&mut self, other: &mut Self) {
         self.missing += std::mem::take(&mut other.missing);
-        other.others.append(&mut self.others);
-        self.others = std::mem::take(&mut other.others);
+        for (own, other) in self.others.iter_mut().zip(&mut other.others) {
+            *own = own.take().or(other.take());
+        }
     }
 
     pub(super) fn warn(&self, job: &mut Job<'_>) {
@@ -43,13 +53,8 @@ impl Doubts {
             let verb = if self.missing == 1 { "is read as a wall" } else { "are read as walls" };
             job.warn(format!("{} of null, None or NaN {verb}", counted(self.missing, "cell")));
         }
-        for (doubt, text) in &self.others {
-            job.warn(match doubt {
-                Doubt::EmptyCells => "a row of empty cells is passed over; write X for a wall".into(),
-                Doubt::Comment => format!("`#` starts a comment in {}; write X for a wall", quoted(text)),
-                Doubt::Blocks => "a blank row is passed over, so the blocks above and below it are joined; delete it, or save each block by itself".into(),
-                Doubt::Total => format!("the row {} is read as rooms; delete it if it only adds up the others", quoted(text)),
-            });
+        for warning in self.others.iter().flatten() {
+            job.warn(warning);
         }
     }
 }
@@ -103,7 +108,7 @@ impl Rooms {
     }
 
     pub(super) fn doubt(&mut self, doubt: Doubt, text: impl FnOnce() -> String) {
-        self.doubts.others.entry(doubt).or_insert_with(text);
+        self.doubts.others[doubt as usize].get_or_insert_with(|| doubt.warning(&text()));
     }
 
     pub(super) fn clear(&mut self) {
