@@ -29,12 +29,14 @@ pub(crate) struct Game {
     pub(crate) keys: Vec<(Vec<Pos>, usize)>,
     pub(crate) doors: Vec<(Vec<Pos>, usize, Lock)>,
     pub(crate) links: Vec<(Pos, Pos, i32)>,
-    /// The portals with their costs, and the landings.
-    pub(crate) groups: Vec<(Vec<(Pos, i32)>, Vec<Pos>)>,
+    pub(crate) groups: Vec<Group>,
     pub(crate) exits: Vec<(Pos, Vec<Move>)>,
     pub(crate) forced: Vec<Pos>,
     pub(crate) fences: Vec<(Pos, Move)>,
 }
+
+/// The portals of one name with their costs, and the landings.
+type Group = (Vec<(Pos, i32)>, Vec<Pos>);
 
 /// All about the walker but health.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
