@@ -78,9 +78,10 @@ pub fn routes() {
     {
         let (level, options) =
             (level(values(rows, cols, USUAL), cols, Rules::default()), on_threads(1));
-        let [solve, route] = best_of([&mut || drop(black_box(level.solve(&options))), &mut || {
-            drop(black_box(level.route(&options)))
-        }]);
+        let [solve, route] =
+            best_of([&mut || drop(black_box(minhp::solve(&level, &options))), &mut || {
+                drop(black_box(minhp::route(&level, &options)))
+            }]);
         println!("| {rows}×{cols} | {:.1} |", route / solve);
     }
 }
@@ -105,7 +106,7 @@ pub fn rules() {
                 grid.set(Pos::new(rng.usize(2..side - 2), rng.usize(2..side - 2)), None);
             }
             let (level, options) = (Level::new(grid, rules).unwrap(), on_threads(1));
-            move || assert!(level.solve(&options).unwrap().need().is_some())
+            move || assert!(minhp::solve(&level, &options).unwrap().need().is_some())
         };
         let [classic, others @ ..] = best_of([
             &mut with(false, false, false, false),
@@ -127,8 +128,8 @@ pub fn forward() {
         (level(values(200, 200, USUAL), 200, Rules::default()), Options::default());
     options.method = Method::Forward;
     let [forward, tradeoff] =
-        best_of([&mut || drop(black_box(level.solve(&options))), &mut || {
-            drop(black_box(level.tradeoff()))
+        best_of([&mut || drop(black_box(minhp::solve(&level, &options))), &mut || {
+            drop(black_box(minhp::tradeoff(&level, &options)))
         }]);
     println!("On 200², `forward` takes {} and `tradeoff` {}.", show(forward), show(tradeoff));
 }

@@ -67,8 +67,9 @@ pub fn links() {
             plain(side, moves, cap, |pos| value(&mut rng, pos))
         };
         let levels = [grid(1000), add_links(grid(1000)), add_links(grid(3163))];
-        let [mut a, mut b, c] =
-            levels.each_ref().map(|level| || drop(level.solve(&Options::default()).unwrap()));
+        let [mut a, mut b, c] = levels
+            .each_ref()
+            .map(|level| move || drop(minhp::solve(level, &Options::default()).unwrap()));
         let ([without, with], began) = (best_of([&mut a, &mut b]), Instant::now());
         c();
         let large = began.elapsed().as_secs_f64();

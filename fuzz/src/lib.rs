@@ -24,7 +24,7 @@ pub fn check_numbers(mut reader: Reader, bytes: &[u8]) {
     match (reader.read(&source), reader.route(&source, &options)) {
         (Ok(held), streamed) => {
             let held: Vec<_> =
-                held.cases.iter().map(|level| level.route(&options).unwrap()).collect();
+                held.cases.iter().map(|level| minhp::route(level, &options).unwrap()).collect();
             assert!(streamed.unwrap().cases.iter().map(|solution| &solution.answer).eq(&held));
         }
         (Err(error), streamed) => {
@@ -38,12 +38,14 @@ pub fn check_numbers(mut reader: Reader, bytes: &[u8]) {
 fn check_level(level: &Level) {
     let mut options = Options::default();
     options.time_limit = Duration::from_millis(20);
-    let answer = level.route(&options).unwrap();
+    let answer = minhp::route(level, &options).unwrap();
     if let (Some(need), Some(route)) = (answer.need(), answer.route()) {
-        let arrives = |health| level.replay(health, route).unwrap().outcome() == Outcome::Arrived;
+        let arrives = |health| {
+            minhp::replay(level, health, route, &options).unwrap().outcome() == Outcome::Arrived
+        };
         assert!(need > MAX_HEALTH || arrives(need) && !(answer.is_exact() && arrives(need - 1)));
         let is_shut = matches!(
-            level.stuck(&options).unwrap(),
+            minhp::stuck(level, &options).unwrap(),
             Stuck::Possible(Trap { cause: TrapCause::Start, .. })
         );
         assert!(!is_shut);

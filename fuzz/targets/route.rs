@@ -10,5 +10,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let level =
         Level::new(Grid::new(vec![0, i32::MAX, -1, -3, 2, i32::MIN, 1, -7, 0], 3).unwrap(), rules)
             .unwrap();
-    assert!(level.replay(1 << 39, &route).unwrap().last().step <= route.len());
+    assert!(
+        minhp::replay(&level, 1 << 39, &route, &minhp::Options::default()).unwrap().last().step
+            <= route.len()
+    );
 });

@@ -51,9 +51,9 @@ fn any_cut_into_chunks_gives_the_same_grid_answer_and_journey() {
             assert!(streamed.unwrap_err().to_string().contains("wall"));
             continue;
         };
-        assert_eq!(reader.read(&source).unwrap().cases, std::slice::from_ref(&level));
+        assert_eq!(reader.levels(&source).unwrap().cases, std::slice::from_ref(&level));
         let (streamed, answer) =
-            (streamed.unwrap().cases.remove(0), level.route(&Options::default()).unwrap());
+            (streamed.unwrap().cases.remove(0), minhp::route(&level, &Options::default()).unwrap());
         assert_eq!(
             (streamed.journey, streamed.answer),
             (Journey::of(&level, &answer).unwrap(), answer)
@@ -82,7 +82,7 @@ fn a_doubtful_line_is_warned_of_wherever_it_stands_and_however_lines_end() {
                 format!("{}{line}{end}{}{end}", rows(above), rows(90 - above)),
             );
             let reader = Reader { chunk_bytes: Some(chunk_bytes), ..Reader::default() };
-            let warnings = reader.read(&source).unwrap().warnings;
+            let warnings = reader.levels(&source).unwrap().warnings;
             assert_eq!(warnings, reader.solve(&source, &Options::default()).unwrap().warnings);
             assert!(
                 warnings.len() == words.len().min(1) && warnings.concat().contains(words),

@@ -208,7 +208,7 @@ fn external_files_are_followed_but_not_in_a_circle() {
     );
     write("set.tsx", TILESET);
     let reader = with_rules(RULES);
-    let read = || reader.read(&reader.open(folder.path().join("map.tmx")).unwrap());
+    let read = || reader.levels(&reader.open(folder.path().join("map.tmx")).unwrap());
     assert_eq!(
         rows_of(read().unwrap().cases[0].grid()),
         [[Some(0), Some(-3)], [Some(-8), Some(0)]]
@@ -263,7 +263,7 @@ fn a_property_comes_from_the_object_its_class_or_else_its_layer() {
     std::fs::write(folder.path().join("game.tiled-project"), project).unwrap();
     std::fs::write(&map, square(2, &objects)).unwrap();
     let reader = with_rules(RULES);
-    let loaded = reader.read(&reader.open(map).unwrap()).unwrap();
+    let loaded = reader.levels(&reader.open(map).unwrap()).unwrap();
     assert_eq!(rows_of(loaded.cases[0].grid()), crate::rooms(&[[0, -2], [-1, -3]]));
 }
 
