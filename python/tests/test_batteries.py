@@ -147,3 +147,11 @@ def test_the_zelda_dungeons_have_their_needs_and_verdicts():
     expected = map(json.loads, (folder / "expected.jsonl").read_text().splitlines())
     assert found == {(it["file"], it["need"], it["verdict"]) for it in expected}
     assert len(found) == 18
+
+
+def test_an_option_that_can_do_nothing_is_a_warning():
+    roads = minhp.graph((["a"], ["b"], [3]))
+    with pytest.warns(UserWarning, match="step.cost.* does nothing"):
+        assert minhp.solve(roads, start="a", goal="b", step_cost=1).need == 3
+    with pytest.warns(UserWarning, match="diagonal.cost.* does nothing"):
+        assert minhp.solve([[0, -2]], diagonal_cost=1).need == 3

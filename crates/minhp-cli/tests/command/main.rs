@@ -5,6 +5,7 @@ mod behaviour;
 mod faults;
 mod game;
 mod generated;
+mod layouts;
 mod misread;
 mod passages;
 mod promises;
