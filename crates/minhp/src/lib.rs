@@ -10,7 +10,9 @@
 //! # Ok::<(), minhp::Error>(())
 //! ```
 //!
-//! Everything else starts from a [`Level`], which is a [`Grid`] under [`Rules`]:
+//! Everything else is a question about a [`Level`], such as [`solve`], [`route`], [`table`] or
+//! [`reach`]. A level is made of [maps](Level::of_maps), [heights](Level::of_terrain) or
+//! [edges](Level::of_graph), or of a [`Grid`] under [`Rules`]:
 //!
 //! ```
 //! use minhp::{Grid, Level, Moves, Options, Pos, Rules};

@@ -1,5 +1,5 @@
-//! What entering a room does. Replay, the judge of plans and every search that is not on
-//! vectors take the rule from here.
+//! What entering a room does. Replay, the judge of plans and every search among items take the
+//! rule from here.
 //!
 //! 1. A door keeps out a walker who holds too few keys.
 //! 2. Whatever lies in the room acts, unless it is used up. Keys are taken or spent.
@@ -8,8 +8,10 @@
 //!
 //! [`enter`] does the first two steps, on any [`Inventory`]. The [`Entry`] that it returns does
 //! the last two, forwards or backwards. A search that keeps keys and pickups apart calls the two
-//! halves of `enter`: [`use_keys`] and [`Entry::with_pickups`]. Health is given as a *spare*, counted from the floor up,
-//! and the cap as the *headroom*, which is the highest spare.
+//! halves of `enter`: [`use_keys`] and [`Entry::with_pickups`].
+//!
+//! Health is given as a *spare*, counted from the floor up, and the cap as the *headroom*, which
+//! is the highest spare.
 
 use super::report::KeyUse;
 use crate::level::items::Item;

@@ -61,8 +61,8 @@ impl Level {
         Arc::make_mut(&mut self.passages).add_group(group)
     }
 
-    /// The groups from [`add_portals`](Self::add_portals) that lead anywhere, in the order they were added.
-    /// Their links come last among the [`links`](Self::links).
+    /// The groups from [`add_portals`](Self::add_portals) that lead anywhere, in the order they
+    /// were added. Their links come last among the [`links`](Self::links).
     pub fn portals(&self) -> &[Portals] {
         &self.passages.groups
     }
