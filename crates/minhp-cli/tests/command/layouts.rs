@@ -38,7 +38,7 @@ fn an_option_that_can_do_nothing_is_a_warning() {
         (graph, "once all", "3"),
         ("n.csv", "diagonal-cost 1", "1"),
         ("n.csv", "undirected", "1"),
-        ("n.csv --climb 1", "cost wh", "2"),
+        ("n.csv --climb 1", "undirected", "2"),
         ("m.txt --hex odd-r", "moves 8", "1"),
     ] {
         assert_eq!(shell.run(&format!("minhp solve {level}")).err, "", "{level}");
