@@ -27,6 +27,19 @@ fn a_name_may_hold_anything_within_quotes() {
 }
 
 #[test]
+fn a_stray_quote_swallows_no_rows() {
+    let shell = Shell::new();
+    let solve = |rows: &str| {
+        format!(r"printf 'from,to,cost,name\n{rows}\na,c,9,x\n' | minhp solve --start a --goal c")
+    };
+    assert_eq!(shell.out(&solve(r#"a,b,2, "Old Road\nb,c,1, "Mill"#)), "3\n");
+    assert_eq!(shell.out(&solve(r#"a,b,2,6" pipe\nb,c,1,8" pipe"#)), "3\n");
+    for rows in [r#"a,b,2,"Old Road\nb,c,1,"Mill"#, r#"a,b,2,"Old Road\nb,c,1,y"#, r#""a,c,1,y"#] {
+        shell.refuses(&solve(rows), ":2:1: a quote opens in this row and is not closed");
+    }
+}
+
+#[test]
 fn an_option_that_can_do_nothing_is_a_warning() {
     let shell = Shell::new();
     shell.out(r"printf 'from,to,cost\na,b,3\n' > g.csv; echo 0,2 > n.csv; echo S.E > m.txt");

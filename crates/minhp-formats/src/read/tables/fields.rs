@@ -83,8 +83,11 @@ pub(super) fn first_field<'a>(text: &'a str, delimiter: Delimiter, quotes: &[cha
         '\t' => !tabs_delimit,
         _ => c.is_whitespace(),
     };
+    let is_padded = text.starts_with(is_padding);
     let text = text.trim_start_matches(is_padding);
-    let closing_quote = closing_quote(text, quotes);
+    // After padding a quote may be a mere letter, so it must not swallow the next lines.
+    let closing_quote =
+        closing_quote(text, quotes).filter(|&at| !(is_padded && text[..at].contains(['\n', '\r'])));
     let from = closing_quote.unwrap_or(0);
     let end = text.bytes().skip(from).position(is_end).map_or(text.len(), |at| from + at);
     Field { text: text[..end].trim_end(), closing_quote, rest: &text[end..] }

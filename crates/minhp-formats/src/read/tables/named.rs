@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::cell::{Mark, parse_float};
-use super::fields::{Delimiter, first_field};
+use super::fields::{Delimiter, Field, first_field};
 use crate::error::{Fault, counted, fault};
 use crate::source::text::{FaultAt, fold, span_in};
 
@@ -28,12 +28,28 @@ pub(crate) struct NamedColumns<'a> {
     body: &'a str,
 }
 
+/// Whether the quote that opens a field is never closed, or only by chance on a later line.
+fn is_left_open(field: &Field<'_>) -> bool {
+    match field.closing_quote {
+        None => true,
+        Some(at) => at + 1 < field.text.len() && field.text.contains(['\n', '\r']),
+    }
+}
+
 /// Puts the fields of a text's first row in `row`, and returns what follows that row.
-fn split_row<'a>(mut text: &'a str, delimiter: Delimiter, row: &mut Vec<Cow<'a, str>>) -> &'a str {
+fn split_row<'a>(
+    mut text: &'a str,
+    delimiter: Delimiter,
+    row: &mut Vec<Cow<'a, str>>,
+) -> Result<&'a str, Fault> {
     row.clear();
     loop {
         // An apostrophe is part of a name, as in 's-Hertogenbosch.
         let field = first_field(text, delimiter, &['"']);
+        if text.starts_with('"') && is_left_open(&field) {
+            let help = "close it, or write a quote within a name twice, as in \"6\"\" pipe\"";
+            return Err(fault("a quote opens in this row and is not closed", help));
+        }
         let value = match field.closing_quote {
             None => Cow::Borrowed(field.text),
             Some(at) => {
@@ -46,7 +62,7 @@ fn split_row<'a>(mut text: &'a str, delimiter: Delimiter, row: &mut Vec<Cow<'a, 
         }
         match field.rest.bytes().next() {
             Some(byte) if delimiter.is(byte) => text = &field.rest[1..],
-            _ => return field.rest,
+            _ => return Ok(field.rest),
         }
     }
 }
@@ -58,8 +74,11 @@ impl<'a> NamedColumns<'a> {
         let (mut names, mut below) = (Vec::new(), Vec::new());
         for (line, next) in lines().zip(lines().skip(1).chain([""])).take(TOP_LINES) {
             for delimiter in DELIMITERS {
-                split_row(line.trim_start_matches(['#', ' ']), delimiter, &mut names);
-                split_row(next.trim_start_matches(['#', ' ']), delimiter, &mut below);
+                if split_row(line.trim_start_matches(['#', ' ']), delimiter, &mut names).is_err() {
+                    continue;
+                }
+                // A quote may close on a later line. If it does not, reading the rows tells.
+                let _ = split_row(next.trim_start_matches(['#', ' ']), delimiter, &mut below);
                 // A title such as "roads from here to there" is no header.
                 let is_prose = delimiter == Delimiter::Blanks && names.len() != below.len();
                 if !is_prose && is_header(&names, &below) {
@@ -116,13 +135,12 @@ impl<'a> NamedColumns<'a> {
             let start = self.text.len() - here.len();
             line += self.text[counted_to..start].bytes().filter(|&byte| byte == b'\n').count();
             counted_to = start;
-            rest = split_row(here, self.delimiter, &mut row);
+            let first_line = || start..start + here.find(['\n', '\r']).unwrap_or(here.len());
+            let at_row = |fault| FaultAt(first_line(), fault);
+            rest = split_row(here, self.delimiter, &mut row).map_err(at_row)?;
             if !self.passes_over(&row) {
-                self.check_width(&row).and_then(|()| visit(&row, line as u32)).map_err(
-                    |fault| {
-                        FaultAt(start..start + here.find(['\n', '\r']).unwrap_or(here.len()), fault)
-                    },
-                )?;
+                self.check_width(&row).map_err(at_row)?;
+                visit(&row, line as u32).map_err(at_row)?;
             }
         }
         Ok(())
