@@ -73,6 +73,14 @@ fn a_route_may_take_many_portals_of_one_name_without_a_loop() {
     assert_eq!((ran.out.as_str(), ran.err.as_str()), ("1\n", ""));
 }
 
+#[test]
+fn a_message_about_joined_maps_names_the_first_and_the_last() {
+    let shell = Shell::new();
+    shell.out(r#"echo SpE | tee a.txt b.txt; echo 'tile = [{char="p", value=1}]' > r.toml"#);
+    let reach = "minhp reach a.txt b.txt --rules r.toml --join floors --health 1";
+    shell.refuses(reach, "error: a.txt to b.txt: ");
+}
+
 /// Each took gigabytes, or would by the square of its size.
 #[test]
 #[cfg(target_os = "linux")]

@@ -85,7 +85,12 @@ impl Reader {
         if let Some(join) = self.settings.join
             && !sheets.is_empty()
         {
-            loaded.cases.push(self.joined_case(first, sheets, join, &reading)?);
+            let label = match sources {
+                [_, .., last] => format!("{first} to {}", last.name()),
+                _ => first.to_owned(),
+            };
+            let case = self.joined_case(&label, sheets, join, &reading)?;
+            loaded.cases.push(Case { file: first.to_owned(), ..case });
         }
         if loaded.cases.is_empty() {
             let excluded = fault("every level is excluded", "narrow `exclude` in the rules file");
