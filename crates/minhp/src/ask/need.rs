@@ -4,7 +4,7 @@ use super::pick::{self, Solver};
 use crate::solve::path::Entries;
 use crate::solve::spares::{Spares, Wanted};
 use crate::solve::{flood, forward, items, path, rounds, sweep, textbook};
-use crate::space::{Shape, Space, with_space};
+use crate::space::{Space, with_space};
 use crate::walk::finish;
 use crate::walk::judge::Judge;
 use crate::walk::plan::{Part, Plan};
@@ -74,7 +74,7 @@ pub(super) fn answer(level: &Level, options: &Options, with_route: bool) -> Resu
         Solver::Spares => {
             with_space!(level, space => answer_by_spares(level, space, options, with_route)?)
         }
-        Solver::Items if level.shape() == Shape::Sweepable => {
+        Solver::Items if pick::folds(level) => {
             let folded = items::fold(level)?;
             let solve = if folded.has_items() { answer_by_items } else { answer };
             return solve(&folded, options, with_route);

@@ -44,6 +44,12 @@ pub(super) fn solver(level: &Level) -> Solver {
     }
 }
 
+/// Whether the level's items are to be [folded](crate::solve::items::fold) into its rooms before a
+/// solver is picked, since no room is entered twice.
+pub(super) fn folds(level: &Level) -> bool {
+    level.shape() == Shape::Sweepable && level.has_items()
+}
+
 /// Runs the search that finds the spares of a level without items.
 pub(super) fn spares(
     level: &Level,

@@ -3,7 +3,6 @@
 use super::pick::{self, Solver};
 use crate::level::frame::Frame;
 use crate::solve::{arrivals, flood, items, rounds};
-use crate::space::Shape;
 use crate::{Error, Level, MAX_HEALTH, Options, Pos, Table, memory};
 
 /// For each room, the most health with which it can be entered. Takes eight bytes a room.
@@ -63,7 +62,7 @@ fn most_healths(
 ) -> Result<Vec<i64>, Error> {
     let folded;
     let mut level = level;
-    if level.has_items() && level.shape() == Shape::Sweepable {
+    if pick::folds(level) {
         folded = items::fold(level)?;
         level = &folded;
     }
