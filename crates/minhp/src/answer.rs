@@ -128,3 +128,17 @@ impl fmt::Display for Answer {
         f.write_str(&Notation::new(Atlas::default(), self.resolution).answer(self))
     }
 }
+
+impl Notation {
+    /// `7`, `impossible`, `12..15` or `12..?`.
+    pub fn answer(&self, answer: &Answer) -> String {
+        match (answer.at_least(), answer.need()) {
+            (None, _) => "impossible".to_owned(),
+            (Some(low), None) => format!("{}..?", self.amount(low)),
+            (Some(low), Some(high)) if low < high => {
+                format!("{}..{}", self.amount(low), self.amount(high))
+            }
+            (_, Some(need)) => self.amount(need).to_string(),
+        }
+    }
+}

@@ -1,8 +1,8 @@
 //! Rooms, amounts and routes as a level's users write them.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use crate::{Answer, Atlas, Error, Place, Pos, Resolution, Route, Step};
+use crate::{Atlas, Error, Place, Pos, Resolution, Step};
 
 /// How a level's rooms and amounts are written. The default is rows, columns and whole numbers.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,14 +12,6 @@ pub struct Notation {
     pub atlas: Atlas,
     /// What one unit of health stands for; `None` if amounts are whole numbers.
     pub resolution: Option<Resolution>,
-}
-
-struct RouteText<'a>(&'a Notation, &'a Route);
-
-impl Display for RouteText<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.1.write(f, |f, to| f.write_str(&self.0.step(Step::Link(to))))
-    }
 }
 
 impl Notation {
@@ -36,18 +28,6 @@ impl Notation {
     /// A health, a value or a cost.
     pub fn amount(&self, units: i64) -> impl Display + use<> {
         self.resolution.unwrap_or(Resolution::ONE).show(units)
-    }
-
-    /// `7`, `impossible`, `12..15` or `12..?`.
-    pub fn answer(&self, answer: &Answer) -> String {
-        match (answer.at_least(), answer.need()) {
-            (None, _) => "impossible".to_owned(),
-            (Some(low), None) => format!("{}..?", self.amount(low)),
-            (Some(low), Some(high)) if low < high => {
-                format!("{}..{}", self.amount(low), self.amount(high))
-            }
-            (_, Some(need)) => self.amount(need).to_string(),
-        }
     }
 
     /// A move, or a link such as `@cellar:3,4`.
@@ -68,19 +48,6 @@ impl Notation {
             _ => c.to_string(),
         });
         format!("@{}", escaped.collect::<String>())
-    }
-
-    /// A route.
-    pub fn route<'a>(&'a self, route: &'a Route) -> impl Display {
-        RouteText(self, route)
-    }
-
-    /// Reads a route.
-    ///
-    /// # Errors
-    /// If the text is no route, or a link names no room.
-    pub fn parse_route(&self, text: &str) -> Result<Route, Error> {
-        Route::parse(text, &self.atlas)
     }
 
     /// Refuses an amount outside a range.

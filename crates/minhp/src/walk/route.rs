@@ -248,3 +248,26 @@ impl Route {
         open.map_or(Ok(route), |(at, _)| Err(fault(at, "this group is never closed")))
     }
 }
+
+struct RouteText<'a>(&'a Notation, &'a Route);
+
+impl fmt::Display for RouteText<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1.write(f, |f, to| f.write_str(&self.0.step(Step::Link(to))))
+    }
+}
+
+impl Notation {
+    /// A route.
+    pub fn route<'a>(&'a self, route: &'a Route) -> impl fmt::Display {
+        RouteText(self, route)
+    }
+
+    /// Reads a route.
+    ///
+    /// # Errors
+    /// If the text is no route, or a link names no room.
+    pub fn parse_route(&self, text: &str) -> Result<Route, Error> {
+        Route::parse(text, &self.atlas)
+    }
+}
