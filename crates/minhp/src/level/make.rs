@@ -9,6 +9,7 @@ use crate::level::items::Items;
 use crate::level::rules::{check_on_grid, on_a_wall};
 use crate::{
     Atlas, Error, Grid, Layout, Level, Map, Notation, Pos, Resolution, Rules, Terrain, Tiling,
+    memory,
 };
 
 impl Level {
@@ -155,9 +156,13 @@ impl Level {
     ///
     /// # Errors
     /// If the floor or a cost is out of range, the start or a room that refills is a wall or
-    /// off the grid, or the rooms cannot have that tiling. The level is then unchanged.
+    /// off the grid, the rooms cannot have that tiling, or memory runs out. The level is then
+    /// unchanged.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.check_rules(&rules)?;
+        if !rules.refills.is_empty() {
+            memory::check(self.grid.cells.len() / 8, 1)?;
+        }
         self.refills = rules.refills.iter().map(|&pos| self.grid.index(pos)).collect();
         self.start = rules.start.unwrap_or_default();
         self.goals = rules.goals.iter().copied().filter(|&goal| self.grid.contains(goal)).collect();
