@@ -26,7 +26,7 @@ def unpickled(name):
         ("hexes", {}, 10, "R R SE SE"),
         ("tower", {}, 19, 'L L R R R R @"2-roof top:0,0" R D D R'),
         ("caves", {}, 27, "L R R R R R"),
-        ("diamonds", {}, 0, "DIAMONDS"),
+        ("diamonds", {}, 5, "SE SE"),
         ("hill", {}, 10.6, "R R SE"),
         ("roads", {}, 12.5, '@"Old Mill" @1,2 @"lake (north)"'),
         ("no-start", {"start": (0, 1)}, 4.15, "R R"),
