@@ -40,6 +40,16 @@ fn a_stray_quote_swallows_no_rows() {
 }
 
 #[test]
+fn a_title_is_no_header_of_a_table_with_tabs() {
+    let shell = Shell::new();
+    shell.out(r"printf 'from,to,cost\na,b,5\nb,c,6\n' > g.csv");
+    shell.out(r"printf 'My nodes\nid\ttoll\na\t0\nb\t10\nc\t0\n' > n.tsv");
+    shell.out(r#"echo 'tile = [{property="toll", damage-from="toll"}]' > r.toml"#);
+    let solve = "minhp solve g.csv --nodes n.tsv --rules r.toml --start a --goal c";
+    assert_eq!(shell.out(solve), "21\n");
+}
+
+#[test]
 fn an_option_that_can_do_nothing_is_a_warning() {
     let shell = Shell::new();
     shell.out(r"printf 'from,to,cost\na,b,3\n' > g.csv; echo 0,2 > n.csv; echo S.E > m.txt");

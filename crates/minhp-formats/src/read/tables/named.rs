@@ -80,7 +80,9 @@ impl<'a> NamedColumns<'a> {
                 // A quote may close on a later line. If it does not, reading the rows tells.
                 let _ = split_row(next.trim_start_matches(['#', ' ']), delimiter, &mut below);
                 // A title such as "roads from here to there" is no header.
-                let is_prose = delimiter == Delimiter::Blanks && names.len() != below.len();
+                let is_like_next =
+                    names.len() == below.len() && (line.contains('\t') || !next.contains('\t'));
+                let is_prose = delimiter == Delimiter::Blanks && !is_like_next;
                 if !is_prose && is_header(&names, &below) {
                     let body = &text[span_in(text, line).end..];
                     return Some(Self { names, delimiter, text, body });
