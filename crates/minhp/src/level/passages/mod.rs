@@ -16,7 +16,8 @@ use crate::{Error, Grid, Move, Pos, memory};
 const MAX_LINKS: usize = 100_000_000;
 
 fn too_many_links() -> Error {
-    Error::TooLarge(format!("a level has at most {MAX_LINKS} links; use fewer"))
+    let help = "use fewer, or give the portals of one name fewer different costs";
+    Error::TooLarge(format!("a level has at most {MAX_LINKS} links; {help}"))
 }
 
 /// A one-way move from one room to any other.

@@ -98,7 +98,8 @@ impl Portals {
     /// About how many edges [`Hubs`] makes of it.
     pub(super) fn edge_count(&self) -> usize {
         let a_landing: usize = self.by_cost().values().map(|all| all.len().min(FEW)).sum();
-        a_landing.saturating_mul(self.landings.len()).saturating_add(2 * self.portals.len())
+        let to_landings = a_landing.saturating_mul(self.landings.len());
+        to_landings.saturating_add(2 * self.portals.len()).min(self.link_count())
     }
 }
 
