@@ -63,6 +63,7 @@ fn an_option_that_can_do_nothing_is_a_warning() {
         ("n.csv", "undirected", "1"),
         ("n.csv --climb 1", "undirected", "2"),
         ("m.txt --hex odd-r", "moves 8", "1"),
+        ("m.txt --join sequence", "climb 1", "1"),
     ] {
         assert_eq!(shell.run(&format!("minhp solve {level}")).err, "", "{level}");
         let ran = shell.run(&format!("minhp solve {level} --{option}"));

@@ -89,6 +89,16 @@ impl Settings {
                 warn(&[diagonal_cost], "only 8 moves have diagonals");
             }
         }
+        if let Layout::Maps(_) = layout {
+            let of_heights = [
+                ("climb", self.climb.is_some()),
+                ("flat", self.flat.is_some()),
+                ("recover", self.recover.is_some()),
+                ("max-grade", self.max_grade.is_some()),
+                ("spacing", self.spacing.is_some()),
+            ];
+            warn(&of_heights, "maps have no heights");
+        }
         if let (Layout::Terrain(_) | Layout::Graph(_), Some(grid)) = (layout, grid)
             && self.once.is_some_and(|once| once != Once::None)
             && grid.rooms().all(|pos| grid.get(pos).is_none_or(|value| value == 0))
