@@ -13,6 +13,7 @@ fn a_node_is_found_by_its_name_as_it_was_written() {
     }
     shell.refuses("minhp solve g.csv --start 001,2 --goal end", "`001,2`");
     assert_eq!(shell.out("minhp solve --grid '[[0,0,0],[-9,-9,-2]]' --start 01,2"), "3\n");
+    shell.refuses("minhp replay --grid '[[0,0]]' --health 1 --route @b", r#"link to "b" is no"#);
 }
 
 #[test]

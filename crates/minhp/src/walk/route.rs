@@ -228,7 +228,10 @@ impl Route {
                     let to = atlas.find(&name).or_else(|why| {
                         // A comma may stand between moves.
                         let bare = name.strip_suffix(',').and_then(|bare| atlas.find(bare).ok());
-                        bare.ok_or_else(|| fault(at, &format!("the link to {name:.40?} {why}")))
+                        // Of a room's number only the digits were taken.
+                        let word = rest.split_whitespace().next().unwrap_or("");
+                        let shown = if is_numbered { word } else { &name };
+                        bare.ok_or_else(|| fault(at, &format!("the link to {shown:.40?} {why}")))
                     })?;
                     chars.by_ref().take(length).for_each(drop);
                     route.push(Step::Link(to));
