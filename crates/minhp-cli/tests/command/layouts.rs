@@ -75,17 +75,6 @@ fn an_option_that_can_do_nothing_is_a_warning() {
 }
 
 #[test]
-fn a_route_may_take_many_portals_of_one_name_without_a_loop() {
-    let shell = Shell::new();
-    let legend = r#"tile = [{char="O", portal="a", landing="a"}, {char="L", landing="a"},
-        {char="+", portal="a", landing="a", value=2}, {char="^", value=-5}]"#;
-    let others = "####################\nO#O#O#O#O#O#O#O#O#O#\n".repeat(7);
-    shell.out(&format!("echo '{legend}' > r.toml; echo 'SO#+#+#+#+#+#+#+#L^E\n{others}' > m.txt"));
-    let ran = shell.run("minhp solve m.txt --rules r.toml");
-    assert_eq!((ran.out.as_str(), ran.err.as_str()), ("1\n", ""));
-}
-
-#[test]
 fn a_message_about_joined_maps_names_the_first_and_the_last() {
     let shell = Shell::new();
     shell.out(r#"echo SpE | tee a.txt b.txt; echo 'tile = [{char="p", value=1}]' > r.toml"#);

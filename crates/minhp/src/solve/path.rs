@@ -65,14 +65,12 @@ pub(crate) fn find(
                 spare = Lap::back_and_forth(level, space, from, hop)
                     .map_or(spare, |lap| lap.heal(spare));
             }
-            // A hub is no room, so passing it again makes no loop.
-            let is_hub = space.is_hub(hop.node as usize);
             let (arrival, rival) =
                 (Arrival { spare, previous: current as u32, hop }, &mut latest[hop.node as usize]);
             match arrivals.get(*rival as usize) {
                 Some(other) if spare <= other.spare => {}
                 Some(_) if *rival as usize >= next_layer => arrivals[*rival as usize] = arrival,
-                Some(other) if spare - other.spare <= worth_entering && !is_hub => {}
+                Some(other) if spare - other.spare <= worth_entering => {}
                 _ => {
                     *rival = arrivals.len() as u32;
                     memory::push(&mut arrivals, arrival)?;
