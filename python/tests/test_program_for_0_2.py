@@ -94,7 +94,7 @@ def test_terrain():
         assert (hill.resolution, minhp.route(hill).health.tolist()[:3]) == (0.01, [10.6, 6.05, 0])
         assert minhp.table(hill).filled().tolist() == stored.tolist()
         assert minhp.solve(hill, goal=(1, 2)).reason == "grade"
-        assert "from 8" in minhp.show(hill, health=8, and_back=True).svg()
+        assert "with 8" in minhp.show(hill, health=8, and_back=True).svg()
 
 
 def test_graphs():
