@@ -31,13 +31,22 @@ def _answer(level: _native.Level, answer: _native._Answer) -> tuple[Any, ...]:
     return in_units(level, answer[0]), in_units(level, answer[1]), *answer[2:]
 
 
-def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> tuple[Any, ...]:
-    """The tightest room, the path, the health along it, and what happens to keys."""
-    _, _, _, (row, col, health), triples, keys, _ = walk
-    path = None if triples is None else places.path(triples.reshape(-1, 3)[:, :2])
-    healths = None if triples is None else in_units(level, triples[2::3])
-    events = tuple(KeyEvent(*event) for event in keys)
-    return Visit(row, col, in_units(level, health)), path, healths, events
+def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> dict[str, Any]:
+    """The fields that a route and a replay share."""
+    _, _, (_, _, end), (row, col, health), visits, keys, _ = walk
+    fields = {
+        "end_health": in_units(level, end),
+        "lowest": Visit(row, col, in_units(level, health)),
+        "keys": tuple(KeyEvent(*event) for event in keys),
+    }
+    if visits is None:
+        return fields | {"path": None, "health": None}
+    visits = visits.reshape(-1, 4)
+    return fields | {
+        "path": places.path(visits[:, :2]),
+        "health": in_units(level, visits[:, 2]),
+        "before_refill": in_units(level, visits[:, 3]),
+    }
 
 
 def _masked(level: _native.Level, places: Places, cells: NDArray[np.int64], is_reach: bool) -> Any:
@@ -79,11 +88,8 @@ def route(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Route:
     """
     level, places = native(grid, rules)
     answer, found = level.route()
-    fields: tuple[Any, ...] = _answer(level, answer)
-    if found is not None:
-        moves, walk = found
-        fields += (moves, in_units(level, walk[2][2]), *_walk(level, places, walk))
-    return Route(*fields)
+    walked = {} if found is None else {"moves": found[0], **_walk(level, places, found[1])}
+    return Route(*_answer(level, answer), **walked)
 
 
 @documented
@@ -156,10 +162,8 @@ def replay(
         else:
             moves = level.moves_along([level.find(places.text("the node", one)) for one in moves])
     walk = level.replay(amount("health", health), moves)
-    outcome, steps, (row, col, end), *_, obstacle = walk
-    lowest, path, healths, keys = _walk(level, places, walk)
-    end = in_units(level, end)
-    return Replay(outcome, steps, row, col, end, lowest, path, healths, keys, obstacle)
+    outcome, steps, (row, col, _), *_, obstacle = walk
+    return Replay(outcome, steps, row, col, obstacle=obstacle, **_walk(level, places, walk))
 
 
 @documented

@@ -72,7 +72,7 @@ class Route(Answer):
     end_health: Health | None = None
     """The health on arrival."""
     lowest: Visit | None = None
-    """The first room where health is least."""
+    """The first room where health is least, before any refill there."""
     path: Any = field(default=None, compare=False)
     """The (row, col) of every room entered as an n × 2 array, or a list of a graph's nodes.
     None above a million rooms."""
@@ -80,6 +80,8 @@ class Route(Answer):
     """The health after each room of the path."""
     keys: tuple[KeyEvent, ...] = field(default=(), compare=False)
     """Where keys are taken and doors opened."""
+    before_refill: NDArray[Any] | None = field(default=None, compare=False)
+    """As `health`, but in a room that refills, the health on arrival."""
 
     def __repr__(self) -> str:
         if self.moves is None:
@@ -114,7 +116,7 @@ class Replay:
     col: int
     end_health: Health
     lowest: Visit = field(repr=False)
-    """The first room where health is least."""
+    """The first room where health is least, before any refill there."""
     path: Any = field(repr=False, compare=False)
     """The (row, col) of every room entered as an n × 2 array, or a list of a graph's nodes.
     None above a million rooms."""
@@ -124,6 +126,8 @@ class Replay:
     """Where keys were taken and doors opened."""
     obstacle: str | None = field(default=None, repr=False, compare=False)
     """What blocked the walk, if anything did."""
+    before_refill: NDArray[Any] | None = field(default=None, repr=False, compare=False)
+    """As `health`, but in a room that refills, the health on arrival."""
 
 
 @dataclass(frozen=True)

@@ -155,3 +155,10 @@ def test_an_option_that_can_do_nothing_is_a_warning():
         assert minhp.solve(roads, start="a", goal="b", step_cost=1).need == 3
     with pytest.warns(UserWarning, match="diagonal.cost.* does nothing"):
         assert minhp.solve([[0, -2]], diagonal_cost=1).need == 3
+
+
+def test_the_arrival_at_a_charger_counts():
+    roads = minhp.graph((["home", "plug"], ["plug", "work"], [30, 60]), cap=100, refill="plug")
+    best = minhp.route(roads, start="home", goal="work")
+    assert (best.health.tolist(), best.before_refill.tolist()) == ([30, 100, 40], [30, 0, 40])
+    assert best.lowest == (1, 0, 0)

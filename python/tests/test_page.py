@@ -68,7 +68,7 @@ def test_everything_follows_the_one_health(show):
 def test_the_player_keeps_to_the_cap_and_to_refills(show):
     page = show("--grid", "0,9,-4,0,-7", "--cap", "10", "--refill", "0,3")
     page.locator("#health").fill("5")
-    for health in [10, 6, 10, 3]:
+    for health in [10, 6, "6, refilled to 10", 3]:
         page.locator("#move").press("ArrowRight")
         expect(page.locator("#visit")).to_contain_text(f"health {health}.")
 
@@ -127,3 +127,11 @@ def test_a_phone_has_the_map_and_the_controls_on_screen(show, page, rows, cols):
     for part in ["#board", "#health", "#room"]:
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_the_arrival_at_a_refill_is_told_for_any_health(show):
+    page = show("--grid", "0,-4,-2,-7,0", "--cap", "10", "--refill", "0,1", "--refill", "0,3")
+    page.locator("#health").fill("8")
+    for move, words in [(1, "health 4, refilled to 10"), (3, "health 1, refilled to 10")]:
+        page.locator("#move").fill(str(move))
+        expect(page.locator("#visit")).to_contain_text(words)

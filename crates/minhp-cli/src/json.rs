@@ -66,11 +66,17 @@ pub(crate) struct Visit<'a> {
     #[serde(flatten)]
     place: Place<'a>,
     health: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before_refill: Option<Number>,
 }
 
 impl<'a> Visit<'a> {
     pub(crate) fn new(case: &'a Case, visit: minhp::Visit) -> Self {
-        Self { place: Place::new(case, visit.pos), health: case.number(visit.health) }
+        Self {
+            place: Place::new(case, visit.pos),
+            health: case.number(visit.health),
+            before_refill: visit.before_refill.map(|health| case.number(health)),
+        }
     }
 }
 

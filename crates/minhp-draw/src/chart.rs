@@ -9,19 +9,21 @@ use crate::palette::{FAINT_INK, INK, ROUTE, RULE};
 
 const TEXT: f32 = 12.0;
 
-/// Health at the start and after each room, in order. Where there are more than
+/// Health after each room, and before each refill, in order. Where there are more than
 /// `most`, each stretch gives its lowest and its highest.
 pub(crate) fn samples(walk: &Walk, most: usize) -> Vec<(u64, i64)> {
-    let mut visits = walk.outline().to_vec();
-    visits.extend([walk.lowest(), walk.last()]);
-    visits.sort_by_key(|visit| visit.step);
+    let mut visits = vec![walk.lowest()];
+    for &visit in walk.outline().iter().chain([&walk.last()]) {
+        visits.extend([visit.on_arrival(), visit]);
+    }
+    visits.sort_by_key(|visit| (visit.step, visit.health, visit.before_refill));
     visits.dedup();
     let extremes = visits.chunks(visits.len().div_ceil(most.max(1))).flat_map(|stretch| {
         let mut ends = [
             stretch.iter().min_by_key(|visit| visit.health),
             stretch.iter().max_by_key(|visit| visit.health),
         ];
-        ends.sort_by_key(|end| end.map(|visit| visit.step));
+        ends.sort_by_key(|end| end.map(|visit| (visit.step, visit.health)));
         ends.into_iter().flatten().map(|visit| (visit.step, visit.health))
     });
     let mut samples: Vec<_> = extremes.collect();

@@ -114,7 +114,8 @@ impl View<'_> {
         all
     }
 
-    /// With the starting health H, a visit has `min(top, H + total)`. After a refill there is no total.
+    /// With the starting health H, a visit has `min(top, H + total)` on arrival. After a refill
+    /// there is no total.
     fn visits(&self, walk: &Walk, full_walk: Option<&Walk>) -> Vec<Value> {
         let (visits, tops) = (all_visits(walk), full_walk.map_or(Vec::new(), all_visits));
         let stride = visits.len().div_ceil(MAX_VISITS);
@@ -130,10 +131,11 @@ impl View<'_> {
             let refills = refills.contains(&visit.pos);
             has_refilled |= refills;
             if is_a_low && !self.patches.is_reduced()
+                || refills && tops.len() <= 10 * MAX_VISITS
                 || nth % stride == 0
                 || nth + 1 == visits.len()
             {
-                let top = tops.get(nth).map(|top| Exact(top.health));
+                let top = tops.get(nth).map(|top| Exact(top.on_arrival().health));
                 shown.push(json!([
                     self.cell(visit.pos),
                     visit.step.to_string(),

@@ -26,7 +26,10 @@ export function paintChart(view, { stops, dies }, position, length) {
     Object.assign(context, { fillStyle: themeColor("rule") }).fillRect(left, y(amount), width - left, 1);
   }
   context.beginPath();
-  for (const stop of stops) context.lineTo(...at(stop));
+  for (const stop of stops) {
+    if (stop.beforeRefill !== null) context.lineTo(at(stop)[0], y(stop.beforeRefill));
+    context.lineTo(...at(stop));
+  }
   Object.assign(context, { strokeStyle: themeColor("route"), lineWidth: 2 }).stroke();
   context.beginPath();
   context.arc(...at(stops[position]), 5, 0, 2 * Math.PI);

@@ -75,6 +75,15 @@ export function outcomeSentence(view, { stops, dies }, health) {
 }
 
 /**
+ * @param {View} view
+ * @param {{ health: Amount | bigint, beforeRefill: Amount | bigint | null }} stop
+ */
+export function healthText(view, { health, beforeRefill }) {
+  if (beforeRefill === null) return amountText(view, health);
+  return `${amountText(view, beforeRefill)}, refilled to ${amountText(view, health)}`;
+}
+
+/**
  * How the classic table gets the need of a cell, and from which others.
  * @param {View} view
  * @param {number} cell

@@ -30,7 +30,7 @@ interface BoardData {
   exits: [number, number][];
 }
 
-/** With the starting health H, a visit has `min(top, H + total)`. */
+/** With the starting health H, a visit has `min(top, H + total)` on arrival. */
 type Visit = [cell: number, step: string, total: Amount | null, top: Amount | null, refills: boolean];
 type Line = [cell: number, isLink: boolean][];
 
@@ -72,7 +72,7 @@ interface View {
 
 /** A route as it goes with one starting health. It ends where the walker dies. */
 interface Walk {
-  stops: { cell: number; step: string; health: bigint }[];
+  stops: { cell: number; step: string; health: bigint; beforeRefill: bigint | null }[];
   dies: boolean;
 }
 

@@ -5,7 +5,7 @@ import { Board } from "./board.js";
 import { paintChart } from "./chart.js";
 import { byId, darkScheme, element, inputById, setTexts } from "./dom.js";
 import { showLegend } from "./legend.js";
-import { derivation, findPlace, outcomeSentence, placeText, roomSentences } from "./sentences.js";
+import { derivation, findPlace, healthText, outcomeSentence, placeText, roomSentences } from "./sentences.js";
 import { bestWayOn, walkWith } from "./walks.js";
 
 /** @type {Record<string, [rows: number, cols: number]>} */
@@ -271,7 +271,7 @@ export class Viewer {
     const end = position < walk.stops.length - 1 ? "" : walk.dies ? " Dead." : " Arrived.";
     Object.assign(inputById("move"), { max: walk.stops.length - 1, value: position });
     byId("visit").textContent =
-      `Move ${stop.step} of ${length}, ${placeText(view, stop.cell)}: health ${amountText(view, stop.health)}.${end}`;
+      `Move ${stop.step} of ${length}, ${placeText(view, stop.cell)}: health ${healthText(view, stop)}.${end}`;
     paintChart(view, walk, position, Number(length));
   }
 

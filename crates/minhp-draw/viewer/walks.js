@@ -14,7 +14,9 @@ export function walkWith(view, route, start) {
     const bounds = [...(total === null ? [] : [start + BigInt(total)]), ...(top === null ? [] : [BigInt(top)])];
     const health = smallest(...bounds);
     const dies = health < BigInt(view.floor);
-    stops.push({ cell, step, health: refills && !dies && top !== null ? BigInt(top) : health });
+    if (refills && !dies && view.cap !== null)
+      stops.push({ cell, step, health: BigInt(view.cap), beforeRefill: health });
+    else stops.push({ cell, step, health, beforeRefill: null });
     if (dies) return { stops, dies };
   }
   return { stops, dies: false };

@@ -176,7 +176,7 @@ pub(crate) fn least_cap_fields(least: &LeastCap) -> LeastCapFields {
 type VisitFields = (usize, usize, i64);
 
 /// The outcome, the moves made, the last and the tightest room, the path as a flat
-/// array of such triples, what happened to keys, and what blocked the walk.
+/// array of those with the health on arrival, what happened to keys, and what blocked the walk.
 pub(crate) type WalkFields<'py> = (
     &'static str,
     u64,
@@ -193,10 +193,10 @@ type KeyFields = (u64, usize, usize, String, &'static str, u32, u64);
 pub(crate) fn walk_fields<'py>(py: Python<'py>, level: &Level, walk: &Walk) -> WalkFields<'py> {
     let room = |visit: Visit| (visit.pos.row, visit.pos.col, visit.health);
     let path = walk.path().map(|path| {
-        let triples = path
-            .iter()
-            .flat_map(|visit| [visit.pos.row as i64, visit.pos.col as i64, visit.health]);
-        triples.collect::<Vec<_>>().into_pyarray(py)
+        let rows = path.iter().flat_map(|visit| {
+            [visit.pos.row as i64, visit.pos.col as i64, visit.health, visit.on_arrival().health]
+        });
+        rows.collect::<Vec<_>>().into_pyarray(py)
     });
     let keys = walk.keys().iter().map(|event| {
         (

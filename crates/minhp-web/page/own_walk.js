@@ -1,8 +1,7 @@
 // The user walks the level. The solver judges every move.
 
-import { amountText } from "../../minhp-draw/viewer/amounts.js";
 import { byId, element, inputById } from "../../minhp-draw/viewer/dom.js";
-import { placeText } from "../../minhp-draw/viewer/sentences.js";
+import { healthText, placeText } from "../../minhp-draw/viewer/sentences.js";
 
 /** @type {Record<string, string>} */
 const KEY_STEPS = { ArrowRight: "R", ArrowDown: "D", ArrowLeft: "L", ArrowUp: "U" };
@@ -66,7 +65,7 @@ export class OwnWalk {
   render(refusal = "") {
     const { viewer, stops } = this;
     const [last, moves, lost] = [stops[stops.length - 1], stops.length - 1, stops.findIndex((stop) => stop.isHopeless)];
-    const [health, place] = [amountText(viewer.view, last.health), placeText(viewer.view, last.cell)];
+    const [health, place] = [healthText(viewer.view, last), placeText(viewer.view, last.cell)];
     const isOver = last.isDead || last.hasArrived;
     const state = last.isDead ? "You died" : last.hasArrived ? "You arrived" : "You are";
     byId("walk-state").textContent =

@@ -17,6 +17,7 @@ interface Loaded {
 interface WalkReport {
   cell: number;
   health: string;
+  beforeRefill: string | null;
   hasArrived: boolean;
   isDead: boolean;
   obstacle: string | null;

@@ -32,6 +32,7 @@ pub(crate) fn report(scene: &Scene, health: i64, steps: &str) -> crate::Outcome<
     Ok(json!({
         "cell": cells.last(),
         "health": here.health.to_string(),
+        "beforeRefill": here.before_refill.map(|health| health.to_string()),
         "hasArrived": walk.outcome() == Outcome::Arrived,
         "isDead": walk.outcome() == Outcome::Died,
         "obstacle": walk.obstacle().map(|(_, obstacle)| obstacle.to_string()),

@@ -87,7 +87,7 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
         visits.push(walk.last());
     }
     let (mut keys, mut next_step) = (walk.keys().iter().peekable(), 0);
-    for Visit { step, pos, health, entered_by, .. } in visits {
+    for Visit { step, pos, health, before_refill, entered_by, .. } in visits {
         if std::mem::replace(&mut next_step, step.saturating_add(1)) != step {
             writeln!(out, "   …")?;
         }
@@ -101,6 +101,9 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
             )?;
         } else {
             write!(out, "{step:4}  {name:4} {:5} {:5} {health:7}", pos.row, pos.col)?;
+        }
+        if let Some(before) = before_refill {
+            write!(out, "  refilled from {}", case.notation.amount(before))?;
         }
         while let Some(event) = keys.next_if(|event| event.step <= step) {
             write!(out, "  {}", key_words(event))?;

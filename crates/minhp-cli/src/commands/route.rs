@@ -73,7 +73,10 @@ fn print_healths(out: &mut dyn Write, case: &Case, need: i64, journey: &Journey)
     write!(out, "health    {}", case.notation.amount(need))?;
     for (nth, visit) in head.iter().chain(tail).enumerate() {
         let gap = if nth == head.len() { " → …" } else { "" };
-        write!(out, "{gap} → {}", case.notation.amount(visit.health))?;
+        write!(out, "{gap} → {}", case.notation.amount(visit.on_arrival().health))?;
+        if visit.before_refill.is_some() {
+            write!(out, " refilled to {}", case.notation.amount(visit.health))?;
+        }
     }
     writeln!(out)
 }

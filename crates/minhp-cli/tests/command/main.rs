@@ -3,6 +3,7 @@
 
 mod behaviour;
 mod faults;
+mod figures;
 mod game;
 mod generated;
 mod layouts;

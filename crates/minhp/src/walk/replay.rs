@@ -45,11 +45,19 @@ impl Walker<'_> {
             walk.keys.push(KeyEvent { step, pos, key, kind, count, held });
         }
         let health = entry.health_after(last.health, &level.rules);
-        let total = last.total.saturating_add(entry.change);
+        let on_arrival = Entry { refills: false, ..entry }.health_after(last.health, &level.rules);
+        let has_refilled = entry.refills && on_arrival >= level.rules.floor;
         self.node = node;
-        walk.last = Visit { step, pos, health, total, entered_by: by.map(|(_, hop)| hop.step) };
-        if step == 0 || health < walk.lowest.health {
-            walk.lowest = walk.last;
+        walk.last = Visit {
+            step,
+            pos,
+            health,
+            before_refill: has_refilled.then_some(on_arrival),
+            total: last.total.saturating_add(entry.change),
+            entered_by: by.map(|(_, hop)| hop.step),
+        };
+        if step == 0 || on_arrival < walk.lowest.health {
+            walk.lowest = walk.last.on_arrival();
         }
         if walk.visits.len() < MAX_VISITS {
             walk.visits.push(walk.last);
@@ -142,7 +150,14 @@ impl Level {
     }
 
     fn walk(&self, health: i64, route: &Route, skips: bool) -> Result<Walk, Error> {
-        let first = Visit { step: 0, pos: self.start, health, total: 0, entered_by: None };
+        let first = Visit {
+            step: 0,
+            pos: self.start,
+            health,
+            before_refill: None,
+            total: 0,
+            entered_by: None,
+        };
         let most_laps = if skips { 6 } else { u64::MAX };
         let walked = route
             .stretches()

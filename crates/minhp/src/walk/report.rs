@@ -36,10 +36,19 @@ pub struct Visit {
     pub pos: Pos,
     /// The health after the room has acted.
     pub health: i64,
+    /// In a room that refills, the health on arrival.
+    pub before_refill: Option<i64>,
     /// What all rooms and moves so far add up to, leaving the cap and refills aside.
     pub total: i64,
     /// The move that entered it; `None` for the start.
     pub entered_by: Option<Move>,
+}
+
+impl Visit {
+    /// The same moment, but before any refill.
+    pub fn on_arrival(self) -> Self {
+        Self { health: self.before_refill.unwrap_or(self.health), before_refill: None, ..self }
+    }
 }
 
 /// What happens to a key.
@@ -101,7 +110,7 @@ impl Walk {
         self.last
     }
 
-    /// The tightest room: the first where health is least.
+    /// The tightest room: the first where health is least, [on arrival](Visit::on_arrival).
     pub fn lowest(&self) -> Visit {
         self.lowest
     }
