@@ -34,11 +34,11 @@ def _answer(level: _native.Level, answer: _native._Answer) -> tuple[Any, ...]:
 def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> dict[str, Any]:
     """The fields that a route and a replay share."""
     _, _, (_, _, end), (row, col, health), visits, keys, _ = walk
-    fields = {
-        "end_health": in_units(level, end),
-        "lowest": Visit(row, col, in_units(level, health)),
-        "keys": tuple(KeyEvent(*event) for event in keys),
-    }
+    lowest, events = Visit(row, col, in_units(level, health)), [KeyEvent(*key) for key in keys]
+    lowest.node = places.node(row)
+    for event in events:
+        event.node = places.node(event.row)
+    fields = {"end_health": in_units(level, end), "lowest": lowest, "keys": tuple(events)}
     if visits is None:
         return fields | {"path": None, "health": None}
     visits = visits.reshape(-1, 4)
@@ -163,7 +163,8 @@ def replay(
             moves = level.moves_along([level.find(places.text("the node", one)) for one in moves])
     walk = level.replay(amount("health", health), moves)
     outcome, steps, (row, col, _), *_, obstacle = walk
-    return Replay(outcome, steps, row, col, obstacle=obstacle, **_walk(level, places, walk))
+    walked = _walk(level, places, walk)
+    return Replay(outcome, steps, row, col, obstacle=obstacle, node=places.node(row), **walked)
 
 
 @documented
@@ -191,4 +192,6 @@ def stuck(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Stuck:
     >>> trap.can_get_stuck, trap.moves, trap.cause
     (True, 'R', 'the move from 0,0 to 0,1 cannot be taken back')
     """
-    return Stuck(*native(grid, rules)[0].stuck())
+    level, places = native(grid, rules)
+    trap = level.stuck()
+    return Stuck(*trap, node=places.node(trap[2]))

@@ -105,6 +105,10 @@ class Places:
         nodes = self.nodes
         return rooms if nodes is None else [nodes[node] for node in rooms[:, 0].tolist()]
 
+    def node(self, row: int | None) -> Any:
+        """A graph's node in that row; None on any other level."""
+        return None if self.nodes is None or row is None else self.nodes[row]
+
     def name(self, row: int, col: int) -> Any:
         """A room of the level's grid as (row, col), (map, row, col) or a node."""
         if self.nodes is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -12,17 +13,13 @@ Health: TypeAlias = int | Any
 Reason: TypeAlias = Literal["walls", "key", "cap", "moves", "one_way", "grade"]
 
 
-class Visit(NamedTuple):
-    """A room, and the health just after entering it. `Level.place` names a map's room or a node."""
-
+class _Visit(NamedTuple):
     row: int
     col: int
     health: Health
 
 
-class KeyEvent(NamedTuple):
-    """A key that is picked up, or the first entry of a door."""
-
+class _KeyEvent(NamedTuple):
     step: int
     """The moves made so far."""
     row: int
@@ -33,6 +30,34 @@ class KeyEvent(NamedTuple):
     """To how many keys that happens."""
     held: int
     """How many of that name the walker then holds."""
+
+
+def _shown(result: Any, names: Iterable[str]) -> str:
+    """The usual repr, with a graph's node in the place of a row and a column."""
+    if result.node is not None:
+        names = ["node" if name == "row" else name for name in names if name != "col"]
+    parts = ", ".join(f"{name}={getattr(result, name)!r}" for name in names)
+    return f"{type(result).__name__}({parts})"
+
+
+class Visit(_Visit):
+    """A room, and the health just after entering it. `Level.place` names a map's room."""
+
+    node: Any = None
+    """In a graph, the node."""
+
+    def __repr__(self) -> str:
+        return _shown(self, self._fields)
+
+
+class KeyEvent(_KeyEvent):
+    """A key that is picked up, or the first entry of a door."""
+
+    node: Any = None
+    """In a graph, the node."""
+
+    def __repr__(self) -> str:
+        return _shown(self, self._fields)
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,7 +130,7 @@ class LeastCap:
     """A route that arrives with that cap, starting full."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Replay:
     """How a walk ended."""
 
@@ -115,22 +140,27 @@ class Replay:
     row: int
     col: int
     end_health: Health
-    lowest: Visit = field(repr=False)
+    lowest: Visit
     """The first room where health is least, before any refill there."""
-    path: Any = field(repr=False, compare=False)
+    path: Any = field(compare=False)
     """The (row, col) of every room entered as an n × 2 array, or a list of a graph's nodes.
     None above a million rooms."""
-    health: NDArray[Any] | None = field(repr=False, compare=False)
+    health: NDArray[Any] | None = field(compare=False)
     """The health after each room of the path."""
-    keys: tuple[KeyEvent, ...] = field(default=(), repr=False, compare=False)
+    keys: tuple[KeyEvent, ...] = field(default=(), compare=False)
     """Where keys were taken and doors opened."""
-    obstacle: str | None = field(default=None, repr=False, compare=False)
+    obstacle: str | None = field(default=None, compare=False)
     """What blocked the walk, if anything did."""
-    before_refill: NDArray[Any] | None = field(default=None, repr=False, compare=False)
+    before_refill: NDArray[Any] | None = field(default=None, compare=False)
     """As `health`, but in a room that refills, the health on arrival."""
+    node: Any = field(default=None, compare=False)
+    """In a graph, the node where it ends."""
+
+    def __repr__(self) -> str:
+        return _shown(self, ["outcome", "steps", "row", "col", "end_health"])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Stuck:
     """Whether the player can get stuck. It has no truth value, as it may be undecided."""
 
@@ -142,6 +172,11 @@ class Stuck:
     col: int | None
     cause: str | None
     """What its last step does."""
+    node: Any = field(default=None, compare=False)
+    """In a graph, the node where it ends."""
+
+    def __repr__(self) -> str:
+        return _shown(self, ["can_get_stuck", "moves", "row", "col", "cause"])
 
     def __bool__(self) -> bool:
         raise TypeError("look at .can_get_stuck, which is True, False, or None for undecided")

@@ -162,3 +162,12 @@ def test_the_arrival_at_a_charger_counts():
     best = minhp.route(roads, start="home", goal="work")
     assert (best.health.tolist(), best.before_refill.tolist()) == ([30, 100, 40], [30, 0, 40])
     assert best.lowest == (1, 0, 0)
+
+
+def test_results_on_a_graph_name_their_node():
+    edges = (["a", "a", (1, 2)], ["pit", (1, 2), "c"], [0, 3, -1])
+    roads = minhp.graph(edges, keys_at={(1, 2): "red"}, doors={"c": "red"}, start="a", goal="c")
+    best = pickle.loads(pickle.dumps(minhp.route(roads)))
+    assert (repr(best.lowest), best.keys[1].node) == ("Visit(node=(1, 2), health=0)", "c")
+    assert (minhp.replay(roads, 2, best).node, minhp.stuck(roads).node) == ((1, 2), "pit")
+    assert minhp.route([[1]]).lowest.node is None
