@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -161,8 +162,11 @@ def replay(
             moves = level.moves_along([room("a room of the path", one) for one in moves])
         else:
             moves = level.moves_along([level.find(places.text("the node", one)) for one in moves])
-    walk = level.replay(amount("health", health), moves)
+    walk, length = level.replay(amount("health", health), moves)
     outcome, steps, (row, col, _), *_, obstacle = walk
+    if outcome == "arrived" and steps < length:
+        unmade = f"the moves after move {steps} were not made"
+        warnings.warn(f"the walk ends at the goal, so {unmade}", stacklevel=2)
     walked = _walk(level, places, walk)
     return Replay(outcome, steps, row, col, obstacle=obstacle, node=places.node(row), **walked)
 

@@ -171,3 +171,9 @@ def test_results_on_a_graph_name_their_node():
     assert (repr(best.lowest), best.keys[1].node) == ("Visit(node=(1, 2), health=0)", "c")
     assert (minhp.replay(roads, 2, best).node, minhp.stuck(roads).node) == ((1, 2), "pit")
     assert minhp.route([[1]]).lowest.node is None
+
+
+def test_a_replay_that_ends_early_warns():
+    with pytest.warns(UserWarning, match="after move 0 were not made") as caught:
+        walk = minhp.replay([[0, -9]], 1, "R L", moves=4, goal=(0, 0))
+    assert (walk.steps, caught[0].filename) == (0, __file__)

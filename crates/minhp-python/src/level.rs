@@ -242,12 +242,17 @@ impl Level {
         Ok(least_cap_fields(&self.ask(py, minhp::least_cap)?))
     }
 
-    fn replay<'py>(&self, py: Python<'py>, health: &str, route: &str) -> PyResult<WalkFields<'py>> {
+    /// The walk, and how many moves the route has.
+    fn replay<'py>(
+        &self,
+        py: Python<'py>,
+        health: &str,
+        route: &str,
+    ) -> PyResult<(WalkFields<'py>, u64)> {
         let health = self.health(health)?;
-        let walk = self.ask(py, |level, options| {
-            minhp::replay(level, health, &level.notation().parse_route(route)?, options)
-        })?;
-        Ok(walk_fields(py, &self.level, &walk))
+        let route = self.level.notation().parse_route(route).map_err(game_error)?;
+        let walk = self.ask(py, |level, options| minhp::replay(level, health, &route, options))?;
+        Ok((walk_fields(py, &self.level, &walk), route.len()))
     }
 
     fn tradeoff(&self, py: Python<'_>) -> PyResult<Vec<(i64, i64, String)>> {
