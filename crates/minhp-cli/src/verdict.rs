@@ -1,6 +1,8 @@
 //! What `check` makes of a level.
 
-use minhp::{Stuck, Trap};
+use std::time::Instant;
+
+use minhp::{Level, Margin, Options, Stuck, Trap};
 use minhp_formats::{Amount, Case, Error, Solution, printable};
 use serde::Serialize;
 
@@ -37,6 +39,8 @@ impl Verdict {
 /// What the searches found.
 pub(crate) struct Checked {
     pub(crate) solution: Solution,
+    /// `None` where it is just the health less the need.
+    pub(crate) margin: Option<Margin>,
     /// `None` unless it was asked for.
     pub(crate) stuck: Option<Stuck>,
     pub(crate) limits: Limits,
@@ -86,14 +90,51 @@ impl Limits {
 }
 
 impl Checked {
+    /// The searches share the time limit.
+    pub(crate) fn of(
+        level: &Level,
+        mut options: Options,
+        limits: Limits,
+        asks_stuck: bool,
+    ) -> Result<Self, minhp::Error> {
+        let (began, whole_limit) = (Instant::now(), options.time_limit);
+        let for_health = if asks_stuck { whole_limit / 2 } else { whole_limit };
+        options.time_limit = for_health;
+        let solution = Solution::of(level, &options, true)?;
+        let mut checked = Self { solution, margin: None, stuck: None, limits };
+        if let Some(health) = limits.health {
+            options.time_limit = for_health.saturating_sub(began.elapsed());
+            checked.margin = minhp::margin(level, &checked.solution.answer, health, &options)?;
+        }
+        if asks_stuck {
+            options.time_limit = whole_limit.saturating_sub(began.elapsed());
+            checked.stuck = Some(minhp::stuck(level, &options)?);
+        }
+        Ok(checked)
+    }
+
+    /// The least and the most that the margin can be, as far as they are known.
+    pub(crate) fn margins(&self) -> [Option<i64>; 2] {
+        if let Some(margin) = self.margin {
+            return [Some(margin.at_least), Some(margin.at_most)];
+        }
+        let answer = &self.solution.answer;
+        [answer.need(), answer.at_least()].map(|need| Some(self.limits.health? - need?))
+    }
+
     pub(crate) fn trap(&self) -> Option<&Trap> {
         if let Some(Stuck::Possible(trap)) = &self.stuck { Some(trap) } else { None }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
-        let Self { solution, stuck, limits } = self;
+        let Self { solution, margin, stuck, limits } = self;
         let (wanted, health) = (limits.at_least.unwrap_or(0), limits.health.unwrap_or(i64::MAX));
-        let by_need = match (solution.answer.at_least(), solution.answer.need()) {
+        // What the level takes of the player's health, which without a cap is its need.
+        let taken = match margin {
+            Some(margin) => (Some(health - margin.at_most), Some(health - margin.at_least)),
+            None => (solution.answer.at_least(), solution.answer.need()),
+        };
+        let by_need = match taken {
             (None, _) => Verdict::Impossible,
             (Some(low), _) if low > health => Verdict::TooHard,
             (_, Some(high)) if high < wanted => Verdict::TooEasy,
@@ -111,16 +152,15 @@ impl Checked {
     /// A second line has the walk that gets stuck, if there is one.
     pub(crate) fn details(&self) -> String {
         let Solution { answer, journey, notation, .. } = &self.solution;
-        let margin = self.limits.health.map_or(String::new(), |health| {
-            let [least, most] = [answer.need(), answer.at_least()].map(|need| {
-                need.map_or("?".to_owned(), |need| notation.amount(health - need).to_string())
-            });
-            if answer.is_exact() {
-                format!(", margin {least}")
-            } else {
-                format!(", margin {least}..{most}")
-            }
-        });
+        let shown = |margin: Option<i64>| match margin {
+            Some(margin) => notation.amount(margin).to_string(),
+            None => "?".to_owned(),
+        };
+        let margin = match self.margins() {
+            [None, None] => String::new(),
+            [least, most] if least == most => format!(", margin {}", shown(least)),
+            [least, most] => format!(", margin {}..{}", shown(least), shown(most)),
+        };
         let more = match (self.verdict(), journey) {
             (Verdict::TooHard, Some(journey)) => {
                 format!(", tightest at {}", notation.place(journey.lowest.pos))

@@ -42,10 +42,10 @@ mod space;
 mod walk;
 
 pub use answer::{Answer, Reason};
-pub use ask::{LeastCap, Reach, Survivable};
+pub use ask::{LeastCap, Margin, Reach, Survivable};
 pub use ask::{
-    is_hopeless, least_cap, reach, reach_and_back, replay, route, solve, stuck, survivable, table,
-    tradeoff,
+    is_hopeless, least_cap, margin, reach, reach_and_back, replay, route, solve, stuck, survivable,
+    table, tradeoff,
 };
 pub use error::Error;
 pub use level::Level;

@@ -1,11 +1,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
-use minhp::{Level, Options};
-use minhp_formats::{Amount, Solution, Want, write_file};
+use minhp::Options;
+use minhp_formats::{Amount, Want, write_file};
 use serde::Serialize;
 
 use crate::args::LevelArgs;
@@ -20,8 +19,9 @@ use crate::verdict::{Checked, Limits, Verdict};
 /// Check that every level can be beaten, and how narrowly
 #[derive(Args)]
 #[command(after_help = "\
-The margin is the health minus the need. The search stops once a verdict is settled,
-so both may be ranges. The rules file may give `health` and `at-least`, also for single levels.
+The margin is the most that could be taken off both the health and the cap. The search stops
+once a verdict is settled, so the need and the margin may be ranges. The rules file may give
+`health` and `at-least`, also for single levels.
 
 Examples:
   minhp check levels/ --rules rules.toml
@@ -34,7 +34,7 @@ pub(crate) struct Check {
     /// The health that the player starts with. A level that needs more is too hard
     #[arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present_any = ["stuck", "rules"])]
     health: Option<Amount>,
-    /// A level that needs less than this is too easy
+    /// A level is too easy if the health less the margin is below this
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     at_least: Option<Amount>,
     /// Also fail a level in which some walk ends where no goal can be reached any more
@@ -58,25 +58,13 @@ struct Fields<'a> {
     #[serde(flatten)]
     solved: json::Solved,
     verdict: Verdict,
+    margin: Option<json::Number>,
     lowest: Option<json::Visit<'a>>,
     /// Left out unless it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     stuck: Option<Option<json::Stuck<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
-}
-
-/// The two searches share the time limit.
-fn check_with_traps(
-    level: &Level,
-    mut options: Options,
-    limits: Limits,
-) -> Result<Checked, minhp::Error> {
-    let (began, whole_limit) = (Instant::now(), options.time_limit);
-    options.time_limit /= 2;
-    let solution = Solution::of(level, &options, true)?;
-    options.time_limit = whole_limit.saturating_sub(began.elapsed());
-    Ok(Checked { solution, stuck: Some(minhp::stuck(level, &options)?), limits })
 }
 
 impl<'a> Fields<'a> {
@@ -87,6 +75,7 @@ impl<'a> Fields<'a> {
         Self {
             solved: json::Solved::new(case, solution.map(|solution| &solution.answer)),
             verdict: checked.map_or(Verdict::Error, Checked::verdict),
+            margin: checked.ok().and_then(|it| it.margins()[0]).map(|margin| case.number(margin)),
             lowest: journey.map(|journey| json::Visit::new(case, journey.lowest)),
             stuck: asks_stuck.then(|| trap.map(|trap| json::Stuck::new(case, trap))),
             error: checked.err().map(|refusal| &*refusal.message),
@@ -128,15 +117,16 @@ impl Check {
         let limits = Limits::of(&case, self.health.as_ref(), self.at_least.as_ref())?;
         let mut options = options.clone();
         options.settle = limits.healths_to_settle();
-        if self.stuck {
-            let explainer = case.explainer.clone();
-            let checked = check_with_traps(&case.into_level()?, options, limits);
-            return Ok(checked.map_err(|error| explainer.explain(error))?);
-        } else if limits.health.is_none() && case.notation().is_some() {
+        if !self.stuck && limits.health.is_none() && case.notation().is_some() {
             let cause = "no health is given for it; give --health, or `health` in the rules file";
             return Err(Refusal::new(&case.file, cause));
+        } else if !self.stuck && case.cap().is_none() {
+            let solution = case.into_solution(&options, true)?;
+            return Ok(Checked { solution, margin: None, stuck: None, limits });
         }
-        Ok(Checked { solution: case.into_solution(&options, true)?, stuck: None, limits })
+        let explainer = case.explainer.clone();
+        let checked = Checked::of(&case.into_level()?, options, limits, self.stuck);
+        Ok(checked.map_err(|error| explainer.explain(error))?)
     }
 
     fn print(
@@ -181,7 +171,7 @@ impl Check {
             Invocation::of_folders(&self.files, &self.level, self.junit.as_deref())?;
         let (mut findings, mut above_the_cap) = (Vec::new(), None);
         let mut status = invocation.each_case(
-            if self.stuck { Want::Level } else { Want::Route },
+            if self.stuck { Want::Level } else { Want::Margin },
             |case, options| self.check(case, options),
             |out, case, checked| {
                 if let Ok(Checked {

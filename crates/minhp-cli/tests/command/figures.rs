@@ -21,3 +21,19 @@ fn the_arrival_at_a_charger_counts() {
     let picture = shell.out(&format!("minhp show {level}"));
     assert!(picture.contains("node plug, with 0") && picture.contains("▄▁█▄"), "{picture}");
 }
+
+#[test]
+fn the_margin_is_what_could_be_taken_off_both_the_health_and_the_cap() {
+    let shell = Shell::new();
+    for (flags, verdict, margin) in [
+        ("--health 40 --cap 40 --at-least 10", "ok", 0),
+        ("--health 40 --cap 40 --at-least 10 --once all --moves 4 --stuck", "ok", 0),
+        ("--health 40 --cap 70 --at-least 10", "ok", 30),
+        ("--health 40 --cap 71 --at-least 10", "too_easy", 31),
+        ("--health 40 --at-least 10", "too_easy", 39),
+        ("--health 5 --cap 60 --floor 9", "too_hard", -4),
+    ] {
+        let checked = json_of(&shell, &format!("check --grid '[[0,40,-39]]' {flags}"));
+        assert_eq!([&checked["verdict"], &checked["margin"]], [&json!(verdict), &json!(margin)]);
+    }
+}

@@ -1,6 +1,6 @@
 //! One level of a file, which may have failed where the others did not.
 
-use minhp::{Layout, Level, Notation, Options};
+use minhp::{Layout, Level, Notation, Options, Rules};
 
 use crate::build::explainer::Explainer;
 use crate::build::solution::Solution;
@@ -18,6 +18,14 @@ pub enum Want {
     Need,
     /// Its need and a route.
     Route,
+    /// Those, and the level too if it has a cap, for its [margin](minhp::margin) then takes a search.
+    Margin,
+}
+
+impl Want {
+    pub(crate) fn takes_level_under(self, rules: &Rules) -> bool {
+        self == Self::Level || self == Self::Margin && rules.cap.is_some()
+    }
 }
 
 #[derive(Debug)]

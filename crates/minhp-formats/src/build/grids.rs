@@ -39,9 +39,13 @@ impl Reader {
         // A fault in the rules is said after any fault in the file.
         let rules = self.grid_rules(settings).ok();
         let grids = match &rules {
-            Some(rules) if want != Want::Level && rules.can_stream() && rules.check().is_ok() => {
+            Some(rules)
+                if !want.takes_level_under(rules)
+                    && rules.can_stream()
+                    && rules.check().is_ok() =>
+            {
                 let streamed = numbers::with_rows(job, format, |job, rows| {
-                    solution::stream(job, rows, rules, self.notation(), want == Want::Route)
+                    solution::stream(job, rows, rules, self.notation(), want != Want::Need)
                 })?;
                 if let Some(solution) = streamed {
                     self.warn_of_idle(job, settings, rules);

@@ -3,6 +3,7 @@
 
 mod hopeless;
 mod least_cap;
+mod margin;
 mod need;
 mod pick;
 mod reach;
@@ -13,6 +14,7 @@ mod tradeoff;
 
 pub use hopeless::is_hopeless;
 pub use least_cap::{LeastCap, least_cap};
+pub use margin::{Margin, margin};
 pub use need::{route, solve};
 pub use reach::{Reach, Survivable, reach, reach_and_back, survivable};
 pub use replay::replay;

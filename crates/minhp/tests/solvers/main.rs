@@ -4,6 +4,7 @@ mod battery;
 mod classic;
 mod exhaustive;
 mod layouts;
+mod margin;
 mod portals;
 mod replay;
 mod rules;
