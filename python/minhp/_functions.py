@@ -190,7 +190,9 @@ def tradeoff(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> list[Tradeoff]:
 
 @documented
 def stuck(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Stuck:
-    """Whether some walk ends where no goal can be reached any more, leaving health aside.
+    """Whether some walk ends where no goal can be reached any more.
+
+    Health is left aside, except that an entry which kills even at the cap cannot be made.
 
     >>> trap = minhp.stuck([[0, 0], [0, None], [0, 0]], moves=4, exits={(0, 1): ""})
     >>> trap.can_get_stuck, trap.moves, trap.cause

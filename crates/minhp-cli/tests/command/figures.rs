@@ -37,3 +37,23 @@ fn the_margin_is_what_could_be_taken_off_both_the_health_and_the_cap() {
         assert_eq!([&checked["verdict"], &checked["margin"]], [&json!(verdict), &json!(margin)]);
     }
 }
+
+#[test]
+fn an_entry_that_kills_at_the_cap_is_no_way_out_and_no_way_in() {
+    let shell = Shell::new();
+    shell.out(
+        r#"echo 'tile = [{char="v", exits="R"}, {char="^", value=-999},
+            {char="m", value=-999, once=true}]' > r.toml"#,
+    );
+    for (map, verdict) in [
+        (r"S.v.^E\n.####.\n......", "can_get_stuck"),
+        (r"S.v.mE\n.####.\n......", "can_get_stuck"),
+        (r"S.v..E\n.####.\n......", "ok"),
+        (r"E.S^v.", "ok"),
+        (r"E.S.v.", "can_get_stuck"),
+    ] {
+        shell.out(&format!("printf '{map}' > map.txt"));
+        let checked = json_of(&shell, "check map.txt --rules r.toml --cap 40 --stuck");
+        assert_eq!(checked["verdict"], verdict, "{map}");
+    }
+}

@@ -3,7 +3,8 @@
 use crate::solve::locks;
 use crate::{Error, Level, Options, Stuck};
 
-/// Whether some walk ends where no goal can be reached any more, leaving health aside.
+/// Whether some walk ends where no goal can be reached any more. Health is left aside, except
+/// that an entry which kills even at the cap cannot be made.
 ///
 /// Without doors, time is about linear in the rooms. With them the search ends at
 /// [`Options::time_limit`], or when its states take 256 MB.

@@ -94,6 +94,11 @@ impl Items {
 }
 
 impl Level {
+    /// Whether any room may hold a pickup, or a value that acts once.
+    pub(crate) fn has_pickups(&self) -> bool {
+        self.items.has_pickups || self.rules.once != crate::Once::None
+    }
+
     /// The pickups of a room, with their numbers and values. A one-time value of the grid comes
     /// first, with a number beyond those of [`Items::all`].
     #[inline]

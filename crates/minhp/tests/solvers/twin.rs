@@ -403,22 +403,4 @@ impl Game {
         (game.rules.step_cost, game.rules.diagonal_cost) = (0, None);
         game
     }
-
-    /// All the states that some steps lead to.
-    pub(crate) fn onward(&self, first: State) -> HashSet<State> {
-        let (mut states, mut todo) = (HashSet::from([first]), vec![first]);
-        while let Some(state) = todo.pop() {
-            todo.extend(
-                self.steps(state)
-                    .into_iter()
-                    .map(|step| step.1)
-                    .filter(|&next| states.insert(next)),
-            );
-        }
-        states
-    }
-
-    pub(crate) fn can_arrive(&self, from: State) -> bool {
-        self.onward(from).iter().any(|state| self.rules.goals.contains(&state.pos))
-    }
 }

@@ -187,6 +187,13 @@ impl<'a> KeyStates<'a> {
         self.all[keys as usize].progress
     }
 
+    /// If keys were spent between two key states: their name, how many, and how many are left.
+    pub(super) fn spent(&self, before: u32, after: u32) -> Option<(usize, u64, u64)> {
+        let (before, after) = (self.held(before), self.held(after));
+        let name = (0..before.len()).find(|&name| before[name] > after[name])?;
+        Some((name, before[name] - after[name], after[name]))
+    }
+
     pub(crate) fn held(&self, keys: u32) -> &[u64] {
         &self.all[keys as usize].held
     }

@@ -5,7 +5,9 @@
 //! A state is a region and a [key state](key_states), and [`States`] follows only the moves
 //! that cannot be taken back.
 
+mod by_rooms;
 mod key_states;
+mod passable;
 mod regions;
 mod states;
 mod trap;
@@ -17,6 +19,7 @@ pub use trap::{Stuck, Trap, TrapCause};
 use super::clock::Deadline;
 use crate::walk::plan::{Part, Plan};
 use crate::{Error, Level, Options};
+use passable::Passable;
 use regions::Regions;
 use states::{Aim, States};
 
@@ -34,14 +37,14 @@ pub(super) fn passage(
     options: &Options,
     deadline: Deadline,
 ) -> Result<Passage, Error> {
-    let space = level.any_space()?;
-    let regions = Regions::new(level, &space)?;
+    let moves = Passable::all(level)?;
+    let regions = Regions::new(level, &moves)?;
     let explore = |free_names| {
         States::explore(&regions, KeyStates::new(level, free_names), Aim::Goal, options, deadline)
     };
     let mut states = explore(0)?;
     if let Some(path) = states.path_to_goal()? {
-        let way = way::along(level, &space, &mut states, &path)?;
+        let way = way::along(level, &moves, &mut states, &path)?;
         return Ok(Passage::Open(way.hops.into_iter().map(Part::Hop).collect()));
     } else if !states.is_complete() {
         return Ok(Passage::Unknown);
@@ -62,8 +65,11 @@ pub(super) fn passage(
 
 /// Searches for a walk that ends where no goal can be reached any more.
 pub(crate) fn stuck(level: &Level, options: &Options) -> Result<Stuck, Error> {
-    let space = level.any_space()?;
-    let regions = Regions::new(level, &space)?;
+    let moves = Passable::survivable(level)?;
+    if !moves.deciding.is_empty() || moves.first_hop(level).is_none() {
+        return by_rooms::stuck(level, &moves, options);
+    }
+    let regions = Regions::new(level, &moves)?;
     let mut states = States::explore(
         &regions,
         KeyStates::new(level, 0),
@@ -74,6 +80,6 @@ pub(crate) fn stuck(level: &Level, options: &Options) -> Result<Stuck, Error> {
     let Some(path) = states.path_to_trap()? else {
         return Ok(if states.is_complete() { Stuck::Never } else { Stuck::Undecided });
     };
-    let way = way::along(level, &space, &mut states, &path)?;
-    Ok(Stuck::Possible(Trap::at_end_of(level, &space, way)))
+    let way = way::along(level, &moves, &mut states, &path)?;
+    Ok(Stuck::Possible(Trap::at_end_of(level, &moves.space, way)))
 }

@@ -1,8 +1,9 @@
 //! A *region* is a goal, a room with a key or a door, or as many other rooms as can
 //! all reach each other. Those are strongly connected components, by Kosaraju's method.
 
+use super::passable::Passable;
 use crate::level::items::Item;
-use crate::space::{AnySpace, Space};
+use crate::space::Space;
 use crate::{Error, Level, memory};
 
 const NONE: u32 = u32::MAX;
@@ -86,7 +87,8 @@ fn kind(level: &Level, room: usize, sizes: &[usize]) -> Kind {
 }
 
 impl Regions {
-    pub(super) fn new(level: &Level, space: &AnySpace<'_>) -> Result<Self, Error> {
+    pub(super) fn new(level: &Level, passable: &Passable<'_>) -> Result<Self, Error> {
+        let space = &passable.space;
         let (mut of, mut kinds) = (memory::filled(NONE, space.node_count())?, Vec::new());
         let mut is_goal = memory::filled(false, of.len())?;
         level.goal_nodes(space).into_iter().for_each(|goal| is_goal[goal] = true);
@@ -102,10 +104,10 @@ impl Regions {
                 }
             }
         }
-        add_components(space, &is_plain, &mut of, &mut kinds)?;
+        add_components(passable, &is_plain, &mut of, &mut kinds)?;
         let (mut moves, mut hops) = (Vec::new(), Vec::new());
         for node in (0..of.len()).filter(|&node| of[node] != NONE && !is_goal[node]) {
-            for hop in space.hops_from(node, &mut hops) {
+            for hop in passable.hops_from(node, &mut hops) {
                 if of[hop.node as usize] != of[node] {
                     memory::push(&mut moves, (of[node], of[hop.node as usize]))?;
                 }
@@ -165,13 +167,13 @@ impl Regions {
 
 /// Adds a region for each set of plain nodes that can all reach each other.
 fn add_components(
-    space: &AnySpace<'_>,
+    passable: &Passable<'_>,
     is_plain: &[bool],
     region_of: &mut [u32],
     kinds: &mut Vec<Kind>,
 ) -> Result<(), Error> {
     let (mut todo, mut next) = (Vec::new(), Vec::new());
-    for root in finishing_order(space, is_plain.to_vec())?.into_iter().rev() {
+    for root in finishing_order(passable, is_plain.to_vec())?.into_iter().rev() {
         if region_of[root as usize] != NONE {
             continue;
         }
@@ -179,8 +181,8 @@ fn add_components(
         region_of[root as usize] = region;
         todo.push(root as usize);
         while let Some(node) = todo.pop() {
-            has_a_room |= !space.is_hub(node);
-            space.entering(node, |hop| next.push(hop.node as usize));
+            has_a_room |= !passable.space.is_hub(node);
+            passable.add_sources(node, &mut next);
             for from in next.drain(..) {
                 if is_plain[from] && region_of[from] == NONE {
                     region_of[from] = region;
@@ -194,7 +196,7 @@ fn add_components(
 }
 
 /// The nodes that are `left`, in the order that a depth-first search among them is done with each.
-fn finishing_order(space: &AnySpace<'_>, mut left: Vec<bool>) -> Result<Vec<u32>, Error> {
+fn finishing_order(passable: &Passable<'_>, mut left: Vec<bool>) -> Result<Vec<u32>, Error> {
     let (mut order, mut stack, mut hops) = (Vec::new(), Vec::new(), Vec::new());
     for root in 0..left.len() as u32 {
         stack.push((root, false));
@@ -202,7 +204,7 @@ fn finishing_order(space: &AnySpace<'_>, mut left: Vec<bool>) -> Result<Vec<u32>
             if is_done {
                 memory::push(&mut order, node)?;
             } else if std::mem::take(&mut left[node as usize]) {
-                let next = space.hops_from(node as usize, &mut hops).iter().map(|hop| hop.node);
+                let next = passable.hops_from(node as usize, &mut hops).iter().map(|hop| hop.node);
                 memory::reserve(&mut stack, next.len() + 1)?;
                 stack.push((node, true));
                 stack.extend(next.filter(|&to| left[to as usize]).map(|to| (to, false)));

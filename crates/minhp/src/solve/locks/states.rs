@@ -13,7 +13,7 @@ use crate::solve::clock::Deadline;
 use crate::{Error, Options, memory};
 
 const NONE: u32 = u32::MAX;
-const MAX_BYTES: usize = 256 << 20;
+pub(super) const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {

@@ -1,10 +1,12 @@
 //! From a path of states to moves from room to room.
 
 use super::key_states::KeyStates;
+use super::passable::Passable;
 use super::states::States;
-use crate::space::{AnySpace, Hop, Space};
+use crate::space::{Hop, Space};
 use crate::{Error, Level, memory};
 
+#[derive(Default)]
 pub(super) struct Way {
     pub(super) hops: Vec<Hop>,
     /// If the last hop spends keys: their name, how many, and how many are left.
@@ -12,7 +14,7 @@ pub(super) struct Way {
 }
 
 struct Walker<'s, 'a> {
-    space: &'s AnySpace<'s>,
+    moves: &'s Passable<'s>,
     states: &'s mut States<'a>,
     node: usize,
     keys: u32,
@@ -24,14 +26,13 @@ struct Walker<'s, 'a> {
 /// A short way through these states, which fetches keys only as it needs them.
 pub(super) fn along(
     level: &Level,
-    space: &AnySpace<'_>,
+    moves: &Passable<'_>,
     states: &mut States<'_>,
     path: &[u32],
 ) -> Result<Way, Error> {
     let keys = states.enter(KeyStates::FIRST, states.regions.start).unwrap_or(KeyStates::FIRST);
-    let (way, came_by) =
-        (Way { hops: Vec::new(), spent: None }, memory::filled(None, space.node_count())?);
-    let mut walker = Walker { space, states, node: level.start_node(), keys, way, came_by };
+    let (way, came_by) = (Way::default(), memory::filled(None, moves.space.node_count())?);
+    let mut walker = Walker { moves, states, node: level.start_node(), keys, way, came_by };
     for pair in path.windows(2) {
         let [from, to] = [0, 1].map(|nth| walker.states.all[pair[nth] as usize].region);
         let takes_all_keys = walker.states.takes_all_keys(from);
@@ -61,7 +62,7 @@ impl Walker<'_, '_> {
         'search: for nth in 0.. {
             let Some(&node) = queue.get(nth) else { break };
             let from = regions.of[node as usize];
-            for &hop in self.space.hops_from(node as usize, &mut hops) {
+            for &hop in self.moves.hops_from(node as usize, &mut hops) {
                 if hop.node as usize == self.node || self.came_by[hop.node as usize].is_some() {
                     continue;
                 }
@@ -92,9 +93,9 @@ impl Walker<'_, '_> {
 
     /// Goes on to a room of the same region, for a way cannot end at a hub.
     fn leave_hubs(&mut self) -> Result<(), Error> {
-        while self.space.is_hub(self.node) {
+        while self.moves.space.is_hub(self.node) {
             let (region_of, mut hops) = (&self.states.regions.of, Vec::new());
-            let mut onward = self.space.hops_from(self.node, &mut hops).iter().copied();
+            let mut onward = self.moves.hops_from(self.node, &mut hops).iter().copied();
             let stays = |hop: &Hop| region_of[hop.node as usize] == region_of[self.node];
             self.make(onward.find(stays).expect("its region has a room"))?;
         }
@@ -105,10 +106,11 @@ impl Walker<'_, '_> {
         let before = self.keys;
         self.node = hop.node as usize;
         self.keys = self.states.enter(before, self.states.regions.of[self.node]).unwrap_or(before);
-        let counts =
-            self.states.key_states.held(before).iter().zip(self.states.key_states.held(self.keys));
-        let mut spent = counts.enumerate().filter(|(_, (before, after))| before > after);
-        self.way.spent = spent.next().map(|(name, (before, &after))| (name, before - after, after));
-        if self.space.is_hub(self.node) { Ok(()) } else { memory::push(&mut self.way.hops, hop) }
+        self.way.spent = self.states.key_states.spent(before, self.keys);
+        if self.moves.space.is_hub(self.node) {
+            Ok(())
+        } else {
+            memory::push(&mut self.way.hops, hop)
+        }
     }
 }

@@ -1,0 +1,137 @@
+//! Getting stuck, on the rare level where an entry kills or not by what is used up.
+//!
+//! Regions do not serve there, so this follows every move. A state is a node, a key state, and a
+//! bit for each of the [deciding](Passable::deciding) pickups that is used up.
+
+use rustc_hash::FxHashMap;
+
+use super::key_states::KeyStates;
+use super::passable::Passable;
+use super::regions::Lists;
+use super::states::MAX_BYTES;
+use super::trap::{Stuck, Trap};
+use super::way::Way;
+use crate::solve::clock::Deadline;
+use crate::space::{Hop, Space};
+use crate::walk::enter::Entry;
+use crate::{Error, Level, Options, memory};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    node: u32,
+    keys: u32,
+    used: u64,
+}
+
+struct Search<'a> {
+    level: &'a Level,
+    moves: &'a Passable<'a>,
+    key_states: KeyStates<'a>,
+    /// In the order they were met, each with the hop there and the state that it left.
+    states: Vec<(State, Hop, u32)>,
+    numbers: FxHashMap<State, u32>,
+    /// Each move between states, from its end to its beginning.
+    back: Vec<(u32, u32)>,
+}
+
+pub(super) fn stuck(
+    level: &Level,
+    moves: &Passable<'_>,
+    options: &Options,
+) -> Result<Stuck, Error> {
+    if moves.deciding.len() > u64::BITS as usize {
+        return Ok(Stuck::Undecided);
+    }
+    let (key_states, numbers) = (KeyStates::new(level, 0), FxHashMap::default());
+    let mut search =
+        Search { level, moves, key_states, states: Vec::new(), numbers, back: Vec::new() };
+    if let Some(hop) = moves.first_hop(level) {
+        search.make(hop, State { node: hop.node, keys: KeyStates::FIRST, used: 0 }, 0)?;
+    }
+    if search.states.is_empty() {
+        return Ok(Stuck::Possible(Trap::at_end_of(level, &moves.space, Way::default())));
+    }
+    let explored = search.explore(options)?;
+    Ok(match search.first_dead_end(explored)? {
+        Some(end) => Stuck::Possible(Trap::at_end_of(level, &moves.space, search.way_to(end))),
+        None if explored == search.states.len() => Stuck::Never,
+        None => Stuck::Undecided,
+    })
+}
+
+impl Search<'_> {
+    fn is_goal(&self, state: State) -> bool {
+        self.level.is_goal_node(&self.moves.space, state.node as usize)
+    }
+
+    /// Returns how many of the states had their moves made.
+    fn explore(&mut self, options: &Options) -> Result<usize, Error> {
+        let (deadline, mut hops, mut explored) = (Deadline::new(options), Vec::new(), 0);
+        while let Some(&(state, ..)) = self.states.get(explored) {
+            if explored % 4096 == 4095 {
+                options.check_interrupt()?;
+                let bytes = self.key_states.bytes() + 128 * self.states.len();
+                if deadline.has_passed() || bytes > MAX_BYTES || memory::check(bytes, 1).is_err() {
+                    break;
+                }
+            }
+            if !self.is_goal(state) {
+                for &hop in self.moves.hops_from(state.node as usize, &mut hops) {
+                    self.make(hop, state, explored as u32)?;
+                }
+            }
+            explored += 1;
+        }
+        Ok(explored)
+    }
+
+    /// Makes a move from the state of this number, unless a door stays shut or the entry kills.
+    fn make(&mut self, hop: Hop, from: State, number: u32) -> Result<(), Error> {
+        let (level, room) = (self.level, self.moves.space.room(hop.node as usize));
+        let mut to = State { node: hop.node, ..from };
+        let use_up = |pickup, _| {
+            // Where any other lies, it makes no difference to the moves that are passable.
+            let Ok(bit) = self.moves.deciding.binary_search(&pickup) else { return true };
+            to.used |= 1 << bit;
+            from.used >> bit & 1 == 0
+        };
+        let entry =
+            Entry::without_pickups(level, room, hop.cost).with_pickups(level.pickups(room), use_up);
+        if entry.change < -level.rules.headroom() {
+            return Ok(());
+        }
+        if level.items.has_doors && level.items.in_room(room).next().is_some() {
+            let Some(keys) = self.key_states.enter(from.keys, room) else { return Ok(()) };
+            to.keys = keys;
+        }
+        let next = *self.numbers.entry(to).or_insert(self.states.len() as u32);
+        if next as usize == self.states.len() {
+            memory::push(&mut self.states, (to, hop, number))?;
+        }
+        memory::push(&mut self.back, (next, number))
+    }
+
+    fn first_dead_end(&mut self, explored: usize) -> Result<Option<usize>, Error> {
+        let count = self.states.len();
+        let is_open = |nth: usize| nth >= explored || self.is_goal(self.states[nth].0);
+        let mut may_arrive = memory::collect((0..count).map(is_open))?;
+        Lists::new(count, std::mem::take(&mut self.back))?.spread(&mut may_arrive)?;
+        let is_in_a_room = |nth: usize| !self.moves.space.is_hub(self.states[nth].0.node as usize);
+        Ok((0..count).find(|&nth| !may_arrive[nth] && is_in_a_room(nth)))
+    }
+
+    fn way_to(&self, end: usize) -> Way {
+        let (last, _, before) = self.states[end];
+        let spent = self.key_states.spent(self.states[before as usize].0.keys, last.keys);
+        let (mut hops, mut number) = (Vec::new(), end);
+        while number > 0 {
+            let (_, hop, before) = self.states[number];
+            if !self.moves.space.is_hub(hop.node as usize) {
+                hops.push(hop);
+            }
+            number = before as usize;
+        }
+        hops.reverse();
+        Way { hops, spent }
+    }
+}
