@@ -1,6 +1,6 @@
 //! What `check` makes of a level.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use minhp::{Level, Margin, Options, Stuck, Trap};
 use minhp_formats::{Amount, Case, Error, Solution, printable};
@@ -108,6 +108,10 @@ impl Checked {
         }
         if asks_stuck {
             options.time_limit = whole_limit.saturating_sub(began.elapsed());
+            // No trap changes such a verdict, so one is looked for only in passing.
+            if matches!(checked.verdict(), Verdict::TooHard | Verdict::Impossible) {
+                options.time_limit = Duration::ZERO;
+            }
             checked.stuck = Some(minhp::stuck(level, &options)?);
         }
         Ok(checked)

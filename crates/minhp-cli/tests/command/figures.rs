@@ -57,3 +57,14 @@ fn an_entry_that_kills_at_the_cap_is_no_way_out_and_no_way_in() {
         assert_eq!(checked["verdict"], verdict, "{map}");
     }
 }
+
+#[test]
+fn a_verdict_comes_though_the_states_are_too_many_to_search() {
+    let shell = Shell::new();
+    shell
+        .out(r#"echo 'tile = [{char="D", door="a", spends=true}, {char="^", value=-9}]' > r.toml"#);
+    shell.out(&format!(r"printf 'S{}^DE\n#{}' > map.txt", "..".repeat(30), "D#".repeat(30)));
+    let check = "check map.txt --rules r.toml --stuck --time-limit 100000";
+    assert_eq!(json_of(&shell, &format!("{check} --key a=15"))["verdict"], "can_get_stuck");
+    assert_eq!(json_of(&shell, &format!("{check} --key a=31 --health 5"))["verdict"], "too_hard");
+}

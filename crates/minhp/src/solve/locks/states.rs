@@ -14,6 +14,9 @@ use crate::{Error, Options, memory};
 
 const NONE: u32 = u32::MAX;
 pub(super) const MAX_BYTES: usize = 256 << 20;
+/// Until it has followed this many states, a search goes on after finding a trap. Only a whole
+/// search is sure to blame the very step that loses the goal.
+const PATIENCE: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {
@@ -80,6 +83,11 @@ impl<'a> States<'a> {
                         || bytes > MAX_BYTES
                         || memory::check(bytes, 1).is_err())
                 {
+                    break;
+                }
+                // Looking at ever longer intervals at most doubles the work.
+                let looks = aim == Aim::Traps && regions.has_doors && turn >= PATIENCE;
+                if looks && turn.is_power_of_two() && states.path_to_trap()?.is_some() {
                     break;
                 }
             }
