@@ -19,7 +19,10 @@ fn the_arrival_at_a_charger_counts() {
     let replay = shell.out(&format!("minhp replay {level} --health 35 --route '@plug @work'"));
     assert!(replay.contains("100  plug  refilled from 5"), "{replay}");
     let picture = shell.out(&format!("minhp show {level}"));
-    assert!(picture.contains("node plug, with 0") && picture.contains("▄▁█▄"), "{picture}");
+    assert!(
+        picture.replace('\n', " ").contains("node plug, with 0") && picture.contains("▄▁█▄"),
+        "{picture}"
+    );
 }
 
 #[test]
@@ -67,4 +70,12 @@ fn a_verdict_comes_though_the_states_are_too_many_to_search() {
     let check = "check map.txt --rules r.toml --stuck --time-limit 100000";
     assert_eq!(json_of(&shell, &format!("{check} --key a=15"))["verdict"], "can_get_stuck");
     assert_eq!(json_of(&shell, &format!("{check} --key a=31 --health 5"))["verdict"], "too_hard");
+}
+
+#[test]
+fn a_monster_and_the_move_into_it_may_take_over_32_bits() {
+    let reach =
+        "minhp reach --grid '[[0,-2000000000,0]]' --once all --moves 4 --step-cost 200000000";
+    let table = Shell::new().out(&format!("{reach} --health 9000000000"));
+    assert_eq!(table, "9000000000 6800000000 6600000000\n");
 }

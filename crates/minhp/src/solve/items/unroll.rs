@@ -18,8 +18,8 @@ fn too_many() -> Error {
     ))
 }
 
-/// A node, a key state, and a bit for each pickup that is used up.
-type State = (u32, u32, u128);
+/// A node, a key state, a bit for each pickup that is used up, and the state's value.
+type State = (u32, u32, u128, i32);
 
 struct Unrolling<'s, 'a> {
     board: &'s Board<'a>,
@@ -34,7 +34,7 @@ struct Unrolling<'s, 'a> {
 
 impl Unrolling<'_, '_> {
     fn follow(&mut self, from: usize, hop: Hop) -> Result<(), Error> {
-        let (board, (_, keys, mut used)) = (self.board, self.states[from]);
+        let (board, (_, keys, mut used, _)) = (self.board, self.states[from]);
         let Some(keys) = board.use_keys(&mut self.key_states, keys, hop.node) else {
             return Ok(());
         };
@@ -45,7 +45,14 @@ impl Unrolling<'_, '_> {
             used |= bit;
             is_left
         });
-        let state = (hop.node, keys, used);
+        // The link takes all but the room's own value, or as much of that as a cost can be.
+        let most = i64::from(i32::MAX);
+        let cost = (i64::from(board.site(hop.node).value) - entry.change).clamp(-most, most);
+        let Ok(value) = i32::try_from(entry.change + cost) else {
+            let cause = "a room's one-time values add up to over 2^32; make them smaller";
+            return Err(Error::TooLarge(cause.into()));
+        };
+        let state = (hop.node, keys, used, value);
         let to = *self.numbers.entry(state).or_insert(self.states.len());
         if to == self.states.len() {
             memory::push(&mut self.states, state)?;
@@ -53,18 +60,12 @@ impl Unrolling<'_, '_> {
         if self.states.len() > MAX_STATES || self.bits.len() > MAX_PICKUPS {
             return Err(too_many());
         }
-        // The node keeps its room's value, and the link takes the rest.
-        let Ok(cost) = i32::try_from(i64::from(board.site(hop.node).value) - entry.change) else {
-            let cause = "a room's one-time values add up to over 2^31; make them smaller";
-            return Err(Error::TooLarge(cause.into()));
-        };
-        memory::push(&mut self.links, (from as u32, to as u32, cost))
+        memory::push(&mut self.links, (from as u32, to as u32, cost as i32))
     }
 
     fn into_graph(self) -> Result<(Level, Vec<u32>), Error> {
         let Self { board, states, links, .. } = self;
-        let mut values = memory::collect(states.iter().map(|state| board.site(state.0).value))?;
-        values[0] = 0;
+        let values = memory::collect(states.iter().map(|state| state.3))?;
         let refills = (1..states.len()).filter(|&state| board.site(states[state].0).refills);
         let refills = refills.map(|state| Pos::new(state, 0)).collect();
         let rules = board.level.rules.clone();
@@ -85,7 +86,7 @@ pub(crate) fn unroll(level: &Level, options: &Options) -> Result<(Level, Vec<u32
     let mut unrolling = Unrolling {
         board: &board,
         key_states: KeyStates::new(&level, 0),
-        states: vec![(board.first_hop().node, KeyStates::FIRST, 0)],
+        states: vec![(board.first_hop().node, KeyStates::FIRST, 0, 0)],
         numbers: FxHashMap::default(),
         bits: FxHashMap::default(),
         links: Vec::new(),
