@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::json;
-use crate::outcome::{Failure, Status};
+use crate::outcome::{Failure, Status, say};
 
 #[derive(Args)]
 pub(crate) struct TableOutput {
@@ -38,33 +38,36 @@ fn write(path: &Path, format: TableFormat, table: &NamedTable) -> Result<(), Fai
 }
 
 impl TableOutput {
-    /// Has `work` give each level's table, and whether that counts as answered.
+    /// Has `work` give each level's table, and why that counts as impossible, if it does.
     pub(crate) fn run(
         &self,
         mut invocation: Invocation,
         is_range: bool,
-        work: impl Fn(&Case, &Level, &Options) -> Result<(Table, bool), Failure>,
+        work: impl Fn(&Case, &Level, &Options) -> Result<(Table, Option<String>), Failure>,
     ) -> Result<Status, Failure> {
         let output = invocation.output(self.output.as_deref(), TableFormat::of_path)?;
         invocation.each_level(
             |case, level, options| {
-                let (table, is_answered) = work(case, &level, options)?;
+                let (table, why_failed) = work(case, &level, options)?;
                 let mut table = NamedTable::new(table, case.notation.clone());
                 (table.is_range, table.position) = (is_range, case.position.clone());
                 drop(level);
                 if let Some((path, format)) = output {
                     write(path, format, &table)?;
                 }
-                Ok((Status::failed_unless(is_answered), table))
+                Ok((table, why_failed))
             },
-            |_, out, case, (status, table)| {
+            |_, out, case, (table, why_failed)| {
                 if self.json {
                     json::line(out, case, Fields { table: &table })?;
                 } else if output.is_none() {
                     case.heading(out)?;
                     table.write(out, TableFormat::Text)?;
                 }
-                Ok(status)
+                let Some(why) = why_failed else { return Ok(Status::Answered) };
+                out.flush()?;
+                say("note", format!("{}: the status is 1, since {why}", case.label()));
+                Ok(Status::Failed)
             },
         )
     }

@@ -38,8 +38,11 @@ impl Reach {
             let health = case.health(&self.health)?;
             let table =
                 reach(level, health, options).map_err(|error| case.refuse(error))?.into_table();
-            let is_answered = table.get(level.start()).is_some();
-            Ok((table, is_answered))
+            if table.get(level.start()).is_some() {
+                return Ok((table, None));
+            }
+            let why = format!("even the start at {} is out of range", case.place(level.start()));
+            Ok((table, Some(why)))
         })
     }
 }

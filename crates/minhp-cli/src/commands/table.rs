@@ -1,6 +1,8 @@
 use clap::Args;
+use minhp::Level;
 
 use crate::args::{FileArgs, LevelArgs};
+use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::outcome::{Failure, Status};
 use crate::table_output::TableOutput;
@@ -22,16 +24,27 @@ pub(crate) struct Table {
     level: LevelArgs,
 }
 
+fn why_failed(case: &Case, level: &Level, table: &minhp::Table) -> Option<String> {
+    // A table needs no start, so only one that exists can fail it.
+    let has_start = level.has_start() && level.grid().get(level.start()).is_some();
+    let (what, pos) = if has_start { ("start", level.start()) } else { ("goal", level.goals()[0]) };
+    if table.get(pos).is_some() {
+        return None;
+    }
+    let mut why = format!("no health is enough from the {what} at {}", case.place(pos));
+    if has_start && level.rules().start.is_none() {
+        why += "; the top left is the start unless --start gives another";
+    }
+    Some(why)
+}
+
 impl Table {
     pub(super) fn run(self) -> Result<Status, Failure> {
         let invocation = Invocation::of_one_level(&self.file, &self.level)?;
         self.output.run(invocation, false, |case, level, options| {
             let table = minhp::table(level, options).map_err(|error| case.refuse(error))?;
-            // A table needs no start, so only one that exists can fail it.
-            let has_start = level.has_start() && level.grid().get(level.start()).is_some();
-            let is_answered =
-                table.get(if has_start { level.start() } else { level.goals()[0] }).is_some();
-            Ok((table, is_answered))
+            let why_failed = why_failed(case, level, &table);
+            Ok((table, why_failed))
         })
     }
 }

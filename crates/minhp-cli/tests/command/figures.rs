@@ -79,3 +79,12 @@ fn a_monster_and_the_move_into_it_may_take_over_32_bits() {
     let table = Shell::new().out(&format!("{reach} --health 9000000000"));
     assert_eq!(table, "9000000000 6800000000 6600000000\n");
 }
+
+#[test]
+fn a_table_says_why_its_status_is_1() {
+    let shell = Shell::new();
+    let ran = shell.run("minhp table --grid '[[0,-9,0]]' --cap 5");
+    assert!(ran.status == 1 && ran.err.contains("the top left is the start unless"), "{ran:?}");
+    let ran = shell.run("minhp reach --grid '[[-9,0]]' --health 5");
+    assert!(ran.status == 1 && ran.err.contains("even the start at row 0"), "{ran:?}");
+}
