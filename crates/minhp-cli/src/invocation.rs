@@ -205,12 +205,18 @@ impl Invocation {
         Ok(if status == Status::BadInput { status } else { status.max(self.warn_of_unused()) })
     }
 
-    fn warn_of_unused(&self) -> Status {
+    /// Warnings about the parts of the rules file that no level has used.
+    pub(crate) fn unused(&self) -> Vec<String> {
         let mut unused = self.reader.legend.unused();
         if self.is_whole_game {
             unused.extend(self.reader.unused_sections());
         }
-        unused.into_iter().map(|warning| self.warn(warning)).fold(Status::Answered, Status::max)
+        unused
+    }
+
+    fn warn_of_unused(&self) -> Status {
+        let statuses = self.unused().into_iter().map(|warning| self.warn(warning));
+        statuses.fold(Status::Answered, Status::max)
     }
 
     /// Reads the one input into memory, has `work` compute on each grid, and

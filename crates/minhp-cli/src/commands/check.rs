@@ -101,15 +101,19 @@ fn finding(case: &Case, checked: Result<&Checked, &Refusal>) -> Finding {
     }
 }
 
-fn print_summary(findings: &[Finding]) -> io::Result<()> {
+fn summary(findings: &[Finding], strict_errors: usize) -> String {
     let mut counts = BTreeMap::new();
     for finding in findings {
         *counts.entry(finding.verdict).or_insert(0) += 1;
     }
     let counts = counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.words()));
-    let (mut out, levels) = (results(), if findings.len() == 1 { "level" } else { "levels" });
-    writeln!(out, "{} {levels}: {}", findings.len(), Vec::from_iter(counts).join(", "))?;
-    out.flush()
+    let levels = if findings.len() == 1 { "level" } else { "levels" };
+    let summary = format!("{} {levels}: {}", findings.len(), Vec::from_iter(counts).join(", "));
+    match strict_errors {
+        0 => summary,
+        1 => format!("{summary}; 1 warning fails --strict"),
+        count => format!("{summary}; {count} warnings fail --strict"),
+    }
 }
 
 impl Check {
@@ -146,17 +150,40 @@ impl Check {
         if let Ok(checked) = checked {
             case.remark_on(&checked.solution.answer);
         }
-        if self.github
-            && let Some(annotation) = github_annotation(&finding)
-        {
-            if self.json {
-                // GitHub reads both streams, and JSON stays alone in its own.
-                let _ = writeln!(io::stderr(), "{annotation}");
-            } else {
-                writeln!(out, "{annotation}")?;
-            }
-        }
+        self.annotate(out, &finding)?;
         Ok(finding)
+    }
+
+    fn annotate(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        let (true, Some(annotation)) = (self.github, github_annotation(finding)) else {
+            return Ok(());
+        };
+        if self.json {
+            // GitHub reads both streams, and JSON stays alone in its own.
+            let _ = writeln!(io::stderr(), "{annotation}");
+            return Ok(());
+        }
+        writeln!(out, "{annotation}")
+    }
+
+    /// `errors` are the warnings about the whole call that --strict makes errors.
+    fn report(&self, mut findings: Vec<Finding>, errors: Vec<String>) -> Result<(), Failure> {
+        let (mut out, summary) = (results(), summary(&findings, errors.len()));
+        let rules = self.level.rules.rules.as_ref().map(|path| path.to_string_lossy().into_owned());
+        for details in errors {
+            let place = (rules.clone().unwrap_or_else(|| findings[0].place.0.clone()), None);
+            let label = "--strict".to_owned();
+            let finding = Finding { label, place, verdict: Verdict::Error, details };
+            self.annotate(&mut out, &finding)?;
+            findings.push(finding);
+        }
+        if let Some(path) = &self.junit {
+            write_file(path, |out| write_junit(out, &findings))?;
+        }
+        if !self.json {
+            writeln!(out, "{summary}")?;
+        }
+        Ok(out.flush()?)
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
@@ -188,17 +215,18 @@ impl Check {
                 Ok(status)
             },
         )?;
+        let mut warnings = invocation.unused();
         if let Some((level, cap)) = above_the_cap {
-            status = status.max(invocation.warn(format!(
-                "{level}: the health is above the cap, so margins count from {cap}"
-            )));
+            let warning =
+                format!("{level}: the health is above the cap, so margins count from {cap}");
+            status = status.max(invocation.warn(&warning));
+            warnings.push(warning);
         }
-        if let Some(path) = &self.junit {
-            write_file(path, |out| write_junit(out, &findings))?;
+        // With an error among the levels, the reports have failed already.
+        if !self.level.read.strict || findings.iter().any(|it| it.verdict == Verdict::Error) {
+            warnings.clear();
         }
-        if !self.json {
-            print_summary(&findings)?;
-        }
+        self.report(findings, warnings)?;
         Ok(status)
     }
 }

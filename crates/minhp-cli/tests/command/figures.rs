@@ -88,3 +88,17 @@ fn a_table_says_why_its_status_is_1() {
     let ran = shell.run("minhp reach --grid '[[-9,0]]' --health 5");
     assert!(ran.status == 1 && ran.err.contains("even the start at row 0"), "{ran:?}");
 }
+
+#[test]
+fn a_warning_that_fails_the_job_fails_its_reports() {
+    let shell = Shell::new();
+    shell.out(r#"echo S.E > map.txt; echo 'tile = [{char="x", value=-1}]' > r.toml"#);
+    for (flags, warning) in [("--rules r.toml", "matches nothing"), ("--cap 5", "above the cap")] {
+        let check = format!("minhp check map.txt --health 9 --junit report.xml --github {flags}");
+        assert!(shell.out(&format!("{check}; cat report.xml")).contains(r#"errors="0""#));
+        let (ran, report) = (shell.run(&format!("{check} --strict")), shell.out("cat report.xml"));
+        assert!(report.contains(r#"errors="1""#) && report.contains(warning), "{report}");
+        assert!(ran.out.contains("::error") && ran.out.ends_with("1 warning fails --strict\n"));
+        assert_eq!(ran.status, 2);
+    }
+}
