@@ -15,7 +15,7 @@ pub(crate) struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
         let index = level.passages.index(&level.grid)?;
-        Ok(Self { level, index, potentials: index.potentials()? })
+        Ok(Self { level, index, potentials: &index.gains()?.potentials })
     }
 }
 

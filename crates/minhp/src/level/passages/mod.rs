@@ -1,9 +1,13 @@
 //! What changes the moves between rooms: links, portals, exits, forced rooms and fences.
 
+mod gains;
 mod index;
+mod lists;
 mod portals;
 
-pub(crate) use index::{Edge, Index, MAX_POTENTIAL};
+pub(crate) use gains::MAX_POTENTIAL;
+pub(crate) use index::Index;
+pub(crate) use lists::Edge;
 pub use portals::Portals;
 
 use std::sync::OnceLock;
