@@ -177,3 +177,13 @@ def test_a_replay_that_ends_early_warns():
     with pytest.warns(UserWarning, match="after move 0 were not made") as caught:
         walk = minhp.replay([[0, -9]], 1, "R L", moves=4, goal=(0, 0))
     assert (walk.steps, caught[0].filename) == (0, __file__)
+
+
+def test_coarse_rounding_is_a_warning():
+    with pytest.warns(UserWarning, match="400% to an average move"):
+        minhp.terrain([[0, 0]], flat=0.0002, climb=1)
+    cliff = minhp.terrain([[0, 0, 900]], flat=0.0002, climb=1)
+    for question in (minhp.solve, minhp.route):
+        with pytest.warns(UserWarning, match="it is 0.0002") as caught:
+            assert question(cliff, goal=(0, 1)).need == 0.001
+        assert caught[0].filename == __file__

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use minhp::{Level, Options};
-use minhp_formats::{Reader, Want, in_order};
+use minhp_formats::{Reader, Solution, Want, in_order};
 
 use crate::args::{FileArgs, LevelArgs};
 use crate::case::Case;
@@ -165,7 +165,7 @@ impl Invocation {
 
     /// Has `work` compute on every case of every input, several inputs at a time, and `print`
     /// show each in order. One that fails is shown as an `Err`, after its error.
-    pub(crate) fn each_case<T: Send>(
+    pub(crate) fn each_case<T: Send + AsRef<Solution>>(
         &mut self,
         want: Want,
         work: impl Fn(minhp_formats::Case, &Options) -> Result<T, Refusal> + Sync,
@@ -178,10 +178,12 @@ impl Invocation {
         let produce = |nth: usize| {
             let mut cases = Vec::new();
             for found in self.loader().load(&self.groups[nth], want, false) {
-                cases.push(found.and_then(|read| {
+                let mut found = found.and_then(|read| {
                     let options = read.options(&self.options);
                     work(read, &options)
-                }));
+                });
+                self.loader().add_warnings_of_answer(&mut found);
+                cases.push(found);
             }
             cases
         };

@@ -1,6 +1,6 @@
 //! Reads the cases of an input that are wanted, each with the messages that go before it.
 
-use minhp_formats::{Error, Loaded, Reader, Want};
+use minhp_formats::{Error, Loaded, Reader, Solution, Want};
 
 use crate::case::Case;
 use crate::inputs::Input;
@@ -86,6 +86,13 @@ impl Loader<'_> {
     fn read(&self, inputs: &[Input], want: Want) -> Result<Loaded<minhp_formats::Case>, Error> {
         let sources = inputs.iter().map(|input| input.open(self.reader));
         self.reader.cases(&sources.collect::<Result<Vec<_>, _>>()?, want)
+    }
+
+    pub(crate) fn add_warnings_of_answer<T: AsRef<Solution>>(&self, found: &mut Found<T>) {
+        let Ok(result) = &found.result else { return };
+        let worded = |warning| format!("{}: {warning}", found.case.label());
+        let warnings = result.as_ref().warnings.iter().map(worded).collect();
+        self.add_warnings(found, warnings, false);
     }
 
     /// With `--strict`, a warning about a case or about its file refuses it.

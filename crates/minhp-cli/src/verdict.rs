@@ -46,6 +46,12 @@ pub(crate) struct Checked {
     pub(crate) limits: Limits,
 }
 
+impl AsRef<Solution> for Checked {
+    fn as_ref(&self) -> &Solution {
+        &self.solution
+    }
+}
+
 /// What a level's need must lie between.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Limits {

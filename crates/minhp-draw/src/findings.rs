@@ -30,6 +30,8 @@ pub(crate) struct Findings {
     pub(crate) tradeoffs: Vec<Tradeoff>,
     /// `None` unless it was asked for.
     pub(crate) stuck: Option<Stuck>,
+    /// Set if rounding makes the answer much worse.
+    pub(crate) doubt: Option<String>,
 }
 
 impl Findings {
@@ -45,6 +47,7 @@ impl Findings {
             survivable: None,
             tradeoffs: Vec::new(),
             stuck: None,
+            doubt: None,
         }
     }
 
@@ -64,6 +67,7 @@ impl Findings {
                 found.full_walk = Some(minhp::replay(level, cap, route, options)?);
             }
         }
+        found.doubt = minhp::doubt_of_rounding(level, &found.answer, options)?;
         if found.answer.reason() == Some(&Reason::Cap) {
             found.least_cap = Some(minhp::least_cap(level, options)?);
         }

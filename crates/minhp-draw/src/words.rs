@@ -184,6 +184,7 @@ impl Scene {
         if !answer.is_exact() {
             remarks.push("The search was stopped, so these are proven bounds.".to_owned());
         }
+        remarks.extend(self.found.doubt.as_ref().map(|doubt| format!("Warning: {doubt}.")));
         if answer.leans_on_loop() {
             remarks.push(self.loop_remark());
         }

@@ -1,12 +1,13 @@
 //! A level, and what can be asked of it.
 
+use std::ffi::CString;
 use std::sync::Arc;
 
-use minhp::{Error, Layout, Options, Pos, Route, Step};
+use minhp::{Answer, Error, Layout, Options, Pos, Route, Step};
 use minhp_draw::Scene;
 use minhp_formats::{Amount, Explainer};
 use numpy::{IntoPyArray, PyArray1};
-use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 use crate::build::{Array, Built, Files, Network};
@@ -64,6 +65,23 @@ impl Level {
             Error::NoStart | Error::NoGoal => file_error(self.explainer.explain(error)),
             _ => game_error(error),
         })
+    }
+
+    /// Asks for the need, and warns at the user's line if rounding makes it much worse.
+    fn answer(
+        &self,
+        py: Python<'_>,
+        question: fn(&minhp::Level, &Options) -> Result<Answer, Error>,
+    ) -> PyResult<Answer> {
+        let (answer, doubt) = self.ask(py, |level, options| {
+            let answer = question(level, options)?;
+            let doubt = minhp::doubt_of_rounding(level, &answer, options)?;
+            Ok((answer, doubt))
+        })?;
+        if let Some(doubt) = doubt {
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(doubt)?, 2)?;
+        }
+        Ok(answer)
     }
 
     /// Room for an array of the level's shape. Around joined maps that may be far more than the level.
@@ -208,14 +226,14 @@ impl Level {
     }
 
     fn solve(&self, py: Python<'_>) -> PyResult<AnswerFields> {
-        Ok(answer_fields(&self.ask(py, minhp::solve)?))
+        Ok(answer_fields(&self.answer(py, minhp::solve)?))
     }
 
     fn route<'py>(
         &self,
         py: Python<'py>,
     ) -> PyResult<(AnswerFields, Option<(String, WalkFields<'py>)>)> {
-        let answer = self.ask(py, minhp::route)?;
+        let answer = self.answer(py, minhp::route)?;
         let (Some(need), Some(route)) = (answer.need(), answer.route()) else {
             return Ok((answer_fields(&answer), None));
         };

@@ -44,8 +44,8 @@ mod walk;
 pub use answer::{Answer, Reason};
 pub use ask::{LeastCap, Margin, Reach, Survivable};
 pub use ask::{
-    is_hopeless, least_cap, margin, reach, reach_and_back, replay, route, solve, stuck, survivable,
-    table, tradeoff,
+    doubt_of_rounding, doubts, is_hopeless, least_cap, margin, reach, reach_and_back, replay,
+    route, solve, stuck, survivable, table, tradeoff,
 };
 pub use error::Error;
 pub use level::Level;

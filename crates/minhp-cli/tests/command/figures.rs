@@ -102,3 +102,41 @@ fn a_warning_that_fails_the_job_fails_its_reports() {
         assert_eq!(ran.status, 2);
     }
 }
+
+#[test]
+fn every_question_names_a_loop_of_edges_that_gains() {
+    let shell = Shell::new();
+    shell.out(r"printf 'from,to,cost\na,b,1\nb,a,-1.1\nb,c,50\n' > e.csv");
+    for command in ["solve", "table", "least-cap", "reach --health 2"] {
+        let ran = shell.run(&format!("minhp {command} e.csv --start a --goal c --cap 60"));
+        assert!(ran.status == 0 && ran.err.contains("a → b → a gains 0.1 on every lap"), "{ran:?}");
+    }
+    assert_eq!(shell.run("sed s/-1.1/-1/ e.csv | minhp table --goal c").err, "");
+}
+
+#[test]
+fn rounding_that_adds_over_a_twentieth_is_a_warning() {
+    let shell = Shell::new();
+    shell.out(r"printf 'from,to,cost\na,b,0.0002\nb,c,0.0003\n' > tiny.csv");
+    shell.out("(cat tiny.csv; echo c,d,500) > mixed.csv");
+    shell.out(r"printf 'from,to,cost\na,b,3.3333\nb,x,3.3333\nx,c,3.3333\n' > tight.csv");
+    let ends = "--start a --goal c";
+    for (command, words) in [
+        ("table --grid 0,0 --flat 0.0002 --climb 1".to_owned(), "adds 400% to an average move"),
+        (format!("least-cap tiny.csv {ends}"), "adds 300% to an average move"),
+        (
+            format!("solve mixed.csv {ends}"),
+            "answer 0.002; with a `resolution` of 0.000001 it is 0.0005",
+        ),
+        (format!("route tight.csv {ends} --cap 10"), "answer impossible; with a `resolution`"),
+        (
+            "check --grid 0,0,900 --goal 0,1 --flat 0.0002 --climb 1 --health 1".to_owned(),
+            "is 0.0002",
+        ),
+    ] {
+        shell.refuses(&format!("minhp {command} --strict"), words);
+        let ran = shell.run(&format!("minhp {command} --resolution 0.00001 --strict"));
+        assert_eq!((ran.status, &*ran.err), (0, ""), "{command}");
+    }
+    assert!(shell.out(&format!("minhp show mixed.csv {ends}")).contains("Warning: rounding"));
+}

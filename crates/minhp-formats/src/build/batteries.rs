@@ -41,6 +41,11 @@ impl Settings {
     }
 }
 
+fn with_doubts(mut built: Built) -> Result<Built, Fault> {
+    built.warnings.extend(minhp::doubts(&built.level)?);
+    Ok(built)
+}
+
 impl Reader {
     /// The case of some heights, row by row with NaN where there is no data, under these
     /// settings. Messages call it `name`.
@@ -106,12 +111,16 @@ impl Reader {
         if self.legend.has_rooms() {
             let builder =
                 Builder::new(Canvas::of_values(&self.reading(), &grid)?, layout, resolution);
-            return builder.build(&self.legend, settings, resolution.map(Scale::per));
+            return with_doubts(builder.build(
+                &self.legend,
+                settings,
+                resolution.map(Scale::per),
+            )?);
         }
         let notation = Notation::new(layout.atlas(), resolution);
         let rules = settings.resolve(layout.rules(resolution), &notation)?;
         let level = Level::on(layout, grid, rules, resolution)?;
-        Ok(Built { warnings: settings.idle_on(&level), ..level.into() })
+        with_doubts(Built { warnings: settings.idle_on(&level), ..level.into() })
     }
 
     fn build_graph(&self, settings: &Settings, graph: Graph) -> Result<Built, Fault> {
@@ -129,10 +138,11 @@ impl Reader {
         let canvas = maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
         let builder = Builder::new(canvas, Layout::Graph(graph.into_atlas()), resolution);
         let mut built = builder.build(&self.legend, settings, scale)?;
-        for (from, to, cost) in links {
-            built.level.add_link(Pos::new(from as usize, 0), Pos::new(to as usize, 0), cost)?;
+        for (from, to, cost, exact) in links {
+            let [from, to] = [from, to].map(|node| Pos::new(node as usize, 0));
+            built.level.add_rounded_link(from, to, cost, exact)?;
         }
-        Ok(built)
+        with_doubts(built)
     }
 
     fn vehicle(&self, settings: &Settings) -> Result<Option<Vehicle>, Fault> {

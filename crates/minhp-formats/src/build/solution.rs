@@ -17,6 +17,14 @@ pub struct Solution {
     pub journey: Option<Journey>,
     /// How its rooms and amounts are written.
     pub notation: Notation,
+    /// What is doubtful about the answer, without the file's name.
+    pub warnings: Vec<String>,
+}
+
+impl AsRef<Self> for Solution {
+    fn as_ref(&self) -> &Self {
+        self
+    }
 }
 
 /// Health along a route.
@@ -57,6 +65,7 @@ impl Solution {
         let answer = if with_route { level.route(options) } else { level.solve(options) }?;
         Ok(Self {
             journey: Journey::of(level, &answer)?,
+            warnings: Vec::from_iter(minhp::doubt_of_rounding(level, &answer, options)?),
             answer,
             notation: level.notation().clone(),
         })
@@ -92,7 +101,9 @@ pub(crate) fn stream(
             need,
         )
     });
-    Ok((Solution { journey: journey.transpose()?, answer, notation }, rooms, doubts))
+    let solution =
+        Solution { journey: journey.transpose()?, answer, notation, warnings: Vec::new() };
+    Ok((solution, rooms, doubts))
 }
 
 /// Reads the file again for the rooms on a route, and replays those as one row.

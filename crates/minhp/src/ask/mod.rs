@@ -1,6 +1,7 @@
 //! The questions, a file each. Each is a function of a level and of [`Options`](crate::Options),
 //! checks what it needs of the level, and has `pick` choose the solver.
 
+mod doubts;
 mod hopeless;
 mod least_cap;
 mod margin;
@@ -12,6 +13,7 @@ mod stuck;
 mod table;
 mod tradeoff;
 
+pub use doubts::{doubt_of_rounding, doubts};
 pub use hopeless::is_hopeless;
 pub use least_cap::{LeastCap, least_cap};
 pub use margin::{Margin, margin};

@@ -109,7 +109,7 @@ impl Level {
                     resolution.show(i32::MAX.into())
                 )));
             };
-            level.add_link(numbers[from], numbers[to], units)?;
+            level.add_rounded_link(numbers[from], numbers[to], units, cost)?;
         }
         Ok(level)
     }

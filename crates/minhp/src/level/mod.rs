@@ -13,6 +13,7 @@ pub(crate) mod moves;
 pub(crate) mod notation;
 pub(crate) mod passages;
 pub(crate) mod resolution;
+mod rounding;
 pub(crate) mod rules;
 pub(crate) mod terrain;
 pub(crate) mod tiling;

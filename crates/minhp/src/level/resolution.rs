@@ -43,6 +43,11 @@ impl Resolution {
         Some(if self.to_f64(nearest) > amount { nearest - 1 } else { nearest })
     }
 
+    /// The same with so many more decimals; `None` if that is too fine.
+    pub(crate) fn finer(self, digits: u32) -> Option<Self> {
+        format!("{}e-{}", self.numerator, self.decimals + digits).parse().ok()
+    }
+
     /// So many units, as an exact decimal without trailing zeros.
     pub fn show(self, units: i64) -> impl fmt::Display {
         Shown(self, units)

@@ -40,9 +40,13 @@ impl Vehicle {
 
     /// The cost of a move in multiples of a resolution, rounded up. `None` if it is too steep.
     pub fn cost(&self, distance: f64, rise: f64, resolution: Resolution) -> Option<f64> {
+        self.exact_cost(distance, rise, resolution).map(|cost| (cost - NOISE).ceil())
+    }
+
+    /// The same before rounding.
+    pub fn exact_cost(&self, distance: f64, rise: f64, resolution: Resolution) -> Option<f64> {
         let work = (self.flat * distance + self.climb * rise) / resolution.to_f64(1);
-        (rise.abs() <= self.most_rise(distance))
-            .then(|| (work.max(self.recover * work) - NOISE).ceil())
+        (rise.abs() <= self.most_rise(distance)).then(|| work.max(self.recover * work))
     }
 
     pub(crate) fn most_rise(&self, distance: f64) -> f64 {

@@ -55,8 +55,8 @@ pub(super) fn amount_among(
     Err(fault(format!("the edges have no {what} {wanted}; they have {known}"), help))
 }
 
-/// The nodes that a link leaves and enters, and its cost.
-type Link = (u32, u32, i32);
+/// The nodes that a link leaves and enters, its cost, and that in the user's units before rounding.
+type Link = (u32, u32, i32, f64);
 
 impl Graph {
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
@@ -112,11 +112,11 @@ impl Graph {
         let gains =
             values_of_floats(&gains, scale).map_err(|nth| self.too_costly(nth, resolution))?;
         let mut links = Vec::new();
-        for (nth, (&(from, to, _), gain)) in self.edges.iter().zip(gains).enumerate() {
+        for (nth, (&(from, to, exact), gain)) in self.edges.iter().zip(gains).enumerate() {
             let cost = gain.checked_neg().ok_or_else(|| self.too_costly(nth, resolution))?;
-            links.push((from, to, cost));
+            links.push((from, to, cost, exact));
             if is_undirected {
-                links.push((to, from, cost));
+                links.push((to, from, cost, exact));
             }
         }
         Ok(links)
@@ -143,13 +143,14 @@ impl Graph {
         for (nth, &(from, to, length)) in self.edges.iter().enumerate() {
             for &(from, to) in &[(from, to), (to, from)][..if is_undirected { 2 } else { 1 }] {
                 let rise = heights[to as usize] - heights[from as usize];
-                match vehicle.cost(length, rise, resolution) {
-                    Some(cost) if cost.abs() <= i32::MAX.into() => {
-                        links.push((from, to, cost as i32))
-                    }
-                    Some(_) => return Err(self.too_costly(nth, resolution)),
-                    None => {}
+                let exact = vehicle.exact_cost(length, rise, resolution);
+                let Some((cost, exact)) = vehicle.cost(length, rise, resolution).zip(exact) else {
+                    continue;
+                };
+                if cost.abs() > i32::MAX.into() {
+                    return Err(self.too_costly(nth, resolution));
                 }
+                links.push((from, to, cost as i32, exact * resolution.to_f64(1)));
             }
         }
         Ok(links)

@@ -65,6 +65,8 @@ pub(crate) struct Passages {
     /// The part of those that fences shut.
     fences: FxHashMap<usize, Exits>,
     pub(crate) links: Vec<Edge>,
+    /// What rounding added to the cost of each link, or of the first few.
+    pub(super) excesses: Vec<f32>,
     groups: Vec<Portals>,
     /// How many links the groups count as.
     group_edges: usize,
@@ -147,6 +149,22 @@ impl Passages {
         self.index.take();
         self.group_edges += edges;
         memory::push(&mut self.groups, group)
+    }
+
+    pub(super) fn excess(&self, link: usize) -> f64 {
+        self.excesses.get(link).map_or(0.0, |&excess| excess.into())
+    }
+
+    /// The same without portals, in units of which there are `times` as many.
+    pub(super) fn scaled(&self, times: i32) -> Result<Self, Error> {
+        let scale = |(nth, &(from, to, cost)): (usize, &Edge)| {
+            // An excess is kept to seven digits, so it may be a hair too small.
+            let saved = self.excess(nth) * f64::from(times) + 1e-4;
+            (from, to, cost * times - saved as i32)
+        };
+        let links = memory::collect(self.links.iter().enumerate().map(scale))?;
+        let exits = memory::collect(self.exits.iter().copied())?;
+        Ok(Self { exits, fences: self.fences.clone(), links, ..Self::default() })
     }
 
     /// The same links and fences, between rooms that may be left every way. `None` if they already may.

@@ -1,0 +1,101 @@
+//! What a user should know before trusting an answer: coarse rounding, and loops of edges that gain.
+
+use super::need;
+use crate::{Answer, Error, Layout, Level, Options, Pos, Reason, Resolution};
+
+/// Rounding may add this share without a word.
+const TOLERATED: f64 = 0.05;
+/// A level of up to so many rooms takes no time to solve again.
+const SMALL: usize = 1 << 18;
+
+/// A warning for each thing about a terrain or a graph that puts all its answers in doubt.
+///
+/// # Errors
+/// If memory runs out.
+pub fn doubts(level: &Level) -> Result<Vec<String>, Error> {
+    Ok(coarse_rounding(level).into_iter().chain(gaining_loop(level)?).collect())
+}
+
+fn coarse_rounding(level: &Level) -> Option<String> {
+    let (resolution, share) = (level.notation.resolution?, level.rounding_share());
+    if share <= TOLERATED {
+        return None;
+    }
+    // With this, rounding adds about a thousandth.
+    let digits = (share * 1000.0).log10().ceil() as u32;
+    let finer = (0..=digits).rev().find_map(|digits| resolution.finer(digits))?;
+    Some(format!(
+        "rounding to multiples of {} adds {:.0}% to an average move; give a finer `resolution`, such as {}",
+        resolution.show(1),
+        100.0 * share,
+        finer.show(1)
+    ))
+}
+
+fn gaining_loop(level: &Level) -> Result<Option<String>, Error> {
+    const LISTED: usize = 8;
+    let has_a_gain = level.passages.links.iter().any(|&(.., cost)| cost < 0);
+    if !matches!(level.layout, Layout::Graph(_)) || !has_a_gain {
+        return Ok(None);
+    }
+    let (mut gain, mut names) = (0, Vec::new());
+    for &(from, _, cost) in &level.passages.index(&level.grid)?.gains()?.gaining_loop {
+        gain += i64::from(level.split(from as usize).0) - i64::from(cost);
+        if names.len() <= LISTED && (from as usize) < level.grid.cells.len() {
+            names.push(format!("{:#}", level.notation.place(Pos::new(from as usize, 0))));
+        }
+    }
+    if gain <= 0 {
+        return Ok(None);
+    }
+    if let Some(last) = names.get_mut(LISTED) {
+        *last = "…".to_owned();
+    }
+    Ok(Some(format!(
+        "the loop {} → {} gains {} on every lap, and answers may live on that; check the costs of its edges",
+        names.join(" → "),
+        names[0],
+        level.notation.amount(gain)
+    )))
+}
+
+/// A warning if rounding adds over 5% to the need in an `answer`, or makes the level impossible.
+///
+/// It solves a terrain or a graph again at a finer resolution. It passes over one that has
+/// [`doubts`] of its rounding already, has items, or is large and needs many multiples a move.
+///
+/// # Errors
+/// As for [`solve`](crate::solve).
+pub fn doubt_of_rounding(
+    level: &Level,
+    answer: &Answer,
+    options: &Options,
+) -> Result<Option<String>, Error> {
+    let (rooms, need) = (level.grid.cells.len(), answer.need());
+    let may_matter = match need {
+        // A route across a level has about as many moves as the level has rooms along a side.
+        Some(need) => {
+            need > level.rules.floor && (rooms <= SMALL || need < 100 * rooms.isqrt() as i64)
+        }
+        None => answer.reason() == Some(&Reason::Cap),
+    };
+    let (true, Some(resolution)) = (may_matter, level.notation.resolution) else { return Ok(None) };
+    if !(f64::MIN_POSITIVE..=TOLERATED).contains(&level.rounding_share()) || level.has_items() {
+        return Ok(None);
+    }
+    let Some(finer) = level.finer()? else { return Ok(None) };
+    let Some(finer_need) = need::answer(&finer, options, false)?.need() else { return Ok(None) };
+    let unit = finer.notation.resolution.unwrap_or(Resolution::ONE);
+    if need
+        .is_some_and(|need| resolution.to_f64(need) <= (1.0 + TOLERATED) * unit.to_f64(finer_need))
+    {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "rounding to multiples of {} makes the answer {}; with a `resolution` of {} it is {}",
+        resolution.show(1),
+        level.notation.answer(answer),
+        unit.show(1),
+        unit.show(finer_need)
+    )))
+}
