@@ -35,6 +35,15 @@ fn same_value(one: &str, other: &str) -> bool {
         || as_number(one).is_some_and(|n| Some(n) == as_number(other))
 }
 
+/// Whether a value is neither false nor missing, as editors, pandas, R and databases write those.
+fn is_set(value: &str) -> bool {
+    const UNSET: [&str; 14] = [
+        "", "false", "no", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "nat", "none", "null",
+        "nil", "\\n",
+    ];
+    !UNSET.iter().any(|word| value.trim().eq_ignore_ascii_case(word)) && !same_value(value, "0")
+}
+
 fn holds<T>(matcher: &Option<AnyOf<T>>, test: impl FnMut(&T) -> bool) -> bool {
     matcher.as_ref().is_none_or(|values| values.0.iter().any(test))
 }
@@ -44,7 +53,7 @@ fn matches(entry: &Entry, thing: &Thing) -> bool {
         thing.properties.get(name).into_iter().flat_map(|property| &property.texts).any(|value| {
             match &entry.equals {
                 Some(_) => holds(&entry.equals, |wanted| same_value(value, wanted)),
-                None => !["", "false", "0"].iter().any(|no| same_value(value, no)),
+                None => is_set(value),
             }
         })
     };
@@ -100,6 +109,23 @@ impl Legend {
     /// Whether an entry takes a name from a property, which may refer to objects.
     pub(crate) fn may_refer(&self) -> bool {
         self.may_refer
+    }
+
+    /// The properties that entries match whatever their value, if it is set.
+    pub(crate) fn switches(&self) -> impl Iterator<Item = &String> {
+        let bare = self.entries.iter().filter(|(entry, ..)| entry.equals.is_none());
+        bare.flat_map(|(entry, ..)| &entry.property).flat_map(|names| &names.0)
+    }
+
+    /// Every property that an entry names.
+    pub(crate) fn properties(&self) -> Vec<&String> {
+        let mut names = Vec::new();
+        for (entry, ..) in self.entries.iter() {
+            names.extend(entry.property.iter().flat_map(|any| &any.0));
+            names.extend(entry.value_from.iter().chain(&entry.damage_from));
+            names.extend(entry.roles().into_iter().filter_map(|role| role.2));
+        }
+        names
     }
 
     pub(crate) fn is_empty(&self) -> bool {

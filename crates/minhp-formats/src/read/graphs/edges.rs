@@ -61,7 +61,7 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
     let amount = amount_among(names, "column", settings).map_err(|fault| source.error(fault))?;
     let (mut graph, mut numbers) = (Graph::default(), HashMap::new());
     let read = table.each_row(&mut |row, line| {
-        let amount = table.number(filled(row, amount, names)?)?;
+        let amount = table.number(filled(row, amount, names)?, amount)?;
         let from = number_of(filled(row, from, names)?, &mut numbers, &mut graph.nodes);
         let to = number_of(filled(row, to, names)?, &mut numbers, &mut graph.nodes);
         graph.edges.push((from, to, amount));
@@ -104,9 +104,9 @@ pub(super) fn add_nodes(
         if std::mem::replace(&mut is_listed[node], true) {
             return Err(fault(format!("the node {} has a second row", quoted(name)), "keep one"));
         }
-        for (column, value) in table.names.iter().zip(row).skip(first + 1) {
+        for (column, (name, value)) in table.names.iter().zip(row).enumerate().skip(first + 1) {
             if !value.is_empty() {
-                graph.properties[node].push((column.to_string(), value.to_string()));
+                graph.properties[node].push((name.to_string(), table.plain(value, column)?));
             }
         }
         Ok(())

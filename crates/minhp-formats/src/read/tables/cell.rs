@@ -119,7 +119,8 @@ pub(crate) fn parse(text: &str, mark: Mark, numbers: Numbers) -> Result<Cell, Fa
 
 /// A finite number of any size.
 pub(crate) fn parse_float(text: &str, mark: Mark) -> Result<f64, Fault> {
-    let mut float = text.parse().ok();
+    let has_plain_point = matches!(mark, Mark::Point | Mark::LikelyPoint);
+    let mut float = if has_plain_point { text.parse().ok() } else { None };
     if float.is_none() && is_number(text) {
         float = as_plain(text, mark)?.parse().ok();
     }

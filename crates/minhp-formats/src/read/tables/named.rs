@@ -1,8 +1,9 @@
 //! A table whose header names its columns, and whose fields may be any text.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
-use super::cell::{Mark, parse_float};
+use super::cell::{Mark, is_number, mark_of, parse_float};
 use super::fields::{Delimiter, Field, first_field};
 use crate::error::{Fault, counted, fault};
 use crate::source::text::{FaultAt, fold, span_in};
@@ -26,6 +27,13 @@ pub(crate) struct NamedColumns<'a> {
     text: &'a str,
     /// What lies under the header.
     body: &'a str,
+    /// The decimal mark of each column, once it was needed.
+    marks: Vec<OnceCell<Mark>>,
+}
+
+/// Whether a field ends as `1.400` and `1,400` do.
+fn may_have_either_mark(field: &str) -> bool {
+    field.len() <= 8 && matches!(field.as_bytes(), [.., b'.' | b',', _, _, _])
 }
 
 /// Whether the quote that opens a field is never closed, or only by chance on a later line.
@@ -85,22 +93,64 @@ impl<'a> NamedColumns<'a> {
                 let is_prose = delimiter == Delimiter::Blanks && !is_like_next;
                 if !is_prose && is_header(&names, &below) {
                     let body = &text[span_in(text, line).end..];
-                    return Some(Self { names, delimiter, text, body });
+                    let marks = vec![OnceCell::new(); names.len()];
+                    return Some(Self { names, delimiter, text, body, marks });
                 }
             }
         }
         None
     }
 
-    /// A field as a number. The delimiter tells what a comma in it means.
-    pub(crate) fn number(&self, field: &str) -> Result<f64, Fault> {
+    /// A field of a column as a number.
+    pub(crate) fn number(&self, field: &str, column: usize) -> Result<f64, Fault> {
         let text = fold(field.as_bytes());
-        let mark = match self.delimiter {
-            Delimiter::Byte(b',') => Mark::Point,
-            Delimiter::Byte(b';') if text.contains(',') && !text.contains('.') => Mark::Comma,
+        if !may_have_either_mark(&text) {
+            return parse_float(&text, Mark::Point);
+        }
+        parse_float(&text, *self.marks[column].get_or_init(|| self.mark_in(column)))
+    }
+
+    /// A field of a column, with a decimal point and no other mark if it is a number.
+    pub(crate) fn plain(&self, field: &str, column: usize) -> Result<String, Fault> {
+        if (field.contains(',') || may_have_either_mark(field)) && is_number(field) {
+            return Ok(self.number(field, column)?.to_string());
+        }
+        Ok(field.to_owned())
+    }
+
+    /// The decimal mark of a column: the one that a number there gives away, or else the one that
+    /// goes with the delimiter, unless something speaks against that.
+    fn mark_in(&self, column: usize) -> Mark {
+        const SAMPLE: usize = 1000;
+        let own = || self.rows().filter_map(|row| row.into_iter().nth(column));
+        let given_away = |field: Cow<'_, str>| is_number(&field).then(|| mark_of(&field))?;
+        if let Some(mark) = own().find_map(given_away) {
+            return mark;
+        }
+        let elsewhere = self.rows().take(SAMPLE).flatten().find_map(given_away);
+        let has_commas = own().any(|field| field.contains(','));
+        match (self.delimiter, has_commas, elsewhere) {
+            (Delimiter::Byte(b','), true, Some(Mark::Comma)) => Mark::Unknown,
+            (Delimiter::Byte(b','), ..) => Mark::Point,
+            (Delimiter::Byte(b';'), true, None | Some(Mark::Comma)) => Mark::Comma,
+            (_, _, Some(Mark::Comma)) => Mark::Unknown,
+            // As in 900 and 1.400.
+            (Delimiter::Byte(b';'), _, None) if own().any(|it| it.parse::<i64>().is_ok()) => {
+                Mark::Unknown
+            }
             _ => Mark::LikelyPoint,
-        };
-        parse_float(&text, mark)
+        }
+    }
+
+    /// The rows up to the first that cannot be split.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Vec<Cow<'a, str>>> {
+        let mut rest = self.body;
+        let rows = std::iter::from_fn(move || {
+            let (here, mut row) = (rest.trim_start_matches(['\n', '\r']), Vec::new());
+            rest = split_row(here, self.delimiter, &mut row).ok()?;
+            (!here.is_empty()).then_some(row)
+        });
+        rows.filter(|row| !self.passes_over(row))
     }
 
     /// Whether a row is a comment, a rule of Markdown, or empty.

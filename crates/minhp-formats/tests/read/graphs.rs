@@ -1,0 +1,62 @@
+use minhp::Options;
+use minhp_formats::{Reader, Source};
+
+use crate::{assert_refused, with_rules};
+
+const CHARGERS: &str = "cap = 20\ntile = [{property = \"charger\", refill = true}]";
+
+/// A reader for a trip from `a` to `c`, with these nodes unless they are empty.
+fn trip(rules: &str, nodes: &str) -> Reader {
+    let file = if nodes.is_empty() { "" } else { "nodes = \"nodes.csv\"" };
+    let mut reader = with_rules(&format!("start = \"a\"\ngoal = \"c\"\n{file}\n{rules}"));
+    reader.provide(Source::from_bytes("nodes.csv", nodes));
+    reader
+}
+
+/// The answer, and then any warnings.
+#[track_caller]
+fn solve(reader: &Reader, graph: &str) -> String {
+    let read = reader.levels(&Source::from_bytes("graph", graph)).unwrap();
+    let answer = minhp::solve(&read.cases[0], &Options::default()).unwrap();
+    [answer.to_string(), read.warnings.concat()].join(" ").trim().to_owned()
+}
+
+const TWO_LEGS: &str = "from,to,cost\na,b,12\nb,c,15\n";
+
+#[test]
+fn a_value_that_is_missing_or_says_no_makes_no_charger() {
+    let with =
+        |value: &str| solve(&trip(CHARGERS, &format!("node;charger\nb;{value}\n")), TWO_LEGS);
+    for no in "nan NaN NA N/A #N/A <NA> None NULL no No FALSE 0 0.0 -0 0,0 \\N".split(' ') {
+        assert_eq!(with(no), "impossible", "{no}");
+    }
+    for yes in ["1", "yes", "True", "50,0", "CCS"] {
+        assert_eq!(with(yes), "12", "{yes}");
+    }
+    for doubtful in ["f", "N", "FALSCH", "-"] {
+        assert!(with(doubtful).contains("counts as true"), "{doubtful}");
+    }
+}
+
+#[test]
+fn a_column_has_one_decimal_mark() {
+    let reader = trip("", "");
+    for (delimiter, first, second, need) in [
+        (";", "12,5", "1.400", "1412.5"),
+        (";", "12.5", "1.400", "13.9"),
+        (";", "2.250", "1.400", "3.65"),
+        (";", "900", "1,405", "901.405"),
+        ("\t", "12,5", "1,400", "13.9"),
+        (",", "\"12,5\"", "\"1,400\"", "13.9"),
+        (",", "900", "\"1,400\"", "2300"),
+        (",", "900", "1.400", "901.4"),
+    ] {
+        let rows = [["from", "to", "cost"], ["a", "b", first], ["b", "c", second]];
+        assert_eq!(solve(&reader, &rows.map(|row| row.join(delimiter)).join("\n")), need);
+    }
+    for table in ["from;to;cost\na;b;900\nb;c;1.400", "from;to;cost;km\na;c;1.400;0,5"] {
+        assert_refused(&reader, table.as_bytes(), "`1.400` may be a fraction");
+    }
+    let climber = trip("climb = 1", "node;elevation\na;990,5\nc;1.400");
+    assert_eq!(solve(&climber, "from,to,length\na,c,100"), "409.5");
+}
