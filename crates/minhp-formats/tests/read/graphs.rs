@@ -60,3 +60,28 @@ fn a_column_has_one_decimal_mark() {
     let climber = trip("climb = 1", "node;elevation\na;990,5\nc;1.400");
     assert_eq!(solve(&climber, "from,to,length\na,c,100"), "409.5");
 }
+
+#[test]
+fn the_names_of_nodes_are_found_in_any_column() {
+    for nodes in [
+        "Node,Charger\na,0\nb,1\nc,0",
+        "note,charger,node\nstart,0,a\ntop,1,b",
+        ",id,charger\n0,b,1",
+        "junction,name,charger\nb,a,1",
+        "My nodes\nid charger\nb 1",
+    ] {
+        assert_eq!(solve(&trip(CHARGERS, nodes), TWO_LEGS), "12", "{nodes}");
+    }
+    let numbered = "from,to,cost\na,0,5\n0,1,7\n1,c,15\n";
+    for nodes in
+        [",node,charger\n0,1,1\n1,0,0", "fid,osmid,charger\n1,0,0\n2,1,1", ",charger\n0,no\n1,yes"]
+    {
+        assert_eq!(solve(&trip(CHARGERS, nodes), numbered), "12", "{nodes}");
+    }
+    for (nodes, words) in [
+        (",junction,charger\n0,1,yes\n1,0,no", "may be in the column `junction`"),
+        ("node,charger,charger\n1,0,1", "two columns are called `charger`"),
+    ] {
+        assert_refused(&trip(CHARGERS, nodes), numbered.as_bytes(), words);
+    }
+}

@@ -1,5 +1,7 @@
 //! A graph as it was read, and the links that it makes.
 
+use std::collections::HashMap;
+
 use minhp::{Atlas, Resolution, Vehicle};
 
 use crate::error::{Fault, fault, quoted};
@@ -31,6 +33,25 @@ pub(super) fn find(columns: &[impl AsRef<str>], names: &[&str]) -> Option<usize>
     names.iter().find_map(|name| exact(name).or_else(|| loose(name)))
 }
 
+/// Refuses a column that has a namesake, in whatever case, unless just one is spelled as `given`.
+pub(super) fn check_unique(
+    columns: &[impl AsRef<str>],
+    column: usize,
+    given: Option<&str>,
+) -> Result<(), Fault> {
+    let name = columns[column].as_ref();
+    let is_namesake = |other: &str| {
+        if given == Some(name) { other == name } else { other.eq_ignore_ascii_case(name) }
+    };
+    if !name.is_empty() && columns.iter().filter(|other| is_namesake(other.as_ref())).count() > 1 {
+        return Err(fault(
+            format!("two columns are called {}", quoted(name)),
+            "rename or delete one",
+        ));
+    }
+    Ok(())
+}
+
 /// Which of an edge's columns or attributes holds its cost or its length.
 pub(super) fn amount_among(
     columns: &[impl AsRef<str>],
@@ -59,6 +80,16 @@ pub(super) fn amount_among(
 type Link = (u32, u32, i32, f64);
 
 impl Graph {
+    /// The number of a node, which is added if it is new. `numbers` has those of the others.
+    pub(super) fn number_of(&mut self, name: &str, numbers: &mut HashMap<String, u32>) -> u32 {
+        if let Some(&number) = numbers.get(name) {
+            return number;
+        }
+        numbers.insert(name.to_owned(), self.nodes.len() as u32);
+        self.nodes.push(name.to_owned());
+        self.nodes.len() as u32 - 1
+    }
+
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
         let properties = self.properties.get(node)?;
         let found = names

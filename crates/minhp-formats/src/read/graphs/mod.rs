@@ -3,6 +3,7 @@
 mod edges;
 mod graph;
 mod graphml;
+mod nodes;
 
 pub(crate) use edges::is_edge_list;
 pub use graph::Graph;
@@ -20,7 +21,7 @@ pub(crate) fn read(job: &mut Job<'_>, format: Format, settings: &Settings) -> Re
     let read = if format == Format::Edges { edges::read } else { graphml::read };
     let mut graph = read(job, settings)?;
     if let Some(path) = &settings.nodes {
-        edges::add_nodes(job, &open_nodes(job, path)?, &mut graph)?;
+        nodes::add(job, &open_nodes(job, path)?, &mut graph)?;
     }
     Ok(graph)
 }
