@@ -85,3 +85,32 @@ fn the_names_of_nodes_are_found_in_any_column() {
         assert_refused(&trip(CHARGERS, nodes), numbered.as_bytes(), words);
     }
 }
+
+#[test]
+fn columns_say_which_ways_an_edge_goes() {
+    for (rules, table, need) in [
+        ("", "from,to,cost,reverse_cost\nc,a,9,4", "4"),
+        ("", "from,to,cost,reverse_cost\na,c,-1,4", "impossible"),
+        ("", "from,to,weight,Reverse_Cost\nc,a,9,-1", "impossible"),
+        ("cost = 'cost_s'", "from,to,cost,reverse_cost,cost_s,reverse_cost_s\nc,a,1,1,9,7", "7"),
+        ("cost = 'length_m'", "from,to,cost,reverse_cost,length_m\nc,a,-1,1,9\na,c,-1,1,2", "9"),
+        ("cost = 'wh'", "from,to,wh,reverse_wh\nb,a,9,-2\nb,c,5,5", "3"),
+        ("", "Source,Target,Type,Weight\nc,a,Undirected,3\nc,a,Directed,1", "3"),
+        ("", "from,to,cost,directed\nc,a,3,False\nc,a,1,True", "3"),
+        ("", "u,v,cost,oneway\nc,a,3,no\nc,a,1,yes", "3"),
+        ("", "u,v,cost,oneway\nc,a,-3,False\na,c,8,False", "8"),
+        ("", "u,v,cost,direction\nc,a,3,both", "3"),
+        ("", "u,v,cost,type\nc,a,3,both", "impossible"),
+        ("cost = 'Cost'", "from,to,cost,Cost\na,c,1,9", "9"),
+    ] {
+        assert_eq!(solve(&trip(rules, ""), table), need, "{table}");
+    }
+    for (rules, table, words) in [
+        ("", "from,to,cost,Cost\na,c,1,9", "two columns are called `cost`"),
+        ("", "from,to,to,cost\na,b,c,9", "two columns are called `to`"),
+        ("", "u,v,cost,oneway\na,c,3,-1", "`-1` under `oneway` is not applied"),
+        ("cost = 'wh'", "u,v,cost,reverse_cost,wh\na,c,1,1,9", "add a column `reverse_wh`"),
+    ] {
+        assert_refused(&trip(rules, ""), table.as_bytes(), words);
+    }
+}

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::graph::{Graph, amount_among, find};
-use crate::error::{Error, Fault, fault, quoted};
+use super::graph::{Graph, amount_among, check_unique, find};
+use super::ways::{Back, Ways};
+use crate::error::{Error, Fault, fault};
 use crate::read::job::Job;
 use crate::read::tables::named::{NamedColumns, Row};
 use crate::rules::settings::Settings;
@@ -29,33 +30,55 @@ pub(crate) fn is_edge_list(head: &str) -> bool {
     !head.trim_start().starts_with(['{', '[']) && edge_table(head).is_some()
 }
 
-fn filled<'r>(row: &'r Row<'_>, column: usize, names: &Row<'_>) -> Result<&'r str, Fault> {
-    match row.get(column) {
-        Some(field) if !field.is_empty() => Ok(field),
-        _ => {
-            let cause = format!("this row has nothing under {}", quoted(&names[column]));
-            Err(fault(cause, "fill it in, or delete the row"))
+fn ways_in(names: &Row<'_>, ends: [usize; 2], settings: &Settings) -> Result<Ways, Fault> {
+    let amount = amount_among(names, "column", settings)?;
+    for column in [ends[0], ends[1], amount] {
+        check_unique(names, column, settings.cost.as_deref())?;
+    }
+    Ways::new(names, amount)
+}
+
+/// Adds the way back of the edges of these numbers, where the table has none.
+fn add_unlisted_ways_back(graph: &mut Graph, two_way: &[usize]) {
+    if two_way.is_empty() {
+        return;
+    }
+    let mut listed = Vec::from_iter(graph.edges.iter().map(|&(from, to, _)| (from, to)));
+    listed.sort_unstable();
+    for &nth in two_way {
+        let (from, to, amount) = graph.edges[nth];
+        if listed.binary_search(&(to, from)).is_err() {
+            graph.add_edge((to, from, amount), graph.lines[nth]);
         }
     }
 }
 
 pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
     let (source, text) = (&job.source, job.source.text()?);
-    let Some((table, [from, to])) = edge_table(&text) else {
+    let Some((table, ends)) = edge_table(&text) else {
         let help = "begin with a line such as `source,target,cost`";
         return Err(source.error(fault("no header names the two ends of an edge", help)));
     };
-    let names = &table.names;
-    let amount = amount_among(names, "column", settings).map_err(|fault| source.error(fault))?;
-    let (mut graph, mut numbers) = (Graph::default(), HashMap::new());
+    let ways = ways_in(&table.names, ends, settings).map_err(|fault| source.error(fault))?;
+    let (mut graph, mut numbers, mut two_way) = (Graph::default(), HashMap::new(), Vec::new());
     let read = table.each_row(&mut |row, line| {
-        let amount = table.number(filled(row, amount, names)?, amount)?;
-        let from = graph.number_of(filled(row, from, names)?, &mut numbers);
-        let to = graph.number_of(filled(row, to, names)?, &mut numbers);
-        graph.edges.push((from, to, amount));
-        graph.lines.push(line);
+        let [there, mut back] = ways.costs(&table, row)?;
+        let from = graph.number_of(table.filled(row, ends[0])?, &mut numbers);
+        let to = graph.number_of(table.filled(row, ends[1])?, &mut numbers);
+        match ways.back(&table.names, row)? {
+            Back::Never => {}
+            Back::UnlessListed => two_way.push(graph.edges.len()),
+            Back::Always => back = there,
+        }
+        if let Some(amount) = there {
+            graph.add_edge((from, to, amount), line);
+        }
+        if let Some(amount) = back {
+            graph.add_edge((to, from, amount), line);
+        }
         job.reading.check_size(graph.nodes.len(), 1).map(drop)
     });
     read.map_err(|fault| fault.locate_unfolded(source))?;
+    add_unlisted_ways_back(&mut graph, &two_way);
     Ok(graph)
 }

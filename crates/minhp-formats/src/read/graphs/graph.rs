@@ -90,6 +90,11 @@ impl Graph {
         self.nodes.len() as u32 - 1
     }
 
+    pub(super) fn add_edge(&mut self, edge: (u32, u32, f64), line: u32) {
+        self.edges.push(edge);
+        self.lines.push(line);
+    }
+
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
         let properties = self.properties.get(node)?;
         let found = names

@@ -4,6 +4,7 @@ mod edges;
 mod graph;
 mod graphml;
 mod nodes;
+mod ways;
 
 pub(crate) use edges::is_edge_list;
 pub use graph::Graph;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use super::cell::{Mark, is_number, mark_of, parse_float};
 use super::fields::{Delimiter, Field, first_field};
-use crate::error::{Fault, counted, fault};
+use crate::error::{Fault, counted, fault, quoted};
 use crate::source::text::{FaultAt, fold, span_in};
 
 /// The earlier wins.
@@ -99,6 +99,17 @@ impl<'a> NamedColumns<'a> {
             }
         }
         None
+    }
+
+    /// A field that must not be empty.
+    pub(crate) fn filled<'r>(&self, row: &'r Row<'_>, column: usize) -> Result<&'r str, Fault> {
+        match row.get(column) {
+            Some(field) if !field.is_empty() => Ok(field),
+            _ => {
+                let cause = format!("this row has nothing under {}", quoted(&self.names[column]));
+                Err(fault(cause, "fill it in, or delete the row"))
+            }
+        }
     }
 
     /// A field of a column as a number.
