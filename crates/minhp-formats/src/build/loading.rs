@@ -132,7 +132,7 @@ impl Reader {
             if maps::survey(job, format, survey)? {
                 return Ok(());
             } else if matches!(format, Format::Edges | Format::Graphml) {
-                return graphs::read(job, format, &self.settings)
+                return graphs::read_nodes(job, format, &self.settings)
                     .map(|graph| maps::survey_nodes(&graph.properties, survey));
             } else if self.format == Format::Auto || format == Format::Raster {
                 let help = advice![

@@ -1,7 +1,7 @@
 //! What kind of file this is, by its content.
 
 use crate::error::Error;
-use crate::read::graphs::is_edge_list;
+use crate::read::graphs::{is_edge_list, is_graphml};
 use crate::read::maps::{could_be_a_map, is_moving_ai, is_world};
 use crate::read::numbers::{NPY_MAGIC, check_text, first_array};
 use crate::read::rasters::{is_esri, is_tiff};
@@ -59,7 +59,7 @@ fn by_content(source: &Source, expects_map: Expect) -> Result<Format, Error> {
         source.slice(source.len().saturating_sub(HEAD).max(HEAD)..u64::MAX)?,
     );
     let (head, tail) = (text::fold(&head), text::fold(&tail));
-    if head.trim_ascii_start().starts_with('<') && head.contains("<graphml") {
+    if is_graphml(&head) {
         return Ok(Format::Graphml);
     } else if is_esri(&head) {
         return Ok(Format::Raster);

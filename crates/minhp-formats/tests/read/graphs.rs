@@ -114,3 +114,28 @@ fn columns_say_which_ways_an_edge_goes() {
         assert_refused(&trip(rules, ""), table.as_bytes(), words);
     }
 }
+
+fn graphml(keys: &str, graph: &str) -> String {
+    format!(r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">{keys}{graph}</graphml>"#)
+}
+
+#[test]
+fn graphml_is_read_however_it_is_written() {
+    let keys = r#"<key id="w" for="edge" attr.name="length"/>
+        <key id="whole" for="node" attr.name="elevation"><default>0</default></key>
+        <key id="float" for="node" attr.name="elevation"><default>0</default></key>"#;
+    let graph = r#"<graph edgedefault="directed">
+        <node id="a"><data key="float">5.5</data></node>
+        <node id="c"><data key="whole">5<!-- fifty --><![CDATA[0]]></data></node>
+        <edge source="c" target="a" directed="False"><data key="w">1<!-- -->00</data></edge></graph>"#;
+    let (reader, plain) = (trip("climb = 1\nflat = 1", ""), graphml(keys, graph));
+    assert_eq!(solve(&reader, &plain), "144.5");
+    let prefixed = plain.replace("xmlns=", "xmlns:g=").replace("</", "\0g:").replace("<!", "\x01");
+    let prefixed = prefixed.replace('<', "<g:").replace('\0', "</").replace('\x01', "<!");
+    assert_eq!(solve(&reader, &prefixed), "144.5");
+    let twice = plain.replace("5.5</data>", r#"5.5</data><data key="whole">7</data>"#);
+    assert_refused(&reader, twice.as_bytes(), "a second `elevation`");
+    let mut survey = minhp_formats::Survey::default();
+    Reader::default().survey(&Source::from_bytes("graph", plain), &mut survey).unwrap();
+    assert!(survey.to_string().contains("elevation"));
+}

@@ -8,6 +8,7 @@ mod ways;
 
 pub(crate) use edges::is_edge_list;
 pub use graph::Graph;
+pub(crate) use graphml::is_graphml;
 
 use std::path::Path;
 
@@ -19,8 +20,24 @@ use crate::source::Source;
 use crate::source::prepare::{to_utf8, unzip};
 
 pub(crate) fn read(job: &mut Job<'_>, format: Format, settings: &Settings) -> Result<Graph, Error> {
-    let read = if format == Format::Edges { edges::read } else { graphml::read };
-    let mut graph = read(job, settings)?;
+    let mut graph = match format {
+        Format::Edges => edges::read(job, settings)?,
+        _ => graphml::read(job, Some(settings))?,
+    };
+    if let Some(path) = &settings.nodes {
+        nodes::add(job, &open_nodes(job, path)?, &mut graph)?;
+    }
+    Ok(graph)
+}
+
+/// The nodes with their properties, for a legend. A table of edges gives its nodes none.
+pub(crate) fn read_nodes(
+    job: &mut Job<'_>,
+    format: Format,
+    settings: &Settings,
+) -> Result<Graph, Error> {
+    let mut graph =
+        if format == Format::Edges { Graph::default() } else { graphml::read(job, None)? };
     if let Some(path) = &settings.nodes {
         nodes::add(job, &open_nodes(job, path)?, &mut graph)?;
     }
