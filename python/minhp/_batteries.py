@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -63,9 +64,41 @@ def _of_sparse(matrix: Any) -> _Edges:
     return range(matrix.shape[0]), edges.row, edges.col, edges.data
 
 
+def _is_a_number(value: object) -> bool:
+    try:
+        float(str(value))
+    except ValueError:
+        return False
+    return True
+
+
+def _are_triples(edges: Sequence[Any]) -> bool:
+    """Whether each item is an edge, and no column. Three edges look much like three columns."""
+    if not all(isinstance(edge, (tuple, list)) and len(edge) == 3 for edge in edges):
+        return False
+    if len(edges) != 3:
+        return True
+    as_triples = all(_is_a_number(edge[2]) for edge in edges)
+    if as_triples != all(map(_is_a_number, edges[2])):
+        return as_triples
+    if isinstance(edges, list) != isinstance(edges[0], list):
+        return isinstance(edges, list)
+    warnings.warn(
+        "these are read as the columns (source, target, cost), but may be three edges; "
+        "give columns as a tuple of lists, and edges as a list of tuples",
+        stacklevel=4,
+    )
+    return False
+
+
 def _of_arrays(arrays: Any) -> _Edges:
+    if isinstance(arrays, (tuple, list)) and arrays and _are_triples(arrays):
+        arrays = tuple(zip(*arrays, strict=True))
     if not isinstance(arrays, (tuple, list)) or len(arrays) != 3:
-        raise TypeError("give a networkx graph, a SciPy sparse matrix, or (source, target, cost)")
+        raise TypeError(
+            "give a networkx graph, a SciPy sparse matrix, the columns (source, target, cost), "
+            "or a list of such triples"
+        )
     sources, targets, costs = arrays
     if not len(sources) == len(targets) == len(costs):
         raise ValueError("source, target and cost have different lengths; give one of each an edge")
@@ -122,6 +155,8 @@ def graph(
     **options: Unpack[Rules],
 ) -> Level:
     """The level of a networkx graph, a SciPy sparse matrix, or arrays `(source, target, cost)`.
+
+    A list of such triples, one an edge, serves too.
 
     `cost` names the attribute that holds an edge's cost: by default "cost" or "weight". With
     `climb`, it comes from the edge's "length" and the nodes' "elevation" instead. The floor

@@ -187,3 +187,16 @@ def test_coarse_rounding_is_a_warning():
         with pytest.warns(UserWarning, match="it is 0.0002") as caught:
             assert question(cliff, goal=(0, 1)).need == 0.001
         assert caught[0].filename == __file__
+
+
+def test_three_edges_are_not_three_columns():
+    def need(edges, start=0, goal=2):
+        return minhp.solve(minhp.graph(edges), start=start, goal=goal).need
+
+    triples = [(0, 1, 5), (1, 2, 6), (0, 2, 20)]
+    assert need(triples) == need(triples[:2]) == need(([0, 1, 0], [1, 2, 2], [5, 6, 20])) == 11
+    named = [["a", "b", 5], ["b", "c", 6], ["a", "c", 20]]
+    assert need(named, "a", "c") == need(list(zip(*named, strict=True)), "a", "c") == 11
+    with pytest.warns(UserWarning, match="may be three edges") as caught:
+        assert need([[0, 1, 0], [1, 2, 2], [5, 6, 20]]) == 11
+    assert caught[0].filename == __file__
