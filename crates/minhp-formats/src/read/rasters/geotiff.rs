@@ -4,8 +4,8 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
+use super::chunks::ZstdChunks;
 use super::raster::Raster;
-use super::zstd::ZstdChunks;
 use crate::error::{Error, Fault, fault};
 use crate::position::{Position, RASTER_TYPE, unplaced};
 use crate::read::job::Job;

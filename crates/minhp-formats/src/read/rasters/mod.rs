@@ -1,9 +1,9 @@
 //! Heights: GeoTIFF, ESRI ASCII and any number grid.
 
+mod chunks;
 mod esri;
 mod geotiff;
 mod raster;
-mod zstd;
 
 pub(crate) use esri::is_esri;
 pub(crate) use geotiff::is_tiff;
