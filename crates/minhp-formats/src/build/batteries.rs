@@ -92,7 +92,7 @@ impl Reader {
     fn build_terrain(
         &self,
         settings: &Settings,
-        heights: Vec<f64>,
+        mut heights: Vec<f64>,
         cols: usize,
         mut spacing: (f64, f64),
     ) -> Result<Built, Fault> {
@@ -105,22 +105,22 @@ impl Reader {
         if let Some((rows, cols)) = &settings.spacing {
             spacing = (rows.to_f64(), cols.to_f64());
         }
+        let blanked = rasters::blank_undeclared(&mut heights);
         let terrain = Terrain::new(heights, cols, spacing, vehicle)?;
         let (grid, layout) = (terrain.grid()?, Layout::Terrain(terrain.into()));
         let resolution = settings.resolution.or(Some(Resolution::THOUSANDTH));
-        if self.legend.has_rooms() {
+        let mut built = if self.legend.has_rooms() {
             let builder =
                 Builder::new(Canvas::of_values(&self.reading(), &grid)?, layout, resolution);
-            return with_doubts(builder.build(
-                &self.legend,
-                settings,
-                resolution.map(Scale::per),
-            )?);
-        }
-        let notation = Notation::new(layout.atlas(), resolution);
-        let rules = settings.resolve(layout.rules(resolution), &notation)?;
-        let level = Level::on(layout, grid, rules, resolution)?;
-        with_doubts(Built { warnings: settings.idle_on(&level), ..level.into() })
+            builder.build(&self.legend, settings, resolution.map(Scale::per))?
+        } else {
+            let notation = Notation::new(layout.atlas(), resolution);
+            let rules = settings.resolve(layout.rules(resolution), &notation)?;
+            let level = Level::on(layout, grid, rules, resolution)?;
+            Built { warnings: settings.idle_on(&level), ..level.into() }
+        };
+        built.warnings.extend(blanked);
+        with_doubts(built)
     }
 
     fn build_graph(&self, settings: &Settings, graph: Graph) -> Result<Built, Fault> {

@@ -25,6 +25,13 @@ impl Reading {
         names
     }
 
+    pub(crate) fn has_file(&self, path: &Path) -> bool {
+        if self.provided.is_empty() {
+            return path.is_file();
+        }
+        path.file_name().is_some_and(|name| self.provided.contains_key(&*name.to_string_lossy()))
+    }
+
     /// A text file as UTF-8; `None` if there is no such file.
     pub(crate) fn open_text(&self, path: &Path) -> Result<Option<Source>, Error> {
         self.spooling(|spool| {

@@ -47,3 +47,24 @@ fn a_fraction_may_come_late_in_a_large_file() {
     let text = Vec::from_iter(rows.map(|row| row.join(","))).join("\n");
     assert_heights(text.as_bytes(), &heights, 500);
 }
+
+#[test]
+fn no_data_is_found_though_it_is_rounded_or_not_declared() {
+    for (declared, cell) in [
+        ("-9999.8999999999996362", "-9999.900390625"),
+        ("-9999.9", "-10000"),
+        ("-3.40282e+38", "-3.4028234663852886e+38"),
+        ("0.1", "0.100000001490116"),
+        ("-9999", "-32767"),
+        ("0", "65535"),
+    ] {
+        let text = format!("ncols 3\nnrows 1\ncellsize 1\nNODATA_value {declared}\n5 {cell} 8848");
+        assert_heights(text.as_bytes(), &[5.0, f64::NAN, 8848.0], 3);
+    }
+    let read = |text: &str| climber().levels(&Source::from_bytes("file", text)).unwrap();
+    assert!(read("5,-32768,7").warnings[0].contains("-32768 is no likely height"));
+    let trench = read("-9000,-9999,-10900");
+    assert!(
+        trench.warnings.is_empty() && trench.cases[0].grid().get(minhp::Pos::new(0, 1)).is_some()
+    );
+}

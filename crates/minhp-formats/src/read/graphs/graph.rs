@@ -6,6 +6,7 @@ use minhp::{Atlas, Resolution, Vehicle};
 
 use crate::error::{Fault, fault, quoted};
 use crate::read::numbers::values_of_floats;
+use crate::read::rasters::blank_undeclared;
 use crate::remedy::{advice, option};
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
@@ -158,12 +159,20 @@ impl Graph {
         Ok(links)
     }
 
-    fn elevation(&self, node: usize) -> Result<f64, Fault> {
-        self.number(node, &["elevation"]).ok_or_else(|| {
-            let name = quoted(&self.nodes[node]);
-            let help = advice!["give every node one, in the graph or with ", option("nodes")];
-            fault(format!("the node {name} has no `elevation` that is a number"), help)
-        })
+    fn elevations(&self) -> Result<Vec<f64>, Fault> {
+        let elevation = |node| self.number(node, &["elevation"]).unwrap_or(f64::NAN);
+        let mut heights = Vec::from_iter((0..self.nodes.len()).map(elevation));
+        blank_undeclared(&mut heights);
+        let Some(node) = heights.iter().position(|height| height.is_nan()) else {
+            return Ok(heights);
+        };
+        let (name, given) = (quoted(&self.nodes[node]), elevation(node));
+        let cause = if given.is_nan() {
+            format!("the node {name} has no `elevation` that is a number")
+        } else {
+            format!("the `elevation` of the node {name} is {given}, which stands for no data")
+        };
+        Err(fault(cause, advice!["give every node one, in the graph or with ", option("nodes")]))
     }
 
     /// Each edge that is not too steep as a link, at what its length and its rise cost.
@@ -174,8 +183,7 @@ impl Graph {
         is_undirected: bool,
     ) -> Result<Vec<Link>, Fault> {
         self.check_edges(true)?;
-        let heights = (0..self.nodes.len()).map(|node| self.elevation(node));
-        let (heights, mut links) = (heights.collect::<Result<Vec<_>, _>>()?, Vec::new());
+        let (heights, mut links) = (self.elevations()?, Vec::new());
         for (nth, &(from, to, length)) in self.edges.iter().enumerate() {
             for &(from, to) in &[(from, to), (to, from)][..if is_undirected { 2 } else { 1 }] {
                 let rise = heights[to as usize] - heights[from as usize];

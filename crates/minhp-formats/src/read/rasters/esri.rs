@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::band::{Band, number};
 use super::raster::Raster;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::position::Position;
@@ -28,11 +29,6 @@ pub(crate) fn is_esri(head: &str) -> bool {
     let first = head.split_whitespace().step_by(2).take(6).map(str::to_lowercase);
     let names: Vec<_> = first.take_while(|name| NAMES.contains(&&**name)).collect();
     names.len() > 1 && names.iter().any(|name| name == "ncols" || name == "nrows")
-}
-
-/// Some locales write a comma for the point.
-fn number(word: &str) -> Option<f64> {
-    word.parse().or_else(|_| word.replacen(',', ".", 1).parse()).ok()
 }
 
 /// The numbers of a header, by their names in lower case.
@@ -62,15 +58,9 @@ impl Header {
     }
 }
 
-/// NaN for the number that stands for no data.
-fn height(word: &str, none: f64) -> Result<f64, Fault> {
+fn cell(word: &str, none: f64) -> Result<f64, Fault> {
     match number(word) {
-        Some(height) if height == none => Ok(f64::NAN),
-        // The header and the cells may give a float's digits to different lengths.
-        Some(height) if height.is_finite() && none.abs() > 1e30 && height / none > 0.999 => {
-            Ok(f64::NAN)
-        }
-        Some(height) if !height.is_infinite() => Ok(height),
+        Some(cell) if cell == none || !cell.is_infinite() => Ok(cell),
         _ => {
             let help = "write a number, or the NODATA_value";
             Err(fault(format!("{} is no height", quoted(word)), help))
@@ -78,7 +68,7 @@ fn height(word: &str, none: f64) -> Result<f64, Fault> {
     }
 }
 
-fn parse(text: &str, job: &Job<'_>) -> Result<Raster, FaultAt> {
+fn parse(text: &str, job: &Job<'_>) -> Result<(Raster, Band), FaultAt> {
     let at = |word: &str, cause: String| FaultAt(span_in(text, word), fault(cause, EXPORT));
     let is_name = |word: &&str| NAMES.iter().any(|name| word.eq_ignore_ascii_case(name));
     let (mut words, mut header) =
@@ -95,7 +85,7 @@ fn parse(text: &str, job: &Job<'_>) -> Result<Raster, FaultAt> {
     let wanted = job.reading.check_size(rows, cols).map_err(|fault| FaultAt(0..0, fault))?;
     reserve(&mut heights, wanted.min(text.len() / 2 + 1)).map_err(|fault| FaultAt(0..0, fault))?;
     for word in words {
-        let height = height(word, none).map_err(|fault| FaultAt(span_in(text, word), fault))?;
+        let height = cell(word, none).map_err(|fault| FaultAt(span_in(text, word), fault))?;
         if heights.len() == wanted {
             return Err(at(
                 word,
@@ -111,12 +101,14 @@ fn parse(text: &str, job: &Job<'_>) -> Result<Raster, FaultAt> {
         );
         return Err(FaultAt(end..end, fault(cause, "get the whole file")));
     }
-    Ok(Raster { heights, cols, position: Some(position) })
+    let mut band = Band::default();
+    band.no_data.push(none);
+    Ok((Raster { heights, cols, position: Some(position) }, band))
 }
 
-pub(super) fn read(job: &Job<'_>) -> Result<Raster, Error> {
+pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
     let (source, bytes) = (&job.source, job.source.all()?);
-    let mut raster =
+    let (mut raster, band) =
         parse(&text::fold(&bytes), job).map_err(|fault| fault.locate(source, 0, &bytes))?;
     let prj = job
         .reading
@@ -124,5 +116,5 @@ pub(super) fn read(job: &Job<'_>) -> Result<Raster, Error> {
     if let Some((position, prj)) = raster.position.as_mut().zip(prj) {
         position.prj = Some(prj.text()?);
     }
-    Ok(raster)
+    Ok((raster, band))
 }

@@ -1,10 +1,11 @@
 //! GeoTIFF: an image of one band, with tags that say where it lies.
 
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
-use super::chunks::ZstdChunks;
+use super::band::{Band, number_for};
+use super::chunks::Chunks;
 use super::raster::Raster;
 use crate::error::{Error, Fault, fault};
 use crate::position::{Position, RASTER_TYPE, unplaced};
@@ -74,18 +75,17 @@ fn position(file: &mut Tiff<'_>) -> Result<Option<Position>, Fault> {
     Ok(Some(position))
 }
 
-fn floats(chunk: DecodingResult, none: f64) -> Vec<f64> {
+fn floats(chunk: DecodingResult) -> Vec<f64> {
     macro_rules! convert {
         ($($kind:ident),*) => {
             match chunk {
-                $(DecodingResult::$kind(cells) => cells.into_iter().map(|cell| (cell as f64, cell as f64 == none)).collect(),)*
-                DecodingResult::F16(cells) => cells.into_iter().map(|cell| (cell.into(), f64::from(cell) == none)).collect(),
-                DecodingResult::F32(cells) => Vec::from_iter(cells.into_iter().map(|cell| (cell.into(), cell == none as f32))),
+                $(DecodingResult::$kind(cells) => cells.into_iter().map(|cell| cell as f64).collect(),)*
+                DecodingResult::F16(cells) => cells.into_iter().map(f64::from).collect(),
+                DecodingResult::F64(cells) => cells,
             }
         };
     }
-    let cells = convert!(U8, U16, U32, U64, I8, I16, I32, I64, F64);
-    cells.into_iter().map(|(cell, is_none)| if is_none { f64::NAN } else { cell }).collect()
+    convert!(U8, U16, U32, U64, I8, I16, I32, I64, F32)
 }
 
 fn check_samples(file: &mut Tiff<'_>) -> Result<(), Fault> {
@@ -96,6 +96,9 @@ fn check_samples(file: &mut Tiff<'_>) -> Result<(), Fault> {
     } else if !matches!(file.colortype()?, tiff::ColorType::Gray(8 | 16 | 32 | 64)) {
         let cause = "the raster holds colours or single bits, not heights";
         return Err(fault(cause, "give the heights as numbers"));
+    } else if file.find_tag_unsigned(Tag::FillOrder)? == Some(2_u32) {
+        let cause = "the bits of its bytes are in reverse order, which is not read";
+        return Err(fault(cause, "convert it with `gdal_translate`"));
     }
     Ok(())
 }
@@ -115,36 +118,31 @@ fn check_other_images(file: &mut Tiff<'_>) -> Result<(), Fault> {
     Ok(())
 }
 
-fn read_heights(file: &mut Tiff<'_>, rows: usize, cols: usize) -> Result<Vec<f64>, Fault> {
-    let metadata = text(file, GDAL_METADATA)?;
-    let item = |role: &str| {
-        metadata.split_once(&format!("role=\"{role}\">"))?.1.split('<').next()?.parse().ok()
-    };
-    let (times, plus) = (item("scale").unwrap_or(1.0), item("offset").unwrap_or(0.0));
-    let none = text(file, Tag::GdalNodata)?.trim().parse().unwrap_or(f64::NAN);
+/// A chunk that is left out is filled with `blank`.
+fn read_cells(
+    file: &mut Tiff<'_>,
+    rows: usize,
+    cols: usize,
+    blank: f64,
+) -> Result<Vec<f64>, Fault> {
     let (width, height) = (file.chunk_dimensions().0 as usize, file.chunk_dimensions().1 as usize);
-    let (across, mut heights) = (cols.div_ceil(width), Vec::new());
-    reserve(&mut heights, rows * cols)?;
-    let zstd = ZstdChunks::of(file)?;
+    let (across, mut cells) = (cols.div_ceil(width), Vec::new());
+    reserve(&mut cells, rows * cols)?;
+    let chunks = Chunks::of(file)?;
     for chunk in 0..across * rows.div_ceil(height) {
         let (top, left) = (chunk / across * height, chunk % across * width);
-        let cells = match &zstd {
-            Some(zstd) => zstd.read(file, chunk as u32)?,
-            None => file.read_chunk(chunk as u32)?,
-        };
-        let cells = floats(cells, none);
-        heights.resize((top + height).min(rows) * cols, f64::NAN);
-        let chunk_rows = cells.chunks(width.min(cols - left));
-        for (row, cells) in heights[top * cols..].chunks_mut(cols).zip(chunk_rows) {
-            for (height, cell) in row[left..].iter_mut().zip(cells) {
-                *height = cell * times + plus;
-            }
+        let samples = chunks.read(file, chunk as u32)?.map_or(Vec::new(), floats);
+        cells.resize((top + height).min(rows) * cols, blank);
+        let shown = width.min(cols - left);
+        for (row, samples) in cells[top * cols..].chunks_mut(cols).zip(samples.chunks_exact(width))
+        {
+            row[left..][..shown].copy_from_slice(&samples[..shown]);
         }
     }
-    Ok(heights)
+    Ok(cells)
 }
 
-fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
+fn decode(job: &Job<'_>) -> Result<(Raster, Band), Fault> {
     let mut file = Decoder::new(job.source.reader())?;
     check_samples(&mut file)?;
     let ((cols, rows), (width, height)) = (file.dimensions()?, file.chunk_dimensions());
@@ -155,16 +153,21 @@ fn decode(job: &Job<'_>) -> Result<Raster, Fault> {
         let cause = format!("the raster is cut short: it claims {rows} × {cols} cells");
         return Err(fault(cause, "get the whole file"));
     }
-    let mut limits = Limits::default();
-    limits.decoding_buffer_size = limits.decoding_buffer_size.max(8 * chunk_cells);
-    limits.intermediate_buffer_size = limits.intermediate_buffer_size.max(bytes as usize);
-    let mut file = file.with_limits(limits);
-    let position = position(&mut file)?;
-    let heights = read_heights(&mut file, rows, cols)?;
+    let (position, mut band) = (position(&mut file)?, Band::default());
+    let (none, metadata) = (text(&mut file, Tag::GdalNodata)?, text(&mut file, GDAL_METADATA)?);
+    if !none.trim().is_empty() {
+        band.no_data.push(number_for("no-data value", &none)?);
+    }
+    // That is how GDAL fills what a sparse file leaves out.
+    let blank = if band.no_data.is_empty() { 0.0 } else { f64::NAN };
+    let raster = Raster { heights: read_cells(&mut file, rows, cols, blank)?, cols, position };
+    if !metadata.trim().is_empty() {
+        band.read_xml(&metadata, &raster)?;
+    }
     check_other_images(&mut file)?;
-    Ok(Raster { heights, cols, position })
+    Ok((raster, band))
 }
 
-pub(super) fn read(job: &Job<'_>) -> Result<Raster, Error> {
+pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
     decode(job).map_err(|fault| job.source.error(fault))
 }

@@ -1,12 +1,15 @@
 //! Heights: GeoTIFF, ESRI ASCII and any number grid.
 
+mod band;
 mod chunks;
 mod esri;
 mod geotiff;
+mod no_data;
 mod raster;
 
 pub(crate) use esri::is_esri;
 pub(crate) use geotiff::is_tiff;
+pub(crate) use no_data::blank_undeclared;
 pub(crate) use raster::Raster;
 
 use crate::error::Error;
@@ -18,7 +21,10 @@ use crate::rules::choices::Format;
 pub(crate) fn read(job: &mut Job<'_>, format: Format) -> Result<Vec<Raster>, Error> {
     if format == Format::Raster {
         let is_tiff = is_tiff(&job.source.slice(0..4)?);
-        return Ok(vec![if is_tiff { geotiff::read(job) } else { esri::read(job) }?]);
+        let (mut raster, mut band) = if is_tiff { geotiff::read(job) } else { esri::read(job) }?;
+        band.read_files_beside(job, &raster)?;
+        band.apply(job, &mut raster.heights);
+        return Ok(vec![raster]);
     }
     job.numbers = Numbers::Heights;
     let mut rasters = Vec::new();
