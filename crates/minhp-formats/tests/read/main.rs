@@ -1,6 +1,7 @@
 //! Reading, through the public interface.
 
 mod binary;
+mod editors;
 mod graphs;
 mod heights;
 mod maps;

@@ -122,6 +122,9 @@ impl<'a> Painter<'a> {
         if !self.canvas.has_walls() {
             self.warnings.push("the map has no wall at all; say what a wall is with `wall = true` in the rules file, which `minhp legend` starts".into());
         }
+        for pos in self.frame.padding_rooms() {
+            self.canvas.walls[pos.row * self.frame.cols + pos.col] = true;
+        }
         (self.canvas, self.warnings)
     }
 }

@@ -11,14 +11,27 @@ pub(super) struct Frame {
     pub(super) top: i64,
     pub(super) rows: usize,
     pub(super) cols: usize,
+    /// How many of its first rows and columns are no part of the map. They keep its stagger.
+    pub(super) padding: Pos,
 }
 
 impl Frame {
+    /// That of a map that begins at the editor's origin.
+    pub(super) fn sized(rows: usize, cols: usize) -> Self {
+        Self { left: 0, top: 0, rows, cols, padding: Pos::default() }
+    }
+
+    pub(super) fn padding_rooms(self) -> Vec<Pos> {
+        let row = (0..self.cols * self.padding.row).map(|col| Pos::new(0, col));
+        row.chain((0..self.rows * self.padding.col).map(|row| Pos::new(row, 0))).collect()
+    }
+
     pub(super) fn pos(self, x: i64, y: i64) -> Option<Pos> {
         let within = |at: i64, start, count| {
             usize::try_from(at.checked_sub(start)?).ok().filter(|&at| at < count)
         };
-        Some(Pos::new(within(y, self.top, self.rows)?, within(x, self.left, self.cols)?))
+        let pos = Pos::new(within(y, self.top, self.rows)?, within(x, self.left, self.cols)?);
+        (pos.row >= self.padding.row && pos.col >= self.padding.col).then_some(pos)
     }
 
     /// The editor's x and y of its rooms between two corners, and one beyond them all round.

@@ -138,14 +138,13 @@ pub(super) fn paint(job: &mut Job<'_>, book: Book<'_>) -> Result<Vec<Sheet>, Err
         let [cols, rows] =
             [level.size.0, level.size.1].map(|pixels| pixels.div_ceil(side) as usize);
         let settings = book.sections.settings(level.source.name(), Some(&level.name));
-        let painted =
-            Painter::new(reading, book.legend, settings, Frame { left: 0, top: 0, rows, cols })
-                .and_then(|mut painter| {
-                    level.layers.iter().try_for_each(|layer| {
-                        paint_layer(&mut painter, layer, &project.defs, projection, &exists)
-                    })?;
-                    Ok(painter.finish())
-                });
+        let painted = Painter::new(reading, book.legend, settings, Frame::sized(rows, cols))
+            .and_then(|mut painter| {
+                level.layers.iter().try_for_each(|layer| {
+                    paint_layer(&mut painter, layer, &project.defs, projection, &exists)
+                })?;
+                Ok(painter.finish())
+            });
         let mut sheet = Sheet::new(&level.source, Ok(Default::default()));
         sheet.name = Some(level.name.clone());
         sheet.placement =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use minhp::{Stagger, Tiling};
+use minhp::{Pos, Stagger, Tiling};
 
 use super::classes::Classes;
 use super::layer_data::each_tile;
@@ -219,24 +219,21 @@ impl Map {
             })?;
         }
         if let Some((rows, cols)) = self.size {
-            return Ok(Frame { left: 0, top: 0, rows, cols });
+            return Ok(Frame::sized(rows, cols));
         }
         self.objects.iter().map(|object| object.shape.centre()).for_each(|(x, y)| include(x, y));
-        // An even origin keeps the stagger as the editor has it.
-        match self.projection.tiling.stagger() {
-            Some(stagger) if stagger.is_by_row() => low.1 &= !1,
-            Some(_) => low.0 &= !1,
-            None => {}
+        if low > high {
+            return Ok(Frame::sized(0, 0));
         }
-        let count = |low: i64, high: i64| {
-            usize::try_from(high.saturating_sub(low).saturating_add(1)).unwrap_or(0)
+        // An even origin keeps the stagger as the editor has it.
+        let padding = match self.projection.tiling.stagger() {
+            Some(stagger) if stagger.is_by_row() => Pos::new((low.1 & 1) as usize, 0),
+            Some(_) => Pos::new(0, (low.0 & 1) as usize),
+            None => Pos::default(),
         };
-        let (rows, cols) = (count(low.1, high.1), count(low.0, high.0));
-        Ok(if rows == 0 {
-            Frame { left: 0, top: 0, rows, cols }
-        } else {
-            Frame { left: low.0, top: low.1, rows, cols }
-        })
+        let (left, top) = (low.0 - padding.col as i64, low.1 - padding.row as i64);
+        let count = |low: i64, high: i64| usize::try_from(high - low + 1).unwrap_or(usize::MAX);
+        Ok(Frame { left, top, rows: count(top, high.1), cols: count(left, high.0), padding })
     }
 }
 

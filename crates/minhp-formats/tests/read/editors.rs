@@ -1,0 +1,56 @@
+//! Maps whose rooms must lie just where Tiled and LDtk draw them.
+
+use minhp::{Level, Options, Pos};
+use minhp_formats::{Loaded, Source};
+use serde_json::{Value, json};
+
+use crate::with_rules;
+
+const LEGEND: &str = r#"step-cost = 1
+tile = [{class="Player", start=true}, {class="Exit", goal=true}, {class="Lever", key-from="wire.target"},
+    {id=1, wall=true}, {id=2, exits="D"}]"#;
+
+/// The first of some files, which are each a name and JSON.
+fn read(rules: &str, files: &[(&str, Value)]) -> Loaded<Level> {
+    let mut reader = with_rules(&format!("{rules}\n{LEGEND}"));
+    let sources =
+        Vec::from_iter(files.iter().map(|(name, json)| Source::from_bytes(name, json.to_string())));
+    sources.iter().for_each(|source| reader.provide(source.clone()));
+    reader.levels(&sources[0]).unwrap()
+}
+
+fn need(loaded: &Loaded<Level>) -> Option<i64> {
+    minhp::solve(&loaded.cases[0], &Options::default()).unwrap().need()
+}
+
+/// An infinite map with one chunk, and a point for each object.
+fn map(fields: Value, chunk: Value, objects: &[(&str, i32, i32)]) -> Value {
+    let point = |(&(class, x, y), id): (_, u32)| json!({"id": id, "type": class, "x": x, "y": y, "point": true});
+    let mut map = json!({
+        "type": "map", "orientation": "orthogonal", "infinite": true, "tilewidth": 32, "tileheight": 32,
+        "tilesets": [{"firstgid": 1, "name": "tiles"}],
+        "layers": [
+            {"type": "tilelayer", "name": "ground", "chunks": [chunk]},
+            {"type": "objectgroup", "objects": Vec::from_iter(objects.iter().zip(1..).map(point))},
+        ],
+    });
+    map.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    map
+}
+
+#[test]
+fn a_map_that_begins_on_an_odd_line_gains_no_rooms() {
+    for line in [-3, 0, 1, 2] {
+        let (along, across) = (16 + 16 * (line & 1), 16 + 24 * line);
+        let hexagons =
+            |axis| json!({"orientation": "hexagonal", "hexsidelength": 16, "staggeraxis": axis});
+        let row = json!({"x": 0, "y": line, "width": 3, "height": 1, "data": [1, 2, 1]});
+        let column = json!({"x": line, "y": 0, "width": 1, "height": 3, "data": [1, 2, 1]});
+        for map in [
+            map(hexagons("y"), row, &[("Player", along, across), ("Exit", along + 64, across)]),
+            map(hexagons("x"), column, &[("Player", across, along), ("Exit", across, along + 64)]),
+        ] {
+            assert_eq!(need(&read("", &[("a.tmj", map)])), None, "{line}");
+        }
+    }
+}
