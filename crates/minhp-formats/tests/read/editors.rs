@@ -54,3 +54,12 @@ fn a_map_that_begins_on_an_odd_line_gains_no_rooms() {
         }
     }
 }
+
+#[test]
+fn hexagons_of_an_odd_height_lie_as_tiled_draws_them() {
+    // Rows are (33 - 17) / 2 + 17 pixels apart.
+    let hexagons = json!({"orientation": "hexagonal", "tileheight": 33, "hexsidelength": 17});
+    let chunk = json!({"x": 0, "y": 0, "width": 1, "height": 1, "data": [1]});
+    let map = map(hexagons, chunk, &[("Player", 16, 16), ("Exit", 16, 16 + 40 * 25)]);
+    assert_eq!(read("", &[("a.tmj", map)]).cases[0].goals(), [Pos::new(40, 0)]);
+}

@@ -79,9 +79,9 @@ impl Projection {
 
     /// The pixels from one column to the next, and from one row to the next.
     pub(super) fn pitch(self) -> Point {
-        // Tiled works in whole pixels, and takes staggered tiles to be of an even size.
+        // Tiled works in whole pixels, so each slanted side spans a whole number of them.
         let even = |length: f64| ((length / 2.0).floor() * 2.0).max(2.0);
-        let tight = |length| (((even(length) - self.side) / 2.0).trunc() + self.side).max(1.0);
+        let tight = |length: f64| (((length - self.side) / 2.0).trunc() + self.side).max(1.0);
         match self.tiling.stagger() {
             Some(stagger) if stagger.is_by_row() => (even(self.tile.0), tight(self.tile.1)),
             Some(_) => (tight(self.tile.0), even(self.tile.1)),
