@@ -63,3 +63,18 @@ fn hexagons_of_an_odd_height_lie_as_tiled_draws_them() {
     let map = map(hexagons, chunk, &[("Player", 16, 16), ("Exit", 16, 16 + 40 * 25)]);
     assert_eq!(read("", &[("a.tmj", map)]).cases[0].goals(), [Pos::new(40, 0)]);
 }
+
+#[test]
+fn an_infinite_isometric_map_lies_in_its_world_by_the_height_that_it_declares() {
+    let part = |height: u32, class| {
+        let fields = json!({"orientation": "isometric", "tileheight": 16, "height": height});
+        map(
+            fields,
+            json!({"x": 0, "y": 0, "width": 2, "height": 1, "data": [1, 1]}),
+            &[(class, 8, 8)],
+        )
+    };
+    let world = json!({"maps": [{"fileName": "a.tmj"}, {"fileName": "b.tmj", "x": -128, "y": 16}]});
+    let files = [("w.world", world), ("a.tmj", part(10, "Player")), ("b.tmj", part(20, "Exit"))];
+    assert_eq!(need(&read("join = 'world'", &files)), Some(3));
+}

@@ -23,6 +23,8 @@ use crate::rules::effect::{Properties, Thing};
 pub(super) struct Map {
     /// `None` for an infinite map.
     size: Option<(usize, usize)>,
+    /// Even an infinite map declares some, and Tiled places an isometric one by them.
+    declared_rows: usize,
     pub(super) projection: Projection,
     classes: Classes,
     tilesets: Rc<Tilesets>,
@@ -114,7 +116,16 @@ impl Map {
         let classes = Classes::load(reading, source, warnings)?;
         let tilesets = Rc::new(Tilesets::load(origin, file.tilesets)?);
         let (tile_layers, objects, templates) = (Vec::new(), Vec::new(), HashMap::new());
-        let mut map = Self { size, projection, classes, tilesets, tile_layers, objects, templates };
+        let mut map = Self {
+            size,
+            declared_rows: file.height.0,
+            projection,
+            classes,
+            tilesets,
+            tile_layers,
+            objects,
+            templates,
+        };
         map.add_layers(origin, file.layers, &Inherited::default())?;
         Ok(map)
     }
@@ -163,7 +174,7 @@ impl Map {
     /// Where the corner of its first tile is, in the map's pixels, if a world puts it `at`.
     pub(super) fn corner(&self, at: Point) -> Point {
         // The tip of an isometric map lies as far right as its rows reach left.
-        let rows = if self.projection.is_isometric { self.size.unwrap_or_default().0 } else { 0 };
+        let rows = if self.projection.is_isometric { self.declared_rows } else { 0 };
         self.projection.on_map((at.0 + rows as f64 * self.projection.tile.0 / 2.0, at.1))
     }
 
