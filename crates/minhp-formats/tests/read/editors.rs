@@ -78,3 +78,25 @@ fn an_infinite_isometric_map_lies_in_its_world_by_the_height_that_it_declares() 
     let files = [("w.world", world), ("a.tmj", part(10, "Player")), ("b.tmj", part(20, "Exit"))];
     assert_eq!(need(&read("join = 'world'", &files)), Some(3));
 }
+
+#[test]
+fn a_member_of_a_class_may_refer_to_an_object() {
+    let chunk = json!({"x": 0, "y": 0, "width": 1, "height": 1, "data": [1]});
+    let objects = [("Player", 80, 16), ("Exit", 144, 16), ("Gate", 112, 16), ("Lever", 16, 16)];
+    let mut map = map(json!({}), chunk, &objects);
+    map["layers"][1]["objects"][3]["properties"] =
+        json!([{"name": "wire", "type": "class", "propertytype": "Wire", "value": {"target": 3}}]);
+    let members = json!([{"name": "target", "type": "object", "value": 0}]);
+    let project = json!({"propertyTypes": [{"name": "Wire", "members": members}]});
+    assert_eq!(need(&read("", &[("a.tmj", map), ("p.tiled-project", project)])), Some(7));
+
+    let xml = r#"<map orientation="orthogonal" width="5" height="1" tilewidth="32" tileheight="32"><objectgroup>
+        <object id="1" type="Player" x="80" y="16"/><object id="2" type="Exit" x="144" y="16"/>
+        <object id="3" x="112" y="16"/><object id="4" type="Lever" x="16" y="16"><properties>
+        <property name="wire" type="class"><properties><property name="target" type="object" value="3"/>
+        </properties></property></properties></object></objectgroup></map>"#;
+    assert_eq!(
+        need(&with_rules(LEGEND).levels(&Source::from_bytes("a.tmx", xml)).unwrap()),
+        Some(7)
+    );
+}

@@ -81,7 +81,7 @@ impl Classes {
                 let class = &property.propertytype;
                 self.add_defaults(&property.name, class, (0, &mut allowed), properties);
             }
-            add_value(&property.name, &property.r#type, &property.value, properties);
+            self.add_value(&property.name, property, &property.value, properties);
         }
     }
 
@@ -100,13 +100,52 @@ impl Classes {
             let name = format!("{name}.{}", member.name);
             *allowed = left;
             self.add_defaults(&name, &member.propertytype, (depth + 1, allowed), properties);
-            add_value(&name, &member.r#type, &member.value, properties);
+            self.add_value(&name, member, &member.value, properties);
+        }
+    }
+
+    /// Adds a value of the type that is `declared`. The members of a class are named `property.member`.
+    fn add_value(
+        &self,
+        name: &str,
+        declared: &Property,
+        value: &Value,
+        properties: &mut Properties,
+    ) {
+        let members = self.0.get(&declared.propertytype).map_or(&[][..], Vec::as_slice);
+        match value {
+            // JSON leaves the types of members to the project.
+            Value::Object(values) => {
+                for (member, value) in values {
+                    let (declared, untyped) =
+                        (members.iter().find(|it| it.name == *member), Property::default());
+                    self.add_value(
+                        &format!("{name}.{member}"),
+                        declared.unwrap_or(&untyped),
+                        value,
+                        properties,
+                    );
+                }
+            }
+            _ if declared.members.is_empty() => {
+                properties.insert(name.to_owned(), plain(&declared.r#type, value));
+            }
+            _ => {
+                for member in &declared.members {
+                    self.add_value(
+                        &format!("{name}.{}", member.name),
+                        member,
+                        &member.value,
+                        properties,
+                    );
+                }
+            }
         }
     }
 }
 
-/// The members of a class are named `property.member`.
-fn add_value(name: &str, kind: &str, value: &Value, properties: &mut Properties) {
+/// A value that is of no class.
+fn plain(kind: &str, value: &Value) -> effect::Property {
     let text = |kind: &str, value: &Value| match value {
         Value::Null => String::new(),
         // Object 0 is none.
@@ -114,18 +153,12 @@ fn add_value(name: &str, kind: &str, value: &Value, properties: &mut Properties)
         Value::String(text) => text.clone(),
         other => other.to_string(),
     };
-    let property = match value {
-        Value::Object(members) => {
-            let add =
-                |(member, value)| add_value(&format!("{name}.{member}"), "", value, properties);
-            return members.iter().for_each(add);
-        }
+    match value {
         Value::Array(items) => {
             let kind = items.first().and_then(|item| item["type"].as_str()).unwrap_or("");
             let texts = items.iter().map(|item| text(kind, item.get("value").unwrap_or(item)));
             effect::Property { texts: texts.collect(), refers: kind == "object" }
         }
         _ => effect::Property { texts: vec![text(kind, value)], refers: kind == "object" },
-    };
-    properties.insert(name.to_owned(), property);
+    }
 }

@@ -67,6 +67,8 @@ pub(super) struct Property {
     pub(super) propertytype: String,
     pub(super) r#type: String,
     pub(super) value: Value,
+    /// In XML, which gives them their types, the members of a class stand here and not in `value`.
+    pub(super) members: Vec<Property>,
 }
 
 impl Keyed for Property {

@@ -94,20 +94,15 @@ fn tiles(data: Node<'_, '_>) -> String {
 
 fn property(node: Node<'_, '_>) -> Value {
     let children = || node.children().filter(Node::is_element);
+    let members =
+        children().filter(|child| child.has_tag_name("properties")).flat_map(|all| all.children());
+    let members = Vec::from_iter(members.filter(Node::is_element).map(property));
     let value: Value = match (node.attribute("type"), node.attribute("value")) {
         (_, Some(value)) => value.into(),
         (Some("list"), _) => children().map(property).collect(),
-        (Some("class"), _) => {
-            let members =
-                children().flat_map(|properties| properties.children()).filter(Node::is_element);
-            members
-                .map(|member| {
-                    (member.attribute("name").unwrap_or(""), property(member)["value"].take())
-                })
-                .collect()
-        }
+        (Some("class"), _) if members.is_empty() => json!({}),
         _ => text_of(node).into(),
     };
     let text = |name| node.attribute(name).unwrap_or("");
-    json!({ "name": text("name"), "type": text("type"), "propertytype": text("propertytype"), "value": value })
+    json!({ "name": text("name"), "type": text("type"), "propertytype": text("propertytype"), "value": value, "members": members })
 }
