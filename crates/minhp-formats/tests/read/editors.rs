@@ -100,3 +100,13 @@ fn a_member_of_a_class_may_refer_to_an_object() {
         Some(7)
     );
 }
+
+#[test]
+fn a_tall_start_may_stand_on_the_bottom_edge() {
+    let player = json!({"__identifier": "Player", "px": [8, 48], "__pivot": [0.5, 1], "width": 16, "height": 32});
+    let layer = json!({"__identifier": "All", "__type": "Entities", "__cWid": 4, "__cHei": 3,
+        "__gridSize": 16, "entityInstances": [player]});
+    let level = json!({"identifier": "L", "pxWid": 64, "pxHei": 48, "layerInstances": [layer]});
+    let project = json!({"jsonVersion": "1.5.3", "defs": {}, "levels": [level]});
+    assert_eq!(read("", &[("a.ldtk", project)]).cases[0].start(), Pos::new(2, 0));
+}

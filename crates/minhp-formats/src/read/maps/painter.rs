@@ -102,12 +102,12 @@ impl<'a> Painter<'a> {
         } else if rooms.is_empty() && !is_a_fence {
             self.warnings.push(format!("{title} lies outside the map and does nothing"));
         }
-        let (true, Some(foot)) = (effect.start, foot.and_then(|(x, y)| self.frame.pos(x, y)))
-        else {
+        let (true, Some((x, y))) = (effect.start, *foot) else {
             return self.canvas.paint(&rooms, &effect);
         };
-        // A walker who is taller than a room starts where it stands.
-        let distance = |pos: &&Pos| pos.row.abs_diff(foot.row) + pos.col.abs_diff(foot.col);
+        // A walker who is taller than a room starts where it stands, which may be on the map's edge.
+        let (row, col) = (y - self.frame.top, x - self.frame.left);
+        let distance = |pos: &&Pos| row.abs_diff(pos.row as i64) + col.abs_diff(pos.col as i64);
         self.canvas.starts.extend(rooms.iter().min_by_key(distance));
         self.canvas.paint(&rooms, &Rc::new(Effect { start: false, ..(*effect).clone() }))
     }
