@@ -110,3 +110,12 @@ fn a_tall_start_may_stand_on_the_bottom_edge() {
     let project = json!({"jsonVersion": "1.5.3", "defs": {}, "levels": [level]});
     assert_eq!(read("", &[("a.ldtk", project)]).cases[0].start(), Pos::new(2, 0));
 }
+
+#[test]
+fn a_one_way_tile_that_is_turned_is_a_warning() {
+    for (flips, is_turned) in [(0_u32, false), (4, false), (2, true), (5, true)] {
+        let chunk = json!({"x": 0, "y": 0, "width": 2, "height": 1, "data": [2, flips << 29 | 3]});
+        let warnings = read("", &[("a.tmj", map(json!({}), chunk, &[]))]).warnings;
+        assert_eq!(warnings.concat().contains("drawn flipped or turned"), is_turned, "{flips}");
+    }
+}

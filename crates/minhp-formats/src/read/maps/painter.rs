@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use minhp::{Moves, Pos};
+use minhp::{Move, Moves, Pos};
 
 use super::canvas::Canvas;
 use super::projection::Frame;
@@ -23,6 +23,28 @@ pub(super) struct Object {
     pub(super) shape: Shape,
     /// The editor's x and y of the room that it stands in, where it has one of its own.
     pub(super) foot: Option<(i64, i64)>,
+}
+
+/// How a tile's image is mirrored. The diagonal comes first.
+#[derive(Clone, Copy)]
+pub(super) struct Flip {
+    pub(super) diagonally: bool,
+    pub(super) across: bool,
+    pub(super) upside_down: bool,
+}
+
+impl Flip {
+    fn changes(self, moves: &[Move]) -> bool {
+        let ends = || moves.iter().filter_map(|step| step.apply(Pos::new(1, 1)));
+        let flipped = |Pos { row, col }| {
+            let (row, col) = if self.diagonally { (col, row) } else { (row, col) };
+            Pos::new(
+                if self.upside_down { 2 - row } else { row },
+                if self.across { 2 - col } else { col },
+            )
+        };
+        ends().map(flipped).any(|moved| ends().all(|end| end != moved))
+    }
 }
 
 pub(super) struct Painter<'a> {
@@ -61,6 +83,15 @@ impl<'a> Painter<'a> {
             return Err(fault(cause, help));
         }
         self.legend.effect(thing, self.reading.scale)
+    }
+
+    /// Warns once if a tile's exits or fences would be others if they were flipped with its image.
+    pub(super) fn check_flip(&mut self, effect: &Effect, flip: Flip) {
+        const WARNING: &str = "a tile with `exits` or a `fence` is drawn flipped or turned, but those stay as the rules give them; use a tile of its own for each direction";
+        let mut lists = effect.exits.iter().chain([&effect.fences]);
+        if lists.any(|moves| flip.changes(moves)) && !self.warnings.iter().any(|it| it == WARNING) {
+            self.warnings.push(WARNING.to_owned());
+        }
     }
 
     /// `exists` says whether there is an object of some id.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use super::painter::{Object, Painter};
+use super::painter::{Flip, Object, Painter};
 use super::projection::{Frame, Point, Projection};
 use super::shape::Shape;
 use super::sheet::{Book, Placement, Sheet, pair_references};
@@ -105,6 +105,12 @@ fn paint_layer(
         let Some(effect) = painter.tile_effect(&tile(layer, defs, id)).map_err(in_layer)? else {
             continue;
         };
+        if effect.exits.is_some() || !effect.fences.is_empty() {
+            for tile in layer.grid_tiles.iter().filter(|tile| tile.id == id) {
+                let (across, upside_down) = (tile.flips & 1 != 0, tile.flips & 2 != 0);
+                painter.check_flip(&effect, Flip { diagonally: false, across, upside_down });
+            }
+        }
         for corner in corners {
             let shape = Shape::rectangle(projection, corner, (side, side));
             let mut rooms = shape.rooms(painter.frame);

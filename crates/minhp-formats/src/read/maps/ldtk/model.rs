@@ -123,6 +123,9 @@ pub(super) struct Tile {
     pub(super) px: [i32; 2],
     #[serde(rename = "t")]
     pub(super) id: u32,
+    /// 1 for across, plus 2 for upside down.
+    #[serde(rename = "f", default)]
+    pub(super) flips: u8,
 }
 
 #[derive(Deserialize)]

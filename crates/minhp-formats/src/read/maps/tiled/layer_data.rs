@@ -56,7 +56,7 @@ fn each_gid(layer: &Layer, data: &Option<Data>, visit: Visit<'_>) -> Result<(), 
     }
 }
 
-/// Shows `visit` the editor's x and y and the id of every tile that is not empty.
+/// Shows `visit` the editor's x and y and the id, with its flips, of every tile that is not empty.
 pub(super) fn each_tile(
     layer: &Layer,
     reading: &Reading,
@@ -73,7 +73,7 @@ pub(super) fn each_tile(
             match gid & ID_MASK {
                 _ if count > expected => Err(miscount("more".into())),
                 0 => Ok(()),
-                gid => visit(
+                _ => visit(
                     i64::from(chunk.x.0) + ((count - 1) % cols) as i64,
                     i64::from(chunk.y.0) + ((count - 1) / cols) as i64,
                     gid,

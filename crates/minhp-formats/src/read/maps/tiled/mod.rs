@@ -13,10 +13,11 @@ mod xml;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::painter::Painter;
+use super::painter::{Flip, Painter};
 use super::projection::{Frame, Point};
 use super::sheet::{Book, Placement, Sheet, pair_references};
 use super::survey::{Count, Survey};
+use super::tile_ids::ID_MASK;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::Job;
 use crate::read::references::{Origin, identity};
@@ -95,7 +96,13 @@ fn paint_tiles(
             Entry::Vacant(new) => {
                 let effect =
                     map.tile(gid, &layer.inherited).and_then(|thing| painter.tile_effect(&thing));
-                new.insert(effect.map_err(|fault| fault.within(format!("the tile at {pos}")))?)
+                let effect = effect.map_err(|fault| fault.within(format!("the tile at {pos}")))?;
+                if let Some(effect) = &effect {
+                    let [across, upside_down, diagonally] =
+                        [31, 30, 29].map(|bit| gid >> bit & 1 == 1);
+                    painter.check_flip(effect, Flip { diagonally, across, upside_down });
+                }
+                new.insert(effect)
             }
         };
         effect.as_ref().map_or(Ok(()), |effect| painter.canvas.paint(&[pos], effect))
@@ -124,7 +131,7 @@ fn survey_map(origin: &Origin<'_>, survey: &mut Survey) -> Result<(), Error> {
         for layer in &map.tile_layers {
             let mut counts = BTreeMap::new();
             each_tile(&layer.file, origin.reading, |_, _, gid| {
-                *counts.entry(gid).or_default() += 1;
+                *counts.entry(gid & ID_MASK).or_default() += 1;
                 Ok(())
             })?;
             for (gid, tiles) in counts {
