@@ -64,3 +64,50 @@ fn a_read_only_output_is_kept() {
         .refuses("echo old > t.csv; chmod a-w t.csv; minhp table --grid 1,2 -o t.csv", "read-only");
     assert_eq!(shell.out("cat t.csv"), "old\n");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_limit_on_memory_aborts_the_reading_of_a_large_file() {
+    let shell = Shell::new();
+    let list =
+        |count: usize, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<String>();
+    let nodes = list(60_000, &|n| format!(r#"<node id="{n}"><data key="x">{n}</data></node>"#));
+    let edges = list(59_999, &|n| format!(r#"<edge source="{n}" target="{}"/>"#, n + 1));
+    let keys = r#"<key id="x" for="node"/><key id="cost" for="edge"><default>1</default></key>"#;
+    let cells = list(999_999, &|_| "1,".to_owned()) + "1";
+    let layer =
+        r#""__identifier":"A","__type":"IntGrid","__cWid":1000,"__cHei":1000,"__gridSize":1"#;
+    let level = r#""identifier":"L","pxWid":1000,"pxHei":1000"#;
+    let size = r#""width":1000,"height":1000"#;
+    let map =
+        r#""orientation":"orthogonal","tilewidth":1,"tileheight":1,"tilesets":[{"firstgid":1}]"#;
+    for (text, ends) in [
+        (format!("<graphml>{keys}<graph>{nodes}{edges}</graph></graphml>"), "0 --goal 9"),
+        ("u,v,cost\n".to_owned() + &list(150_000, &|n| format!("{n},{},1\n", n + 1)), "0 --goal 9"),
+        (
+            format!(
+                r#"{{"jsonVersion":"1.5","defs":{{}},"levels":[{{{level},"layerInstances":[{{{layer},"intGridCsv":[{cells}]}}]}}]}}"#
+            ),
+            "0,0 --goal 0,9",
+        ),
+        (
+            format!(
+                r#"{{{map},{size},"layers":[{{"type":"tilelayer",{size},"data":[{cells}]}}]}}"#
+            ),
+            "0,0 --goal 0,9",
+        ),
+    ] {
+        std::fs::write(shell.0.path().join("big"), text).unwrap();
+        let mut statuses = Vec::new();
+        for megabytes in (8..64).step_by(4).chain((64..400).step_by(32)) {
+            let solve = format!("minhp solve big --threads 1 --start {ends}");
+            let ran = shell.run(&format!("ulimit -d {megabytes}000; {solve}; exit $?"));
+            assert!(
+                ran.status == 0 || ran.status == 2 && ran.err.contains("memory"),
+                "{megabytes}: {ran:?}"
+            );
+            statuses.push(ran.status);
+        }
+        assert!(statuses.contains(&0) && statuses.contains(&2), "{statuses:?}");
+    }
+}

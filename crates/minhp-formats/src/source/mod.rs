@@ -248,6 +248,11 @@ pub(crate) fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<(), Fault> 
     })
 }
 
+/// Checks that so many bytes can be had, for work that would abort without them.
+pub(crate) fn check_memory(bytes: usize) -> Result<(), Fault> {
+    reserve(std::hint::black_box(&mut Vec::<u8>::new()), bytes)
+}
+
 pub(crate) fn resize<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> Result<(), Fault> {
     reserve(buffer, len.saturating_sub(buffer.len()))?;
     buffer.resize(len, T::default());

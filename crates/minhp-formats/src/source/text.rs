@@ -85,3 +85,11 @@ pub(crate) fn offset_of(text: &str, line: usize, column: usize) -> u64 {
     let before: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
     text.floor_char_boundary(before + column.saturating_sub(1)) as u64
 }
+
+/// A bound on what a tree of some text takes, by the bytes that each of these marks costs.
+pub(crate) fn tree_bytes(text: &str, marks: &[(u8, usize)]) -> usize {
+    let cost = |&(mark, bytes): &(u8, usize)| {
+        memchr::memchr_iter(mark, text.as_bytes()).count().saturating_mul(bytes)
+    };
+    marks.iter().map(cost).fold(text.len().saturating_mul(2), usize::saturating_add)
+}

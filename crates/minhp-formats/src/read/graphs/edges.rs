@@ -61,6 +61,7 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
     };
     let ways = ways_in(&table.names, ends, settings).map_err(|fault| source.error(fault))?;
     let (mut graph, mut numbers, mut two_way) = (Graph::default(), HashMap::new(), Vec::new());
+    let mut steps = 0;
     let read = table.each_row(&mut |row, line| {
         let [there, mut back] = ways.costs(&table, row)?;
         let from = graph.number_of(table.filled(row, ends[0])?, &mut numbers);
@@ -76,7 +77,7 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
         if let Some(amount) = back {
             graph.add_edge((to, from, amount), line);
         }
-        job.reading.check_size(graph.nodes.len(), 1).map(drop)
+        graph.check_growth(job.reading, &mut steps)
     });
     read.map_err(|fault| fault.locate_unfolded(source))?;
     add_unlisted_ways_back(&mut graph, &two_way);

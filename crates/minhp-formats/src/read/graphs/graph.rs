@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use minhp::{Atlas, Resolution, Vehicle};
 
 use crate::error::{Fault, fault, quoted};
+use crate::read::job::Reading;
 use crate::read::numbers::values_of_floats;
 use crate::read::rasters::blank_undeclared;
 use crate::remedy::{advice, option};
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
+use crate::source::{check_memory, reserve};
 
 /// Nodes and edges, for [`Reader::case_of_graph`](crate::Reader::case_of_graph).
 #[derive(Debug, Clone, Default)]
@@ -96,6 +98,17 @@ impl Graph {
         self.lines.push(line);
     }
 
+    /// Is called for each row or element that is read. Now and then it checks that the graph could
+    /// grow as large again, since its many small parts are not asked for one by one.
+    pub(super) fn check_growth(&self, reading: &Reading, steps: &mut usize) -> Result<(), Fault> {
+        reading.check_size(self.nodes.len(), 1)?;
+        *steps += 1;
+        if !steps.is_multiple_of(1024) {
+            return Ok(());
+        }
+        check_memory((4 << 20) + 40 * self.edges.len() + 200 * self.nodes.len())
+    }
+
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
         let properties = self.properties.get(node)?;
         let found = names
@@ -137,6 +150,14 @@ impl Graph {
         self.at_edge(nth, fault("its cost is out of range", help))
     }
 
+    /// An empty list that holds them all, with memory left for the work on them.
+    fn room_for_links(&self, is_undirected: bool) -> Result<Vec<Link>, Fault> {
+        let mut links = Vec::new();
+        reserve(&mut links, self.edges.len() * if is_undirected { 2 } else { 1 })?;
+        check_memory(16 * self.edges.len() + 200 * self.nodes.len())?;
+        Ok(links)
+    }
+
     /// Each edge as a link, its cost rounded up.
     pub(crate) fn links_by_cost(
         &self,
@@ -145,10 +166,10 @@ impl Graph {
         is_undirected: bool,
     ) -> Result<Vec<Link>, Fault> {
         self.check_edges(false)?;
+        let mut links = self.room_for_links(is_undirected)?;
         let gains = Vec::from_iter(self.edges.iter().map(|edge| -edge.2));
         let gains =
             values_of_floats(&gains, scale).map_err(|nth| self.too_costly(nth, resolution))?;
-        let mut links = Vec::new();
         for (nth, (&(from, to, exact), gain)) in self.edges.iter().zip(gains).enumerate() {
             let cost = gain.checked_neg().ok_or_else(|| self.too_costly(nth, resolution))?;
             links.push((from, to, cost, exact));
@@ -183,7 +204,7 @@ impl Graph {
         is_undirected: bool,
     ) -> Result<Vec<Link>, Fault> {
         self.check_edges(true)?;
-        let (heights, mut links) = (self.elevations()?, Vec::new());
+        let (mut links, heights) = (self.room_for_links(is_undirected)?, self.elevations()?);
         for (nth, &(from, to, length)) in self.edges.iter().enumerate() {
             for &(from, to) in &[(from, to), (to, from)][..if is_undirected { 2 } else { 1 }] {
                 let rise = heights[to as usize] - heights[from as usize];

@@ -6,11 +6,11 @@ use roxmltree::Node;
 
 use super::graph::{Graph, amount_among, check_unique, find};
 use crate::error::{Error, Fault, fault, quoted};
-use crate::read::job::Job;
+use crate::read::job::{Job, Reading};
 use crate::read::tables::cell::{Mark, parse_float};
 use crate::rules::settings::Settings;
-use crate::source::text::{FaultAt, offset_of};
-use crate::source::xml;
+use crate::source::text::{FaultAt, offset_of, tree_bytes};
+use crate::source::{check_memory, xml};
 
 const RESAVE: &str = "write the graph again";
 
@@ -83,11 +83,12 @@ fn only_graph<'a>(root: Node<'a, 'a>) -> Result<Node<'a, 'a>, FaultAt> {
 
 /// Returns the number of each id.
 fn add_nodes<'a>(
+    reading: &Reading,
     graph: &mut Graph,
     whole: Node<'a, 'a>,
     keys: &[Key<'a>],
 ) -> Result<HashMap<&'a str, u32>, FaultAt> {
-    let (mut numbers, names) = (HashMap::new(), names_of(keys));
+    let (mut numbers, names, mut steps) = (HashMap::new(), names_of(keys), 0);
     for node in children(whole, "node") {
         let name = node.attribute("id").ok_or_else(|| at(node, "this node has no id", RESAVE))?;
         if numbers.insert(name, graph.nodes.len() as u32).is_some() {
@@ -100,6 +101,7 @@ fn add_nodes<'a>(
         }
         graph.nodes.push(name.to_owned());
         graph.properties.push(properties);
+        graph.check_growth(reading, &mut steps).map_err(|fault| FaultAt(node.range(), fault))?;
     }
     Ok(numbers)
 }
@@ -136,18 +138,19 @@ fn is_undirected(edge: Node<'_, '_>, whole: Node<'_, '_>) -> Result<bool, FaultA
 }
 
 fn convert<'a>(
+    reading: &Reading,
     root: Node<'a, 'a>,
     text: &str,
     settings: Option<&Settings>,
 ) -> Result<Graph, FaultAt> {
     let (whole, mut graph) = (only_graph(root)?, Graph::default());
-    let numbers = add_nodes(&mut graph, whole, &keys(root, "node"))?;
+    let numbers = add_nodes(reading, &mut graph, whole, &keys(root, "node"))?;
     let (Some(settings), Some(first)) = (settings, children(whole, "edge").next()) else {
         return Ok(graph);
     };
     let keys = keys(root, "edge");
     let name = amount_name(&keys, settings).map_err(|fault| FaultAt(first.range(), fault))?;
-    let (mut line, mut counted_to) = (1, 0);
+    let (mut line, mut counted_to, mut steps) = (1, 0, 0);
     for edge in children(whole, "edge") {
         let amount = amount(edge, name, &keys)?;
         let end = |end| {
@@ -159,6 +162,7 @@ fn convert<'a>(
         line += text[counted_to..edge.range().start].matches('\n').count() as u32;
         counted_to = edge.range().start;
         graph.add_edge((from, to, amount), line);
+        graph.check_growth(reading, &mut steps).map_err(|fault| FaultAt(edge.range(), fault))?;
         if is_undirected(edge, whole)? {
             graph.add_edge((to, from, amount), line);
         }
@@ -176,13 +180,17 @@ pub(crate) fn is_graphml(head: &str) -> bool {
 /// Without `settings`, only the nodes are read.
 pub(super) fn read(job: &Job<'_>, settings: Option<&Settings>) -> Result<Graph, Error> {
     let (source, text) = (&job.source, job.source.text()?);
+    check_memory(tree_bytes(&text, &[(b'<', 260), (b'=', 90)]))
+        .map_err(|fault| source.error(fault))?;
     let document = xml::parse(&text).map_err(|(line, column, cause)| {
         let at = offset_of(&text, line, column);
         source
             .error_at(at..at, fault(format!("this is no whole GraphML file: {cause:.200}"), RESAVE))
     })?;
     let blank = text.len() - text.trim_start().len();
-    convert(document.root_element(), &text[blank..], settings).map_err(|FaultAt(span, fault)| {
-        FaultAt(span.start + blank..span.end + blank, fault).locate_unfolded(source)
-    })
+    convert(job.reading, document.root_element(), &text[blank..], settings).map_err(
+        |FaultAt(span, fault)| {
+            FaultAt(span.start + blank..span.end + blank, fault).locate_unfolded(source)
+        },
+    )
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
 use crate::read::tables::fields::Delimiter;
 use crate::read::tables::named::{NamedColumns, Row};
-use crate::source::Source;
+use crate::source::{Source, check_memory};
 
 /// What the column of names is called, the surest first.
 const NAMES: [&str; 5] = ["node", "node_id", "osmid", "id", "name"];
@@ -102,9 +102,11 @@ pub(super) fn add(job: &mut Job<'_>, source: &Source, graph: &mut Graph) -> Resu
         let help = "begin with a line such as `node,elevation`, and give a row for each";
         return Err(source.error(fault("this is no table of nodes", help)));
     };
+    check_memory(200 * graph.nodes.len()).map_err(|fault| source.error(fault))?;
     let mut numbers: HashMap<String, u32> = graph.nodes.iter().cloned().zip(0..).collect();
     let names = check_header(&table, &numbers).map_err(|fault| source.error(fault))?;
     let (known, mut is_listed) = (graph.nodes.len(), vec![false; graph.nodes.len()]);
+    let mut steps = 0;
     let read = table.each_row(&mut |row, _| {
         let name = row.get(names).map_or("", |name| name);
         let node = graph.number_of(name, &mut numbers) as usize;
@@ -120,7 +122,7 @@ pub(super) fn add(job: &mut Job<'_>, source: &Source, graph: &mut Graph) -> Resu
                 graph.properties[node].push((name.to_string(), table.plain(value, column)?));
             }
         }
-        Ok(())
+        graph.check_growth(job.reading, &mut steps)
     });
     read.map_err(|fault| fault.locate_unfolded(source))?;
     if graph.nodes.len() > known && is_listed.contains(&false) {

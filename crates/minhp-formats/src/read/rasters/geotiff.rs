@@ -10,7 +10,7 @@ use super::raster::Raster;
 use crate::error::{Error, Fault, fault};
 use crate::position::{Position, RASTER_TYPE, unplaced};
 use crate::read::job::Job;
-use crate::source::{Stream, reserve};
+use crate::source::{Stream, check_memory, reserve};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 /// No compression that is read here packs more cells into a byte.
@@ -128,6 +128,8 @@ fn read_cells(
     let (width, height) = (file.chunk_dimensions().0 as usize, file.chunk_dimensions().1 as usize);
     let (across, mut cells) = (cols.div_ceil(width), Vec::new());
     reserve(&mut cells, rows * cols)?;
+    // A chunk is held packed, unpacked and as floats.
+    check_memory((width * height.min(rows)).saturating_mul(32))?;
     let chunks = Chunks::of(file)?;
     for chunk in 0..across * rows.div_ceil(height) {
         let (top, left) = (chunk / across * height, chunk % across * width);

@@ -16,6 +16,7 @@ use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
 use crate::read::references::Origin;
 use crate::rules::effect::{Property, Thing};
+use crate::source::reserve;
 use model::{Definitions, Entity, Layer, Named, RESAVE};
 use project::{Level, Project};
 
@@ -70,7 +71,9 @@ fn corners(layer: &Layer) -> Result<BTreeMap<u32, Vec<Point>>, Fault> {
         let side = f64::from(layer.grid_size.get());
         for (cell, &id) in ids.iter().enumerate().filter(|(_, id)| **id != 0) {
             let corner = [cell % cols, cell / cols].map(|at| at as f64 * side);
-            corners.entry(id).or_default().push(offset(layer, corner));
+            let alike = corners.entry(id).or_default();
+            reserve(alike, 1)?;
+            alike.push(offset(layer, corner));
         }
     }
     Ok(corners)

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Error, fault};
-use crate::source::Source;
-use crate::source::text::offset_of;
+use crate::source::text::{offset_of, tree_bytes};
+use crate::source::{Source, check_memory};
 
 pub(super) const RESAVE: &str = "open the project in LDtk and save it again";
 /// The last version of the format that is known.
@@ -156,6 +156,8 @@ pub(super) struct Field {
 
 pub(super) fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Error> {
     let text = source.text()?;
+    check_memory(tree_bytes(&text, &[(b'{', 700), (b',', 10)]))
+        .map_err(|fault| source.error(fault))?;
     source.if_unchanged(serde_json::from_str(&text).map_err(|error| {
         let at = offset_of(&text, error.line(), error.column());
         let cause = format!("this is no whole LDtk file: {:.200}", error.to_string());

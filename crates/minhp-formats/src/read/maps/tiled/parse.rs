@@ -6,14 +6,15 @@ use serde_json::Value;
 use super::model::RESAVE;
 use super::xml;
 use crate::error::{Error, fault};
-use crate::source::text::offset_of;
-use crate::source::{Source, reserve};
+use crate::source::text::{offset_of, tree_bytes};
+use crate::source::{Source, check_memory};
 
 pub(super) fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Error> {
     let text = source.text()?;
-    // A tree takes many times the memory of its text.
-    reserve(&mut Vec::<[u8; 24]>::new(), text.len()).map_err(|fault| source.error(fault))?;
-    let tree = if text.trim_start().starts_with('<') {
+    let is_xml = text.trim_start().starts_with('<');
+    let marks = if is_xml { [(b'<', 1500), (b'=', 250)] } else { [(b'{', 1500), (b',', 130)] };
+    check_memory(tree_bytes(&text, &marks)).map_err(|fault| source.error(fault))?;
+    let tree = if is_xml {
         xml::to_json(&text)
     } else {
         serde_json::from_str(&text)
