@@ -177,3 +177,20 @@ def test_examples_in_the_docs_run(page):
     examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
     failed, tried = doctest.DocTestRunner().run(examples)
     assert (failed, tried > 0) == (0, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_ctrl_c_stops_a_load_that_would_never_end():
+    os.mkfifo("pipe")
+
+    def press_once_it_reads():
+        with open("pipe", "w"):
+            os.kill(os.getpid(), signal.SIGINT)
+            has_stopped.wait(60)
+
+    has_stopped, user = threading.Event(), threading.Thread(target=press_once_it_reads)
+    user.start()
+    with pytest.raises(KeyboardInterrupt):
+        minhp.load("pipe")
+    assert user.is_alive()
+    has_stopped.set()

@@ -1,17 +1,12 @@
 //! Arguments, results and errors between Python and Rust.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::{Duration, Instant};
 
-use minhp::{Answer, LeastCap, Level, Options, Pos, Reason, Stuck, Visit, Walk};
+use minhp::{Answer, LeastCap, Level, Pos, Reason, Stuck, Visit, Walk};
 use minhp_formats::{Reader, Remedy, Settings};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
-
-/// Taking the GIL more often than this would slow other threads.
-const SIGNALS_EVERY: Duration = Duration::from_millis(20);
 
 pub(crate) type RowCol = (usize, usize);
 
@@ -100,32 +95,6 @@ impl Given {
         reader.threads = self.threads;
         reader.wording = keyword;
         Ok(reader)
-    }
-}
-
-/// Runs work without the GIL, and lets Ctrl-C end it.
-pub(crate) fn interruptible<T: Send>(
-    py: Python<'_>,
-    mut options: Options,
-    work: impl FnOnce(&Options) -> T + Send,
-) -> PyResult<T> {
-    let interrupt = Arc::new(OnceLock::<PyErr>::new());
-    let (raised, last_look) = (Arc::clone(&interrupt), Mutex::new(Instant::now()));
-    options.interrupt_if(move || {
-        if let Ok(mut last_look) = last_look.lock()
-            && last_look.elapsed() >= SIGNALS_EVERY
-        {
-            *last_look = Instant::now();
-            if let Err(error) = Python::attach(|py| py.check_signals()) {
-                raised.get_or_init(|| error);
-            }
-        }
-        raised.get().is_some()
-    });
-    let result = py.detach(|| work(&options));
-    match interrupt.get() {
-        Some(error) => Err(error.clone_ref(py)),
-        None => Ok(result),
     }
 }
 

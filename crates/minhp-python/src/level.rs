@@ -13,10 +13,10 @@ use pyo3::prelude::*;
 use crate::build::{Array, Built, Files, Network};
 use crate::convert::{
     AnswerFields, Given, LeastCapFields, RowCol, StuckFields, WalkFields, answer_fields, choice,
-    file_error, game_error, interruptible, least_cap_fields, pos_of, row_col, stuck_fields,
-    walk_fields,
+    file_error, game_error, least_cap_fields, pos_of, row_col, stuck_fields, walk_fields,
 };
 use crate::picture::Picture;
+use crate::signals::{interruptible, interruptible_reading};
 use crate::stored::Stored;
 
 /// What messages call a level that is built already.
@@ -108,8 +108,8 @@ impl Level {
 
     #[staticmethod]
     fn load(py: Python<'_>, files: Files, given: Given) -> PyResult<Self> {
-        let reader = given.reader()?;
-        Ok(Self::new(py.detach(|| files.build(reader))?, &given))
+        let built = interruptible_reading(py, given.reader()?, move |reader| files.build(reader))?;
+        Ok(Self::new(built, &given))
     }
 
     #[staticmethod]

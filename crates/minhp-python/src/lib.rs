@@ -5,6 +5,7 @@ mod build;
 mod convert;
 mod level;
 mod picture;
+mod signals;
 mod stored;
 
 use pyo3::prelude::*;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use crate::error::{Error, Fault, fault, printable, quoted};
-use crate::read::job::{Reading, Watcher};
+use crate::read::job::{Interrupt, Reading, Watcher};
 use crate::remedy::{Wording, advice, option};
 use crate::rules::choices::Format;
 use crate::rules::file::{self, RulesFile};
@@ -60,6 +60,7 @@ pub struct Reader {
     pub(crate) rules_name: String,
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
     pub(crate) watcher: Option<Watcher>,
+    pub(crate) interrupt: Option<Interrupt>,
     /// How much text a thread takes at a time; only tests change it.
     pub(crate) chunk_bytes: Option<usize>,
 }
@@ -87,6 +88,7 @@ impl Default for Reader {
             rules_name: String::new(),
             provided: Arc::default(),
             watcher: None,
+            interrupt: None,
             chunk_bytes: None,
         }
     }
@@ -182,6 +184,12 @@ impl Reader {
         self.watcher = Some(Arc::new(watcher));
     }
 
+    /// Has `is_called_off` asked now and then while a large file is read, from any thread. If it says
+    /// so, reading ends with an error. It is not asked while XML or JSON is parsed into a tree.
+    pub fn interrupt_if(&mut self, is_called_off: impl Fn() -> bool + Send + Sync + 'static) {
+        self.interrupt = Some(Arc::new(is_called_off));
+    }
+
     /// Opens a file.
     ///
     /// # Errors
@@ -227,6 +235,7 @@ impl Reader {
             threads,
             wording,
             watcher,
+            interrupt: self.interrupt.clone(),
             chunk_bytes,
         }
     }

@@ -10,6 +10,7 @@ use crate::remedy::{Advice, Wording, advice, option};
 use crate::rules::scale::Scale;
 use crate::source::{Source, Spool};
 
+pub(crate) type Interrupt = Arc<dyn Fn() -> bool + Send + Sync>;
 pub(crate) type Watcher = Arc<dyn Fn(u64, Option<u64>) + Send + Sync>;
 
 /// The fields of a `Reader` that formats need, which are explained there.
@@ -26,6 +27,7 @@ pub(crate) struct Reading {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) wording: Wording,
     pub(crate) watcher: Option<Watcher>,
+    pub(crate) interrupt: Option<Interrupt>,
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
     pub(crate) chunk_bytes: Option<usize>,
 }
@@ -35,8 +37,17 @@ impl Reading {
         work(Spool { max_bytes: self.max_spool, on_progress: &|done| self.report(done, None) })
     }
 
-    pub(crate) fn report(&self, done: u64, total: Option<u64>) {
+    /// Tells the watcher how far reading has come, and fails if it is called off.
+    pub(crate) fn report(&self, done: u64, total: Option<u64>) -> Result<(), Fault> {
         self.watcher.iter().for_each(|watcher| watcher(done, total));
+        self.check_interrupt()
+    }
+
+    pub(crate) fn check_interrupt(&self) -> Result<(), Fault> {
+        match &self.interrupt {
+            Some(is_called_off) if is_called_off() => Err(minhp::Error::Interrupted.into()),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -307,7 +307,7 @@ impl Seek for SourceReader<'_> {
 #[derive(Clone, Copy)]
 pub(crate) struct Spool<'a> {
     pub(crate) max_bytes: u64,
-    pub(crate) on_progress: &'a dyn Fn(u64),
+    pub(crate) on_progress: &'a dyn Fn(u64) -> Result<(), Fault>,
 }
 
 impl Spool<'_> {
@@ -342,7 +342,7 @@ impl Spool<'_> {
                 ));
             }
             file.write_all(&buffer).map_err(spool_failed)?;
-            (self.on_progress)(len);
+            (self.on_progress)(len).map_err(|fault| Error::new(name, None, fault))?;
             if buffer.len() <= IN_MEMORY
                 && let Some(file) = spooled.take()
             {

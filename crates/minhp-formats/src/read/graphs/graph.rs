@@ -106,6 +106,7 @@ impl Graph {
         if !steps.is_multiple_of(1024) {
             return Ok(());
         }
+        reading.check_interrupt()?;
         check_memory((4 << 20) + 40 * self.edges.len() + 200 * self.nodes.len())
     }
 

@@ -37,6 +37,7 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub(crate) fn new(reading: &Reading, rows: usize, cols: usize) -> Result<Self, Fault> {
+        reading.check_interrupt()?;
         let count = reading.check_size(rows, cols)?;
         if count == 0 {
             return Err(fault("the map is empty", "draw at least one room"));

@@ -71,7 +71,9 @@ fn each_chunk<T: Send>(
     };
     in_order(count, threads, affordable.min(threads + 1), produce, |nth, (read, mut buffers)| {
         consume(read?, &mut buffers.rooms)?;
-        job.reading.report(bytes / count as u64 * (nth as u64 + 1), Some(bytes));
+        job.reading
+            .report(bytes / count as u64 * (nth as u64 + 1), Some(bytes))
+            .map_err(|fault| refuse(job, fault))?;
         spare().push(buffers);
         Ok(())
     })

@@ -93,6 +93,9 @@ fn parse(text: &str, job: &Job<'_>) -> Result<(Raster, Band), FaultAt> {
             ));
         }
         heights.push(height);
+        if heights.len() % 65_536 == 0 {
+            job.reading.check_interrupt().map_err(|fault| FaultAt(0..0, fault))?;
+        }
     }
     if heights.len() < wanted {
         let (found, end) = (heights.len(), text.trim_end().len());

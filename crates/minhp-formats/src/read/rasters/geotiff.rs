@@ -120,6 +120,7 @@ fn check_other_images(file: &mut Tiff<'_>) -> Result<(), Fault> {
 
 /// A chunk that is left out is filled with `blank`.
 fn read_cells(
+    job: &Job<'_>,
     file: &mut Tiff<'_>,
     rows: usize,
     cols: usize,
@@ -132,6 +133,7 @@ fn read_cells(
     check_memory((width * height.min(rows)).saturating_mul(32))?;
     let chunks = Chunks::of(file)?;
     for chunk in 0..across * rows.div_ceil(height) {
+        job.reading.check_interrupt()?;
         let (top, left) = (chunk / across * height, chunk % across * width);
         let samples = chunks.read(file, chunk as u32)?.map_or(Vec::new(), floats);
         cells.resize((top + height).min(rows) * cols, blank);
@@ -162,7 +164,7 @@ fn decode(job: &Job<'_>) -> Result<(Raster, Band), Fault> {
     }
     // That is how GDAL fills what a sparse file leaves out.
     let blank = if band.no_data.is_empty() { 0.0 } else { f64::NAN };
-    let raster = Raster { heights: read_cells(&mut file, rows, cols, blank)?, cols, position };
+    let raster = Raster { heights: read_cells(job, &mut file, rows, cols, blank)?, cols, position };
     if !metadata.trim().is_empty() {
         band.read_xml(&metadata, &raster)?;
     }
