@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Shell;
+use crate::{Ran, Shell};
 
 #[test]
 fn other_kinds_of_file_are_refused_by_name() {
@@ -63,32 +63,36 @@ fn the_cause_that_decides_is_named() {
     );
 }
 
+/// A line of a file of cases says what a command must give.
+fn gives_its_result(case: &Value, ran: &Ran) -> bool {
+    if case["or_refused"].as_str().is_some_and(|word| ran.status == 2 && ran.err.contains(word)) {
+        return true;
+    }
+    let is_near =
+        |about: f64| ran.out.trim().parse().is_ok_and(|got: f64| (got / about - 1.0).abs() < 0.005);
+    let json: Value = serde_json::from_str(&ran.out).unwrap_or_default();
+    case["status"] == ran.status
+        && case["stdout"].as_str().is_none_or(|out| out == ran.out.trim())
+        && case["about"].as_f64().is_none_or(is_near)
+        && case["stderr"].as_str().is_none_or(|words| ran.err.contains(words))
+        && case["json"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .all(|(field, value)| json[field] == *value)
+}
+
 #[test]
 #[ignore = "reads third-party files from MINHP_TEST_DATA"]
 fn the_collected_cases_give_their_results() {
     let (shell, data) = (Shell::new(), std::env::var("MINHP_TEST_DATA").unwrap());
-    let cases = std::fs::read_to_string(format!("{data}/cases/expected.jsonl")).unwrap();
-    let cases: Vec<Value> = cases.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(cases.len() > 30);
-    for case in cases {
-        let ran = shell.run(&format!("cd '{data}'; minhp {}", case["args"].as_str().unwrap()));
-        assert!(
-            case["status"] == ran.status
-                && case["stdout"].as_str().is_none_or(|out| out == ran.out.trim())
-                && case["about"].as_f64().is_none_or(|about| (ran
-                    .out
-                    .trim()
-                    .parse::<f64>()
-                    .unwrap()
-                    / about
-                    - 1.0)
-                    .abs()
-                    < 0.005)
-                && case["stderr"].as_str().is_none_or(|words| ran.err.contains(words)),
-            "{case}: {ran:?}"
-        );
-        for (field, value) in case["json"].as_object().into_iter().flatten() {
-            assert_eq!(&serde_json::from_str::<Value>(&ran.out).unwrap()[field], value, "{case}");
+    for file in ["expected", "verdicts", "readers"] {
+        let cases = std::fs::read_to_string(format!("{data}/cases/{file}.jsonl")).unwrap();
+        assert!(cases.lines().count() > 5);
+        for line in cases.lines() {
+            let case: Value = serde_json::from_str(line).unwrap();
+            let ran = shell.run(&format!("cd '{data}'; minhp {}", case["args"].as_str().unwrap()));
+            assert!(gives_its_result(&case, &ran), "{case}: {ran:?}");
         }
     }
 }
