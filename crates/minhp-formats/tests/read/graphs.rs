@@ -139,3 +139,25 @@ fn graphml_is_read_however_it_is_written() {
     Reader::default().survey(&Source::from_bytes("graph", plain), &mut survey).unwrap();
     assert!(survey.to_string().contains("elevation"));
 }
+
+#[test]
+fn row_numbers_in_any_order_are_not_the_names_of_nodes() {
+    let reader = |nodes: &str| {
+        let rules = format!("start = \"0\"\ngoal = \"2\"\nnodes = \"nodes.csv\"\n{CHARGERS}");
+        let mut reader = with_rules(&rules);
+        reader.provide(Source::from_bytes("nodes.csv", nodes));
+        reader
+    };
+    let edges = "from,to,cost\n0,1,12\n1,2,15\n";
+    for (nodes, need) in [
+        (",id,charger\n1,2,True\n0,1,False\n2,0,False", "impossible"),
+        ("x,id,charger\n1,2,True\n7,1,False\n9,0,False", "impossible"),
+        ("charger,id\n0,0\n1,1\n0,2", "12"),
+        ("stop,kind,charger\n0,node,0\n1,way,1\n2,node,0", "12"),
+    ] {
+        assert_eq!(solve(&reader(nodes), edges), need, "{nodes}");
+    }
+    for nodes in ["row,id,charger\n1,2,1\n0,1,0\n2,0,0", ",stop,charger\n1,2,1\n0,1,0\n2,0,0"] {
+        assert_refused(&reader(nodes), edges.as_bytes(), "may be in the column");
+    }
+}

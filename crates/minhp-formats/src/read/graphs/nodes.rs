@@ -1,5 +1,6 @@
 //! Delimited text with a row for each node.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::graph::{Graph, check_unique, find};
@@ -11,74 +12,83 @@ use crate::source::{Source, check_memory};
 
 /// What the column of names is called, the surest first.
 const NAMES: [&str; 5] = ["node", "node_id", "osmid", "id", "name"];
+/// So many of those count whatever the first column holds.
+const SURE_NAMES: usize = 2;
+/// What pandas and GIS programs call the row numbers, which sorting may have shuffled.
+const INDEXES: [&str; 5] = ["", "unnamed: 0", "index", "fid", "objectid"];
+/// Among so many columns the names are looked for.
+const MOST_LOOKED_AT: usize = 40;
 
 /// Whether a line names a property beside the column of the nodes' names, and is no title above that.
 fn is_header(names: &Row<'_>, below: &Row<'_>) -> bool {
-    let is_a_title = find(names, &NAMES).is_none() && find(below, &NAMES).is_some();
+    let filled = |row: &Row<'_>| row.iter().filter(|field| !field.is_empty()).count();
+    let is_a_title = find(names, &NAMES).is_none()
+        && (find(&below[..below.len().min(1)], &NAMES).is_some()
+            || find(below, &NAMES).is_some() && filled(names) + 1 < filled(below));
     below.len() > 1 && names.iter().skip(1).any(|name| !name.is_empty()) && !is_a_title
 }
 
-/// What a column holds.
-#[derive(Default, Clone)]
-struct Contents {
-    /// The graph's nodes that it names.
-    known: HashSet<u32>,
-    repeats_a_node: bool,
-    /// How many of its fields are the number of their row, from 0 and from 1.
-    counts: [usize; 2],
-}
+/// For each of the first rows, the node of the graph that a column names there.
+struct Contents(Vec<Option<u32>>);
 
-/// The contents of each column, and how many rows there are.
-fn survey(table: &NamedColumns<'_>, numbers: &HashMap<String, u32>) -> (Vec<Contents>, usize) {
-    const SAMPLE: usize = 10_000;
-    let (mut columns, mut rows) = (vec![Contents::default(); table.names.len()], 0);
-    for row in table.rows().take(SAMPLE) {
-        for (column, field) in columns.iter_mut().zip(&row) {
-            if let Some(&node) = numbers.get(&**field) {
-                column.repeats_a_node |= !column.known.insert(node);
-            }
-            for first in [0, 1] {
-                column.counts[first] += usize::from(field.parse() == Ok(first + rows));
-            }
-        }
-        rows += 1;
+impl Contents {
+    fn of(table: &NamedColumns<'_>, column: usize, numbers: &HashMap<String, u32>) -> Self {
+        const SAMPLE: usize = 10_000;
+        let node = |row: Vec<Cow<'_, str>>| numbers.get(&**row.get(column)?).copied();
+        Self(table.rows().take(SAMPLE).map(node).collect())
     }
-    (columns, rows)
+
+    /// How many different nodes it names.
+    fn known(&self) -> usize {
+        self.0.iter().flatten().collect::<HashSet<_>>().len()
+    }
+
+    /// Whether most rows name a node, and no two the same.
+    fn is_like_names(&self) -> bool {
+        let known = self.known();
+        2 * known > self.0.len() && known == self.0.iter().flatten().count()
+    }
 }
 
-/// The column with the nodes' names. That is the first, unless another is called `node`, or the
-/// first numbers the rows or names no node.
+fn unclear(name: &str) -> Fault {
+    fault(
+        format!(
+            "the names of the nodes may be in the column {}, and not in the first",
+            quoted(name)
+        ),
+        "call the column that has them `node`",
+    )
+}
+
+/// The column with the nodes' names. That is the first, unless another is called as such columns
+/// are and has a better claim.
 fn name_column(table: &NamedColumns<'_>, numbers: &HashMap<String, u32>) -> Result<usize, Fault> {
-    let (names, (columns, rows)) = (&table.names, survey(table, numbers));
+    let (names, contents) = (&table.names, |column| Contents::of(table, column, numbers));
     // A row of Markdown begins with a bar.
     let first = usize::from(table.delimiter == Delimiter::Byte(b'|') && names[0].is_empty());
-    let has_nodes = |&column: &usize| !columns[column].known.is_empty();
-    let called =
-        |words: &[&str]| words.iter().find_map(|word| find(names, &[word]).filter(has_nodes));
-    if let Some(column) = called(&NAMES[..2]) {
-        return Ok(column);
-    }
-    let is_unnamed =
-        ["", "unnamed: 0", "index", "fid", "objectid"].contains(&&*names[first].to_lowercase());
-    let numbers_the_rows = is_unnamed && columns[first].counts.contains(&rows);
-    if has_nodes(&first) && !numbers_the_rows {
+    let (own, is_an_index) = (contents(first), find(&names[first..=first], &INDEXES).is_some());
+    for (rank, word) in NAMES.into_iter().enumerate() {
+        let Some(column) = find(names, &[word]) else { continue };
+        let other = contents(column);
+        if other.known() == 0 {
+            continue;
+        } else if rank < SURE_NAMES || is_an_index || other.known() > own.known() {
+            return Ok(column);
+        } else if other.known() == own.known() && other.0 != own.0 && word != "name" {
+            return Err(unclear(&names[column]));
+        }
         return Ok(first);
-    } else if let Some(column) = called(&NAMES) {
-        return Ok(column);
     }
-    let could_be = |column: &usize| {
-        let Contents { known, repeats_a_node, .. } = &columns[*column];
-        2 * known.len() > rows && !repeats_a_node && known.len() >= columns[first].known.len()
+    if own.known() > 0 && !is_an_index {
+        return Ok(first);
+    }
+    let could_be = |&column: &usize| {
+        let other = contents(column);
+        other.is_like_names() && other.known() >= own.known() && other.0 != own.0
     };
-    match (first + 1..names.len()).find(could_be) {
+    match (first + 1..names.len().min(MOST_LOOKED_AT)).find(could_be) {
         None => Ok(first),
-        Some(other) => Err(fault(
-            format!(
-                "the names of the nodes may be in the column {}, and not in the first",
-                quoted(&names[other])
-            ),
-            "call the column that has them `node`",
-        )),
+        Some(other) => Err(unclear(&names[other])),
     }
 }
 
