@@ -109,7 +109,8 @@ impl Reader {
         let settings = self.settings_for(source.name());
         let has_heights = settings.vehicle().map_err(|fault| source.error(fault))?.is_some();
         if matches!(format, Format::Edges | Format::Graphml) {
-            Ok(vec![self.case_of_graph(source.name(), graphs::read(job, format, settings)?)?])
+            let graph = graphs::read(job, format, settings, &self.legend)?;
+            Ok(vec![self.case_of_graph(source.name(), graph)?])
         } else if has_heights && format.is_a_map() {
             let help = advice!["leave ", option("climb"), " out"];
             Err(source.error(fault("a map has no heights", help)))
@@ -132,7 +133,7 @@ impl Reader {
             if maps::survey(job, format, survey)? {
                 return Ok(());
             } else if matches!(format, Format::Edges | Format::Graphml) {
-                return graphs::read_nodes(job, format, &self.settings)
+                return graphs::read_nodes(job, format)
                     .map(|graph| maps::survey_nodes(&graph.properties, survey));
             } else if self.format == Format::Auto || format == Format::Raster {
                 let help = advice![

@@ -41,7 +41,8 @@ fn is_set(value: &str) -> bool {
         "", "false", "no", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "nat", "none", "null",
         "nil", "\\n",
     ];
-    !UNSET.iter().any(|word| value.trim().eq_ignore_ascii_case(word)) && !same_value(value, "0")
+    !UNSET.iter().any(|word| value.trim().eq_ignore_ascii_case(word))
+        && !same_value(&value.replacen(",0", ".0", 1), "0")
 }
 
 fn holds<T>(matcher: &Option<AnyOf<T>>, test: impl FnMut(&T) -> bool) -> bool {
@@ -115,6 +116,19 @@ impl Legend {
     pub(crate) fn switches(&self) -> impl Iterator<Item = &String> {
         let bare = self.entries.iter().filter(|(entry, ..)| entry.equals.is_none());
         bare.flat_map(|(entry, ..)| &entry.property).flat_map(|names| &names.0)
+    }
+
+    /// The properties that entries take a number from, or compare with one.
+    pub(crate) fn number_properties(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (entry, ..) in self.entries.iter() {
+            let mut wanted = entry.equals.iter().flat_map(|any| &any.0);
+            if wanted.any(|value| value.parse::<f64>().is_ok()) {
+                names.extend(entry.property.iter().flat_map(|any| &any.0));
+            }
+            names.extend(entry.value_from.iter().chain(&entry.damage_from));
+        }
+        names.into_iter().map(String::as_str).collect()
     }
 
     /// Every property that an entry names.

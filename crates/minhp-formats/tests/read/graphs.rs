@@ -161,3 +161,9 @@ fn row_numbers_in_any_order_are_not_the_names_of_nodes() {
         assert_refused(&reader(nodes), edges.as_bytes(), "may be in the column");
     }
 }
+
+#[test]
+fn a_column_that_nothing_takes_for_a_number_keeps_its_text() {
+    let rules = "cap = 20\ntile = [{property = \"bays\", equals = \"1,2\", refill = true}]";
+    assert_eq!(solve(&trip(rules, "node\tbays\tpeople\nb\t1,2\t1,400"), TWO_LEGS), "12");
+}

@@ -13,6 +13,11 @@ use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
 use crate::source::{check_memory, reserve};
 
+/// What the properties that place a node are called.
+pub(super) const ELEVATION: [&str; 1] = ["elevation"];
+pub(super) const EASTINGS: [&str; 3] = ["x", "lon", "longitude"];
+pub(super) const NORTHINGS: [&str; 3] = ["y", "lat", "latitude"];
+
 /// Nodes and edges, for [`Reader::case_of_graph`](crate::Reader::case_of_graph).
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -26,6 +31,8 @@ pub struct Graph {
     pub edges: Vec<(u32, u32, f64)>,
     /// The line of each edge, in a file.
     pub(super) lines: Vec<u32>,
+    /// About what the properties that were read take.
+    property_bytes: usize,
 }
 
 /// The number of the first of some names that is among `columns`, in whatever case.
@@ -98,7 +105,12 @@ impl Graph {
         self.lines.push(line);
     }
 
-    /// Is called for each row or element that is read. Now and then it checks that the graph could
+    pub(super) fn add_property(&mut self, node: usize, name: &str, value: String) {
+        self.property_bytes += 150 + name.len() + value.len();
+        self.properties[node].push((name.to_owned(), value));
+    }
+
+    /// Is called for each row, element or property that is read. Now and then it checks that the graph could
     /// grow as large again, since its many small parts are not asked for one by one.
     pub(super) fn check_growth(&self, reading: &Reading, steps: &mut usize) -> Result<(), Fault> {
         reading.check_size(self.nodes.len(), 1)?;
@@ -107,7 +119,8 @@ impl Graph {
             return Ok(());
         }
         reading.check_interrupt()?;
-        check_memory((4 << 20) + 40 * self.edges.len() + 200 * self.nodes.len())
+        let parts = 40 * self.edges.len() + 200 * self.nodes.len() + self.property_bytes;
+        check_memory((4 << 20) + parts)
     }
 
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
@@ -182,7 +195,7 @@ impl Graph {
     }
 
     fn elevations(&self) -> Result<Vec<f64>, Fault> {
-        let elevation = |node| self.number(node, &["elevation"]).unwrap_or(f64::NAN);
+        let elevation = |node| self.number(node, &ELEVATION).unwrap_or(f64::NAN);
         let mut heights = Vec::from_iter((0..self.nodes.len()).map(elevation));
         blank_undeclared(&mut heights);
         let Some(node) = heights.iter().position(|height| height.is_nan()) else {
@@ -223,10 +236,7 @@ impl Graph {
     }
 
     pub(crate) fn into_atlas(self) -> Atlas {
-        let point = |node| {
-            self.number(node, &["x", "lon", "longitude"])
-                .zip(self.number(node, &["y", "lat", "latitude"]))
-        };
+        let point = |node| self.number(node, &EASTINGS).zip(self.number(node, &NORTHINGS));
         let points = (0..self.properties.len()).map_while(point).collect();
         Atlas::of_nodes(self.nodes, points)
     }

@@ -1,6 +1,6 @@
 //! GraphML, as networkx and OSMnx write it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use roxmltree::Node;
 
@@ -14,11 +14,14 @@ use crate::source::{check_memory, xml};
 
 const RESAVE: &str = "write the graph again";
 
-/// The declaration of an attribute.
-struct Key<'a> {
-    id: &'a str,
-    name: &'a str,
-    default: Option<String>,
+/// The attributes that are declared for nodes, or for edges.
+#[derive(Default)]
+struct Keys<'a> {
+    /// Each once, though networkx declares a name for each type that its values have.
+    names: Vec<&'a str>,
+    defaults: Vec<Option<String>>,
+    /// For each id, the number of its name.
+    numbers: HashMap<&'a str, usize>,
 }
 
 fn children<'a>(node: Node<'a, 'a>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'a>> {
@@ -31,38 +34,44 @@ fn text_of(node: Node<'_, '_>) -> String {
     pieces.collect::<String>().trim().to_owned()
 }
 
-fn keys<'a>(root: Node<'a, 'a>, of: &str) -> Vec<Key<'a>> {
-    let mut keys = Vec::new();
-    for key in children(root, "key") {
-        if let Some(id) = key.attribute("id")
-            && [of, "all"].contains(&key.attribute("for").unwrap_or("all"))
-        {
-            let default = children(key, "default").next().map(text_of);
-            keys.push(Key { id, name: key.attribute("attr.name").unwrap_or(id), default });
+impl<'a> Keys<'a> {
+    fn new(root: Node<'a, 'a>, of: &str) -> Self {
+        let (mut keys, mut known) = (Self::default(), HashMap::new());
+        for key in children(root, "key") {
+            let is_wanted = [of, "all"].contains(&key.attribute("for").unwrap_or("all"));
+            let (true, Some(id)) = (is_wanted, key.attribute("id")) else { continue };
+            let name = key.attribute("attr.name").unwrap_or(id);
+            let nth = *known.entry(name).or_insert(keys.names.len());
+            if nth == keys.names.len() {
+                keys.names.push(name);
+                keys.defaults.push(None);
+            }
+            if keys.defaults[nth].is_none() {
+                keys.defaults[nth] = children(key, "default").next().map(text_of);
+            }
+            keys.numbers.insert(id, nth);
         }
+        keys
     }
-    keys
-}
 
-/// A node's or an edge's own value of an attribute, or else the default. networkx declares a name
-/// once for each type that its values have.
-fn value<'a>(of: Node<'a, 'a>, name: &str, keys: &[Key<'a>]) -> Result<Option<String>, FaultAt> {
-    let alike = || keys.iter().filter(|key| key.name == name);
-    let mut own = children(of, "data")
-        .filter(|data| alike().any(|key| data.attribute("key") == Some(key.id)));
-    match (own.next(), own.next()) {
-        (_, Some(second)) => {
-            Err(at(second, format!("this is a second {}", quoted(name)), "keep one"))
+    /// For each name, the element in which a node or an edge gives its own value.
+    fn data(&self, of: Node<'a, 'a>) -> Result<Vec<Option<Node<'a, 'a>>>, FaultAt> {
+        let mut own = vec![None; self.names.len()];
+        for data in children(of, "data") {
+            if let Some(&nth) = data.attribute("key").and_then(|id| self.numbers.get(id))
+                && own[nth].replace(data).is_some()
+            {
+                let cause = format!("this is a second {}", quoted(self.names[nth]));
+                return Err(at(data, cause, "keep one"));
+            }
         }
-        (Some(data), _) => Ok(Some(text_of(data))),
-        _ => Ok(alike().find_map(|key| key.default.clone())),
+        Ok(own)
     }
-}
 
-/// Each once.
-fn names_of<'a>(keys: &[Key<'a>]) -> Vec<&'a str> {
-    let mut known = HashSet::new();
-    keys.iter().map(|key| key.name).filter(|name| known.insert(*name)).collect()
+    /// The value in such an element, or else the default.
+    fn value(&self, nth: usize, data: Option<Node<'_, '_>>) -> Option<String> {
+        data.map(text_of).or_else(|| self.defaults[nth].clone())
+    }
 }
 
 fn at(node: Node<'_, '_>, cause: impl Into<String>, help: &str) -> FaultAt {
@@ -76,7 +85,7 @@ fn only_graph<'a>(root: Node<'a, 'a>) -> Result<Node<'a, 'a>, FaultAt> {
     let whole = graphs.next().ok_or_else(|| at(root, "this holds no graph", "give GraphML"))?;
     if let Some(other) = graphs.next() {
         let help = "save one plain graph in a file";
-        return Err(at(other, "this is a second graph, a hyperedge or a locator", help));
+        return Err(at(other, "this is a nested or second graph, a hyperedge or a locator", help));
     }
     Ok(whole)
 }
@@ -86,41 +95,47 @@ fn add_nodes<'a>(
     reading: &Reading,
     graph: &mut Graph,
     whole: Node<'a, 'a>,
-    keys: &[Key<'a>],
+    keys: &Keys<'a>,
 ) -> Result<HashMap<&'a str, u32>, FaultAt> {
-    let (mut numbers, names, mut steps) = (HashMap::new(), names_of(keys), 0);
+    let (mut numbers, mut steps) = (HashMap::new(), 0);
     for node in children(whole, "node") {
         let name = node.attribute("id").ok_or_else(|| at(node, "this node has no id", RESAVE))?;
         if numbers.insert(name, graph.nodes.len() as u32).is_some() {
             let cause = format!("there is a second node {}", quoted(name));
             return Err(at(node, cause, "give each an id of its own"));
         }
-        let mut properties = Vec::new();
-        for name in &names {
-            properties.extend(value(node, name, keys)?.map(|value| (name.to_string(), value)));
-        }
+        let here = |fault| FaultAt(node.range(), fault);
         graph.nodes.push(name.to_owned());
-        graph.properties.push(properties);
-        graph.check_growth(reading, &mut steps).map_err(|fault| FaultAt(node.range(), fault))?;
+        graph.properties.push(Vec::new());
+        graph.check_growth(reading, &mut steps).map_err(here)?;
+        for (nth, data) in keys.data(node)?.into_iter().enumerate() {
+            if let Some(value) = keys.value(nth, data) {
+                graph.add_property(graph.nodes.len() - 1, keys.names[nth], value);
+                graph.check_growth(reading, &mut steps).map_err(here)?;
+            }
+        }
     }
     Ok(numbers)
 }
 
-/// The attribute with an edge's cost or length.
-fn amount_name<'a>(keys: &[Key<'a>], settings: &Settings) -> Result<&'a str, Fault> {
-    let names = names_of(keys);
-    let nth = amount_among(&names, "attribute", settings)?;
-    check_unique(&names, nth, settings.cost.as_deref())?;
-    if find(&names, &["reverse_cost"]).is_some_and(|reverse| reverse != nth) {
+/// The number of the attribute with an edge's cost or length.
+fn amount_key(Keys { names, .. }: &Keys<'_>, settings: &Settings) -> Result<usize, Fault> {
+    let nth = amount_among(names, "attribute", settings)?;
+    check_unique(names, nth, settings.cost.as_deref())?;
+    if let Some(reverse) = find(names, &["reverse_cost"]) {
         let help = "give each way an edge of its own, or save the edges as a table";
-        return Err(fault("the attribute `reverse_cost` is not applied", help));
+        return Err(fault(
+            format!("the attribute {} is not applied", quoted(names[reverse])),
+            help,
+        ));
     }
-    Ok(names[nth])
+    Ok(nth)
 }
 
-fn amount<'a>(edge: Node<'a, 'a>, name: &str, keys: &[Key<'a>]) -> Result<f64, FaultAt> {
-    let Some(text) = value(edge, name, keys)? else {
-        return Err(at(edge, format!("this edge has no {}", quoted(name)), "give every edge one"));
+fn amount<'a>(edge: Node<'a, 'a>, nth: usize, keys: &Keys<'a>) -> Result<f64, FaultAt> {
+    let Some(text) = keys.value(nth, keys.data(edge)?[nth]) else {
+        let cause = format!("this edge has no {}", quoted(keys.names[nth]));
+        return Err(at(edge, cause, "give every edge one"));
     };
     parse_float(&text, Mark::Point).map_err(|fault| FaultAt(edge.range(), fault))
 }
@@ -144,15 +159,15 @@ fn convert<'a>(
     settings: Option<&Settings>,
 ) -> Result<Graph, FaultAt> {
     let (whole, mut graph) = (only_graph(root)?, Graph::default());
-    let numbers = add_nodes(reading, &mut graph, whole, &keys(root, "node"))?;
+    let numbers = add_nodes(reading, &mut graph, whole, &Keys::new(root, "node"))?;
     let (Some(settings), Some(first)) = (settings, children(whole, "edge").next()) else {
         return Ok(graph);
     };
-    let keys = keys(root, "edge");
-    let name = amount_name(&keys, settings).map_err(|fault| FaultAt(first.range(), fault))?;
+    let keys = Keys::new(root, "edge");
+    let key = amount_key(&keys, settings).map_err(|fault| FaultAt(first.range(), fault))?;
     let (mut line, mut counted_to, mut steps) = (1, 0, 0);
     for edge in children(whole, "edge") {
-        let amount = amount(edge, name, &keys)?;
+        let amount = amount(edge, key, &keys)?;
         let end = |end| {
             let name = edge.attribute(end).unwrap_or("");
             let cause = || format!("its {end} {} is no node", quoted(name));

@@ -15,33 +15,30 @@ use std::path::Path;
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Job;
 use crate::rules::choices::Format;
+use crate::rules::legend::Legend;
 use crate::rules::settings::Settings;
 use crate::source::Source;
 use crate::source::prepare::{to_utf8, unzip};
 
-pub(crate) fn read(job: &mut Job<'_>, format: Format, settings: &Settings) -> Result<Graph, Error> {
+pub(crate) fn read(
+    job: &mut Job<'_>,
+    format: Format,
+    settings: &Settings,
+    legend: &Legend,
+) -> Result<Graph, Error> {
     let mut graph = match format {
         Format::Edges => edges::read(job, settings)?,
         _ => graphml::read(job, Some(settings))?,
     };
     if let Some(path) = &settings.nodes {
-        nodes::add(job, &open_nodes(job, path)?, &mut graph)?;
+        nodes::add(job, &open_nodes(job, path)?, legend, &mut graph)?;
     }
     Ok(graph)
 }
 
 /// The nodes with their properties, for a legend. A table of edges gives its nodes none.
-pub(crate) fn read_nodes(
-    job: &mut Job<'_>,
-    format: Format,
-    settings: &Settings,
-) -> Result<Graph, Error> {
-    let mut graph =
-        if format == Format::Edges { Graph::default() } else { graphml::read(job, None)? };
-    if let Some(path) = &settings.nodes {
-        nodes::add(job, &open_nodes(job, path)?, &mut graph)?;
-    }
-    Ok(graph)
+pub(crate) fn read_nodes(job: &Job<'_>, format: Format) -> Result<Graph, Error> {
+    if format == Format::Edges { Ok(Graph::default()) } else { graphml::read(job, None) }
 }
 
 fn open_nodes(job: &Job<'_>, path: &Path) -> Result<Source, Error> {

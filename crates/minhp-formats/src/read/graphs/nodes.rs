@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::graph::{Graph, check_unique, find};
+use super::graph::{EASTINGS, ELEVATION, Graph, NORTHINGS, check_unique, find};
 use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
 use crate::read::tables::fields::Delimiter;
 use crate::read::tables::named::{NamedColumns, Row};
+use crate::rules::legend::Legend;
 use crate::source::{Source, check_memory};
 
 /// What the column of names is called, the surest first.
@@ -105,8 +106,20 @@ fn check_header(table: &NamedColumns<'_>, numbers: &HashMap<String, u32>) -> Res
     Ok(column)
 }
 
+/// For each column, whether anything takes it for a number. The others keep their text.
+fn columns_of_numbers(names: &Row<'_>, legend: &Legend) -> Vec<bool> {
+    let mut wanted = [&ELEVATION[..], &EASTINGS, &NORTHINGS].concat();
+    wanted.extend(legend.number_properties());
+    names.iter().map(|name| wanted.iter().any(|it| it.eq_ignore_ascii_case(name))).collect()
+}
+
 /// Gives the nodes of a graph the properties in their rows.
-pub(super) fn add(job: &mut Job<'_>, source: &Source, graph: &mut Graph) -> Result<(), Error> {
+pub(super) fn add(
+    job: &mut Job<'_>,
+    source: &Source,
+    legend: &Legend,
+    graph: &mut Graph,
+) -> Result<(), Error> {
     let text = source.text()?;
     let Some(table) = NamedColumns::find(&text, is_header) else {
         let help = "begin with a line such as `node,elevation`, and give a row for each";
@@ -116,7 +129,7 @@ pub(super) fn add(job: &mut Job<'_>, source: &Source, graph: &mut Graph) -> Resu
     let mut numbers: HashMap<String, u32> = graph.nodes.iter().cloned().zip(0..).collect();
     let names = check_header(&table, &numbers).map_err(|fault| source.error(fault))?;
     let (known, mut is_listed) = (graph.nodes.len(), vec![false; graph.nodes.len()]);
-    let mut steps = 0;
+    let (holds_numbers, mut steps) = (columns_of_numbers(&table.names, legend), 0);
     let read = table.each_row(&mut |row, _| {
         let name = row.get(names).map_or("", |name| name);
         let node = graph.number_of(name, &mut numbers) as usize;
@@ -129,7 +142,12 @@ pub(super) fn add(job: &mut Job<'_>, source: &Source, graph: &mut Graph) -> Resu
             if column != names && !value.is_empty() {
                 // The table wins over what the graph's own file says.
                 graph.properties[node].retain(|(other, _)| other != name);
-                graph.properties[node].push((name.to_string(), table.plain(value, column)?));
+                let value = match holds_numbers[column] {
+                    true => table.plain(value, column)?,
+                    false => value.to_string(),
+                };
+                graph.add_property(node, name, value);
+                graph.check_growth(job.reading, &mut steps)?;
             }
         }
         graph.check_growth(job.reading, &mut steps)
