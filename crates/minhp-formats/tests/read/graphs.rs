@@ -167,3 +167,30 @@ fn a_column_that_nothing_takes_for_a_number_keeps_its_text() {
     let rules = "cap = 20\ntile = [{property = \"bays\", equals = \"1,2\", refill = true}]";
     assert_eq!(solve(&trip(rules, "node\tbays\tpeople\nb\t1,2\t1,400"), TWO_LEGS), "12");
 }
+
+#[test]
+fn the_columns_of_the_way_back_count_however_they_are_spelled() {
+    let reader = trip("", "");
+    for name in ["reverse_co", "rcost", "Reverse Cost", "reverseCost"] {
+        let edges = format!("from,to,cost,{name}\na,c,-1,1\nb,a,-1,5\nb,c,7,7");
+        assert_eq!(solve(&reader, &edges), "12", "{name}");
+    }
+    for (name, value, need) in [
+        ("is_directed", "False", "1"),
+        ("oneway", "f", "1"),
+        ("One way", "t", "12"),
+        ("oneway", "nan", "12"),
+        ("oneway", "\"[False, True]\"", "12"),
+    ] {
+        let edges = format!("from,to,cost,{name}\na,b,12,\nb,c,0,\nc,a,1,{value}");
+        assert_eq!(solve(&reader, &edges), need, "{name} {value}");
+    }
+    let only_back = trip("cost = \"reverse_cost\"", "");
+    assert_eq!(solve(&only_back, "u,v,cost,reverse_cost\na,c,3,-1"), "impossible");
+}
+
+#[test]
+fn a_way_back_is_not_made_up_from_a_gain_or_from_another_column() {
+    assert_refused(&trip("", ""), b"u,v,cost,oneway\na,c,-3,False", "cannot gain on both");
+    assert_refused(&trip("cost = \"wh\"", ""), b"u,v,wh,reverse_cost\na,c,-3,7", "`reverse_wh`");
+}

@@ -39,18 +39,23 @@ fn ways_in(names: &Row<'_>, ends: [usize; 2], settings: &Settings) -> Result<Way
 }
 
 /// Adds the way back of the edges of these numbers, where the table has none.
-fn add_unlisted_ways_back(graph: &mut Graph, two_way: &[usize]) {
+fn add_unlisted_ways_back(graph: &mut Graph, two_way: &[usize]) -> Result<(), Fault> {
     if two_way.is_empty() {
-        return;
+        return Ok(());
     }
     let mut listed = Vec::from_iter(graph.edges.iter().map(|&(from, to, _)| (from, to)));
     listed.sort_unstable();
     for &nth in two_way {
         let (from, to, amount) = graph.edges[nth];
-        if listed.binary_search(&(to, from)).is_err() {
-            graph.add_edge((to, from, amount), graph.lines[nth]);
+        if listed.binary_search(&(to, from)).is_ok() {
+            continue;
+        } else if amount < 0.0 {
+            let cause = "it goes both ways, and cannot gain on both";
+            return Err(graph.at_edge(nth, fault(cause, "give the way back a row of its own")));
         }
+        graph.add_edge((to, from, amount), graph.lines[nth]);
     }
+    Ok(())
 }
 
 pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
@@ -80,6 +85,6 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
         graph.check_growth(job.reading, &mut steps)
     });
     read.map_err(|fault| fault.locate_unfolded(source))?;
-    add_unlisted_ways_back(&mut graph, &two_way);
+    add_unlisted_ways_back(&mut graph, &two_way).map_err(|fault| source.error(fault))?;
     Ok(graph)
 }

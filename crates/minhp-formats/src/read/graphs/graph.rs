@@ -35,11 +35,17 @@ pub struct Graph {
     property_bytes: usize,
 }
 
-/// The number of the first of some names that is among `columns`, in whatever case.
+/// Whether two names are alike but for their case and for what joins their words.
+pub(super) fn is_called(one: &str, other: &str) -> bool {
+    let letters = |name| str::bytes(name).filter(|byte| !b" _-".contains(byte));
+    let lower = |byte: u8| byte.to_ascii_lowercase();
+    letters(one).map(lower).eq(letters(other).map(lower))
+}
+
+/// The number of the first of some names that one of `columns` [is called](is_called).
 pub(super) fn find(columns: &[impl AsRef<str>], names: &[&str]) -> Option<usize> {
     let exact = |name: &&str| columns.iter().position(|column| column.as_ref() == *name);
-    let loose =
-        |name: &&str| columns.iter().position(|column| column.as_ref().eq_ignore_ascii_case(name));
+    let loose = |name: &&str| columns.iter().position(|column| is_called(column.as_ref(), name));
     names.iter().find_map(|name| exact(name).or_else(|| loose(name)))
 }
 
@@ -131,7 +137,7 @@ impl Graph {
         found.1.trim().replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
     }
 
-    fn at_edge(&self, nth: usize, fault: Fault) -> Fault {
+    pub(super) fn at_edge(&self, nth: usize, fault: Fault) -> Fault {
         let [from, to] =
             [self.edges[nth].0, self.edges[nth].1].map(|node| quoted(&self.nodes[node as usize]));
         let line = self.lines.get(nth).map_or(String::new(), |line| format!("line {line}, "));

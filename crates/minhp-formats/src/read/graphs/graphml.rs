@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use roxmltree::Node;
 
 use super::graph::{Graph, amount_among, check_unique, find};
+use super::ways::REVERSE_COST;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::{Job, Reading};
 use crate::read::tables::cell::{Mark, parse_float};
@@ -122,7 +123,7 @@ fn add_nodes<'a>(
 fn amount_key(Keys { names, .. }: &Keys<'_>, settings: &Settings) -> Result<usize, Fault> {
     let nth = amount_among(names, "attribute", settings)?;
     check_unique(names, nth, settings.cost.as_deref())?;
-    if let Some(reverse) = find(names, &["reverse_cost"]) {
+    if let Some(reverse) = find(names, &REVERSE_COST) {
         let help = "give each way an edge of its own, or save the edges as a table";
         return Err(fault(
             format!("the attribute {} is not applied", quoted(names[reverse])),

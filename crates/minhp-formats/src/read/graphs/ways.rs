@@ -1,6 +1,6 @@
 //! What the columns of a table say about the two ways of an edge.
 
-use super::graph::{check_unique, find};
+use super::graph::{check_unique, find, is_called};
 use crate::error::{Fault, fault, quoted};
 use crate::read::tables::named::{NamedColumns, Row};
 
@@ -13,14 +13,18 @@ pub(super) enum Back {
     Always,
 }
 
+/// pgRouting's name, that as a shapefile cuts it, and others in use.
+pub(super) const REVERSE_COST: [&str; 5] =
+    ["reverse_cost", "reverse_co", "rev_cost", "rcost", "cost_reverse"];
+
 /// The columns of true and false that say so, with what each of those means.
 const SWITCHES: [(&str, [Back; 2]); 7] = [
     ("directed", [Back::Never, Back::Always]),
     ("undirected", [Back::Always, Back::Never]),
-    ("oneway", [Back::Never, Back::UnlessListed]),
+    ("is_directed", [Back::Never, Back::Always]),
     ("one_way", [Back::Never, Back::UnlessListed]),
     ("bidirectional", [Back::UnlessListed, Back::Never]),
-    ("twoway", [Back::UnlessListed, Back::Never]),
+    ("is_one_way", [Back::Never, Back::UnlessListed]),
     ("two_way", [Back::UnlessListed, Back::Never]),
 ];
 
@@ -30,12 +34,15 @@ fn is_among(field: &str, words: &[&str]) -> bool {
 
 /// What a field says of the way back, under its column's name.
 fn back_of(name: &str, field: &str) -> Result<Back, Fault> {
-    let switch = SWITCHES.iter().find(|switch| name.eq_ignore_ascii_case(switch.0));
+    let switch = SWITCHES.iter().find(|switch| is_called(name, switch.0));
     let is_direction = is_among(name, &["direction"]);
     Ok(match switch {
-        _ if field.is_empty() => Back::Never,
-        Some((_, [back, _])) if is_among(field, &["true", "yes", "y", "1", "1.0"]) => *back,
-        Some((_, [_, back])) if is_among(field, &["false", "no", "n", "0", "0.0"]) => *back,
+        // OSMnx lists the values of the streets that it has joined.
+        _ if is_among(field, &["", "nan", "na", "none", "null"]) || field.starts_with('[') => {
+            Back::Never
+        }
+        Some((_, [back, _])) if is_among(field, &["true", "t", "yes", "y", "1", "1.0"]) => *back,
+        Some((_, [_, back])) if is_among(field, &["false", "f", "no", "n", "0", "0.0"]) => *back,
         None if is_among(field, &["undirected", "mutual"]) => Back::Always,
         None if is_direction
             && is_among(field, &["both", "bidirectional", "two-way", "twoway"]) =>
@@ -69,18 +76,18 @@ impl Ways {
     /// `there` is the column with an edge's cost or length.
     pub(super) fn new(names: &Row<'_>, there: usize) -> Result<Self, Fault> {
         let name = names[there].to_lowercase();
-        let (own, plain) =
-            (find(names, &[&format!("reverse_{name}")]), find(names, &["reverse_cost"]));
+        let plain = find(names, &REVERSE_COST);
+        let own = if name == "cost" { plain } else { find(names, &[&format!("reverse_{name}")]) };
         let (back, gates) = match (own, plain, find(names, &["cost"])) {
             (Some(own), ..) if name.starts_with("cost") => (Some(own), Some([there, own])),
             (_, None, _) => (own, None),
             (Some(own), Some(plain), cost) => (Some(own), Some([cost.unwrap_or(there), plain])),
-            (None, Some(plain), _) if plain == there => (None, None),
+            (None, Some(plain), _) if plain == there => (None, Some([there; 2])),
             (None, Some(plain), cost) if name.starts_with("length") => {
                 (Some(there), Some([cost.unwrap_or(there), plain]))
             }
-            (None, Some(plain), None) => (Some(plain), Some([there, plain])),
-            (None, Some(_), Some(_)) => {
+            (None, Some(plain), None) if name == "weight" => (Some(plain), Some([there, plain])),
+            (None, Some(_), _) => {
                 let cause = format!(
                     "`reverse_cost` gives the edges a way back, which has no {}",
                     quoted(&name)
@@ -93,7 +100,7 @@ impl Ways {
             check_unique(names, column, None)?;
         }
         let says_so = |&column: &usize| {
-            is_among(&names[column], &SWITCHES.map(|switch| switch.0))
+            SWITCHES.iter().any(|switch| is_called(&names[column], switch.0))
                 || is_among(&names[column], &["type", "edge_type", "direction"])
         };
         Ok(Self { there, back, gates, directions: (0..names.len()).filter(says_so).collect() })
