@@ -136,10 +136,8 @@ impl Reader {
         };
         let reading = Reading { scale, ..self.reading() };
         let canvas = maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
-        let doubt = maps::doubt_of_nodes(&self.legend, &graph.nodes, &graph.properties);
         let builder = Builder::new(canvas, Layout::Graph(graph.into_atlas()), resolution);
         let mut built = builder.build(&self.legend, settings, scale)?;
-        built.warnings.extend(doubt);
         for (from, to, cost, exact) in links {
             let [from, to] = [from, to].map(|node| Pos::new(node as usize, 0));
             built.level.add_rounded_link(from, to, cost, exact)?;

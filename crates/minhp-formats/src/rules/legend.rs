@@ -112,10 +112,14 @@ impl Legend {
         self.may_refer
     }
 
-    /// The properties that entries match whatever their value, if it is set.
-    pub(crate) fn switches(&self) -> impl Iterator<Item = &String> {
-        let bare = self.entries.iter().filter(|(entry, ..)| entry.equals.is_none());
-        bare.flat_map(|(entry, ..)| &entry.property).flat_map(|names| &names.0)
+    /// The properties that entries match whatever their value, and that none compares with a value.
+    pub(crate) fn switches(&self) -> Vec<&String> {
+        let names = |is_compared: bool| {
+            let entries =
+                self.entries.iter().filter(move |it| it.0.equals.is_some() == is_compared);
+            entries.flat_map(|(entry, ..)| &entry.property).flat_map(|names| &names.0)
+        };
+        names(false).filter(|&name| !names(true).any(|other| other == name)).collect()
     }
 
     /// The properties that entries take a number from, or compare with one.

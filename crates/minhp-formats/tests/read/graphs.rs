@@ -33,8 +33,8 @@ fn a_value_that_is_missing_or_says_no_makes_no_charger() {
     for yes in ["1", "yes", "True", "50,0", "CCS"] {
         assert_eq!(with(yes), "12", "{yes}");
     }
-    for doubtful in ["f", "N", "FALSCH", "-"] {
-        assert!(with(doubtful).contains("counts as true"), "{doubtful}");
+    for no in ["f", "N", "off", "FALSCH", "-", ".", "#VALUE!", "#NAME?", "undefined"] {
+        assert_eq!(with(no), "impossible", "{no}");
     }
 }
 

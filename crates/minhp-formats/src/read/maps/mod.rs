@@ -14,7 +14,7 @@ mod tile_ids;
 mod tiled;
 
 pub(crate) use canvas::Canvas;
-pub(crate) use nodes::{doubt as doubt_of_nodes, paint as paint_nodes, survey as survey_nodes};
+pub(crate) use nodes::{paint as paint_nodes, survey as survey_nodes};
 pub(crate) use sheet::{Book, Sheet};
 pub use survey::Survey;
 pub(crate) use text_map::{could_be_a_map, is_moving_ai};

@@ -25,30 +25,37 @@ fn thing(name: &str, properties: &[(String, String)], wanted: &[&String]) -> Thi
     thing
 }
 
-/// A warning if the legend takes a value for true that may stand for false.
-pub(crate) fn doubt(
-    legend: &Legend,
-    names: &[String],
-    properties: &[Properties],
-) -> Option<String> {
-    const MAY_BE_FALSE: [&str; 13] = [
-        "f", "n", "off", "-", "?", "unknown", "falsch", "faux", "falso", "onwaar", "nein", "non",
+/// Databases, spreadsheets and other languages write these for false, or for a missing value.
+fn stands_for_false(value: &str) -> bool {
+    const WORDS: [&str; 17] = [
+        "f",
+        "n",
+        "off",
+        "falsch",
+        "faux",
+        "falso",
+        "onwaar",
+        "nein",
+        "non",
         "nee",
+        "-",
+        "?",
+        ".",
+        "[]",
+        "unknown",
+        "undefined",
+        "missing",
     ];
-    let switches = Vec::from_iter(legend.switches());
-    for (node, own) in names.iter().zip(properties) {
-        for (name, value) in own {
-            if switches.iter().any(|switch| switch.eq_ignore_ascii_case(name))
-                && MAY_BE_FALSE.iter().any(|word| value.eq_ignore_ascii_case(word))
-            {
-                let [node, name, value] = [node, name, value].map(|text| quoted(text));
-                return Some(format!(
-                    "the {name} of the node {node} is {value}, which counts as true; write false, or give the entry an `equals`"
-                ));
-            }
-        }
-    }
-    None
+    let is_a_sheet_error = value.starts_with('#') && value.ends_with(['!', '?']) || value == "#NV";
+    is_a_sheet_error || WORDS.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+/// A node's properties, without those that would count as true though they stand for false.
+fn without_false(own: &[(String, String)], switches: &[&String]) -> Properties {
+    let is_a_switch = |name: &str| switches.iter().any(|switch| switch.eq_ignore_ascii_case(name));
+    let counts =
+        |(name, value): &&(String, String)| !(stands_for_false(value) && is_a_switch(name));
+    own.iter().filter(counts).cloned().collect()
 }
 
 pub(crate) fn paint(
@@ -64,10 +71,11 @@ pub(crate) fn paint(
     if legend.is_empty() {
         return Ok(canvas);
     }
-    let wanted = legend.properties();
+    let (wanted, switches) = (legend.properties(), legend.switches());
     for (node, name) in names.iter().enumerate() {
         let own = properties.get(node).map_or(&[][..], Vec::as_slice);
-        let effect = legend.effect(&thing(name, own, &wanted), reading.scale);
+        let effect =
+            legend.effect(&thing(name, &without_false(own, &switches), &wanted), reading.scale);
         let effect = effect.map_err(|fault| fault.within(format!("the node {}", quoted(name))))?;
         if let Some(effect) = effect {
             canvas.paint(&[Pos::new(node, 0)], &effect)?;
