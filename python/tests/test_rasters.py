@@ -53,9 +53,32 @@ def test_files_beside_a_raster(name):
     beside.write_text(f'<PAMDataset><PAMRasterBand band="1">{band}</PAMRasterBand></PAMDataset>')
     needs = minhp.table(minhp.load(name, climb=1, goal=(0, 1), moves=4))
     assert needs.tolist() == [[49, 0, None], [48, 47, 47]]
-    beside.write_text("<PAMDataset><GeoTransform>0, 5, 0, 0, 0, -5</GeoTransform></PAMDataset>")
-    with pytest.raises(ValueError, match=r"aux\.xml: its GeoTransform"):
+    beside.write_text("<PAMDataset><GeoTransform>0, 5, 1, 0, 1, -5</GeoTransform></PAMDataset>")
+    with pytest.raises(ValueError, match=r"aux\.xml: it turns the raster"):
         minhp.load(name, climb=1)
     Path(f"{name}.msk").touch()
     with pytest.raises(ValueError, match=r"the mask in `a\....\.msk`"):
         minhp.load(name, climb=1)
+
+
+def test_a_world_file_or_an_aux_file_places_a_baseline_tiff():
+    heights = np.array([[10, 50, 70], [20, 30, 40]], "int16")
+    write(heights, profile="baseline", tfw="yes")
+    assert_read_as_by_gdal()
+    Path("a.tif.aux.xml").write_text("")
+    assert_read_as_by_gdal()
+
+
+def test_a_system_and_no_data_in_an_aux_file_win():
+    write(np.zeros((64, 64), "int16"), sparse_ok=True)
+    beside = Path("a.tif.aux.xml")
+    band = '<PAMRasterBand band="1"><NoDataValue>-5</NoDataValue></PAMRasterBand>'
+    for inside in [band, '<Metadata><MDI key="NODATA_VALUES">0</MDI></Metadata>']:
+        beside.write_text(f"<PAMDataset>{inside}</PAMDataset>")
+        with pytest.raises(ValueError, match=r"wall|no data"):
+            minhp.table(minhp.load("a.tif", **RULES))
+    degrees = rasterio.CRS.from_epsg(4326).to_wkt()
+    place = "<GeoTransform>0, 0.1, 0, 3.2, 0, -0.1</GeoTransform>"
+    beside.write_text(f"<PAMDataset><SRS>{degrees}</SRS>{place}</PAMDataset>")
+    need = minhp.solve(minhp.load("a.tif", **RULES), start=(0, 1)).need
+    assert need == pytest.approx(111.32, abs=0.01)

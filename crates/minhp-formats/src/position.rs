@@ -21,7 +21,7 @@ pub struct Position {
     pub(crate) keys: Vec<u16>,
     pub(crate) numbers: Vec<f64>,
     pub(crate) texts: String,
-    /// ESRI's, from a `.prj` file.
+    /// The same as text, from a `.prj` or an `.aux.xml`.
     pub(crate) prj: Option<String>,
 }
 
@@ -61,6 +61,11 @@ impl Position {
         keys.find(|key| key[..2] == [id, 0]).map(|key| key[3])
     }
 
+    /// A key, unless a file beside the raster gives another system.
+    fn key_in_force(&self, id: u16) -> Option<u16> {
+        self.key(id).filter(|_| self.prj.is_none())
+    }
+
     fn unit(&self, rows: usize, cols: usize) -> Result<Unit, Fault> {
         let prj = self.prj.as_deref().unwrap_or("").trim_start().to_uppercase();
         let (x, y) = self.corner;
@@ -68,8 +73,8 @@ impl Position {
         let fits_the_globe =
             x.abs().max(right.abs()) <= 360.01 && y.abs().max(bottom.abs()) <= 90.51;
         let is_local = x == 0.0 && (y == 0.0 || bottom.abs() < 1e-9);
-        Ok(match self.key(MODEL) {
-            _ if self.key(PROJECTION) == Some(3857)
+        Ok(match self.key_in_force(MODEL) {
+            _ if self.key_in_force(PROJECTION) == Some(3857)
                 || prj.contains("MERCATOR_AUXILIARY")
                 || prj.contains("PSEUDO-MERCATOR") =>
             {
@@ -77,7 +82,11 @@ impl Position {
             }
             Some(1) => Unit::Length,
             _ if prj.starts_with("PROJC") || prj.starts_with("LOCAL_CS") => Unit::Length,
-            Some(2) if self.key(ANGULAR_UNIT).is_some_and(|unit| ![9102, 9122].contains(&unit)) => {
+            Some(2)
+                if self
+                    .key_in_force(ANGULAR_UNIT)
+                    .is_some_and(|unit| ![9102, 9122].contains(&unit)) =>
+            {
                 return Err(unplaced("its angles are not in degrees"));
             }
             model if model == Some(2) || prj.starts_with("GEOGC") => fits_the_globe
@@ -101,7 +110,7 @@ impl Position {
             (self.cell.1.abs(), self.cell.0.abs()),
             self.corner.1 - self.cell.1 * rows as f64 / 2.0,
         );
-        let is_in_feet = matches!(self.key(LINEAR_UNIT), Some(9002 | 9003))
+        let is_in_feet = matches!(self.key_in_force(LINEAR_UNIT), Some(9002 | 9003))
             || self.prj().is_some_and(|prj| prj.to_lowercase().contains("foot"));
         let (unit, latitude, edge, factors) = match self.unit(rows, cols)? {
             Unit::Length => {

@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use roxmltree::Node;
-
 use super::no_data::{blank_undeclared, is_declared};
-use super::raster::Raster;
 use crate::error::{Error, Fault, fault, quoted};
+use crate::position::Position;
 use crate::read::job::Job;
 use crate::source::xml;
 
@@ -35,65 +33,102 @@ pub(super) fn number_for(what: &str, text: &str) -> Result<f64, Fault> {
         .ok_or_else(|| fault(format!("its {what} {} is no number", quoted(text)), FLATTEN))
 }
 
-/// Refuses cells of another size than the raster's own.
-fn check_transform(node: Node<'_, '_>, raster: &Raster) -> Result<(), Fault> {
-    let numbers =
-        Vec::from_iter(node.text().unwrap_or("").split(',').filter_map(|it| number(it.trim())));
-    let is_same = |own: f64, other: f64| (own / other - 1.0).abs() < 1e-6;
-    match (&numbers[..], &raster.position) {
-        (&[_, dx, 0.0, _, 0.0, dy], Some(own))
-            if is_same(own.cell.0, dx) && is_same(own.cell.1, -dy) =>
-        {
-            Ok(())
-        }
-        _ => Err(fault("its GeoTransform is not applied", FLATTEN)),
+/// Takes in the six numbers that place a raster, in GDAL's order.
+fn place(position: &mut Option<Position>, numbers: &[f64]) -> Result<(), Fault> {
+    let &[x, dx, 0.0, y, 0.0, dy] = numbers else {
+        return Err(fault(
+            "it turns the raster, or is damaged",
+            "turn it north up with `gdalwarp`",
+        ));
+    };
+    let position = position.get_or_insert_default();
+    (position.corner, position.cell) = ((x, y), (dx, -dy));
+    Ok(())
+}
+
+fn numbers_in(text: &str, separators: &[char]) -> Vec<f64> {
+    text.split(separators).filter_map(|word| number(word.trim())).collect()
+}
+
+/// The first file that is there, of those whose names `name` makes from these endings.
+fn beside(job: &Job<'_>, endings: &[&str], name: fn(&Path, String) -> PathBuf) -> Option<PathBuf> {
+    let path = job.source.path().unwrap_or(Path::new(job.source.name()));
+    let endings = endings.iter().flat_map(|&ending| [ending.to_owned(), ending.to_uppercase()]);
+    endings.map(|ending| name(path, ending)).find(|path| job.reading.has_file(path))
+}
+
+/// Places a raster by the world file beside it, if there is one.
+fn read_world_file(job: &Job<'_>, position: &mut Option<Position>) -> Result<(), Error> {
+    let path = beside(job, &["tfw", "tifw", "tiffw", "wld"], Path::with_extension);
+    let Some(source) = path.map_or(Ok(None), |path| job.reading.open_text(&path))? else {
+        return Ok(());
+    };
+    let mut numbers = numbers_in(&source.text()?, &['\n', '\r', ' ']);
+    // It gives the centre of the first cell.
+    if let [dx, turn, other_turn, dy, x, y] = numbers[..] {
+        numbers = vec![x - dx / 2.0, dx, other_turn, y - dy / 2.0, turn, dy];
     }
+    place(position, &numbers).map_err(|fault| source.error(fault))
 }
 
 impl Band {
     /// Takes in the XML of a TIFF's tag, or of an `.aux.xml`.
-    pub(super) fn read_xml(&mut self, text: &str, raster: &Raster) -> Result<(), Fault> {
+    pub(super) fn read_xml(
+        &mut self,
+        text: &str,
+        position: &mut Option<Position>,
+    ) -> Result<(), Fault> {
+        if text.trim().is_empty() {
+            return Ok(());
+        }
         let document = xml::parse(text).map_err(|(.., cause)| {
             fault(format!("GDAL's metadata is damaged: {cause:.200}"), FLATTEN)
         })?;
+        let mut system = None;
         for node in document.descendants() {
-            let (name, text) = (
-                node.attribute("role").unwrap_or(node.tag_name().name()),
-                node.text().unwrap_or(""),
-            );
-            match name {
-                "scale" | "Scale" => self.scale = number_for("scale", text)?,
-                "offset" | "Offset" => self.offset = number_for("offset", text)?,
-                "NoDataValue" => self.no_data.push(number_for("no-data value", text)?),
-                "GeoTransform" => check_transform(node, raster)?,
+            let label = ["role", "name", "key"].into_iter().find_map(|name| node.attribute(name));
+            let text = node.text().unwrap_or("");
+            match (node.tag_name().name(), label) {
+                ("Scale", _) | ("Item", Some("scale")) => self.scale = number_for("scale", text)?,
+                ("Offset", _) | ("Item", Some("offset")) => {
+                    self.offset = number_for("offset", text)?
+                }
+                ("NoDataValue", _) | (_, Some("NODATA_VALUES")) => {
+                    self.no_data.push(number_for("no-data value", text)?);
+                }
+                ("GeoTransform", _) => place(position, &numbers_in(text, &[',']))?,
+                ("SRS", _) if text.contains('[') => system = Some(text.to_owned()),
+                ("SRS", _) if !text.trim().is_empty() => {
+                    return Err(fault(format!("its SRS {} is not applied", quoted(text)), FLATTEN));
+                }
                 _ => {}
             }
+        }
+        if let (Some(position), true) = (position, system.is_some()) {
+            position.prj = system;
         }
         Ok(())
     }
 
+    /// As in GDAL, an `.aux.xml` wins over the raster's own tags, and those over a world file.
     pub(super) fn read_files_beside(
         &mut self,
         job: &Job<'_>,
-        raster: &Raster,
+        position: &mut Option<Position>,
     ) -> Result<(), Error> {
-        let path = job.source.path().unwrap_or(Path::new(job.source.name()));
-        let beside = |ending: &str| {
-            [ending.to_owned(), ending.to_uppercase()].map(|it| path.with_added_extension(it))
-        };
-        let found = |paths: [PathBuf; 2]| paths.into_iter().find(|path| job.reading.has_file(path));
-        if let Some(mask) = found(beside("msk")) {
-            let cause = format!(
-                "the mask in {} marks its cells without data",
-                quoted(&mask.file_name().unwrap_or_default().to_string_lossy())
-            );
-            return Err(job
-                .source
-                .error(fault(cause, "give them a value with `gdalwarp -dstnodata -9999`")));
+        if let Some(mask) = beside(job, &["msk"], Path::with_added_extension) {
+            let name = quoted(&mask.file_name().unwrap_or_default().to_string_lossy());
+            let cause = format!("the mask in {name} marks its cells without data");
+            let help = "give them a value with `gdalwarp -dstnodata -9999`";
+            return Err(job.source.error(fault(cause, help)));
+        } else if position.is_none() {
+            read_world_file(job, position)?;
         }
-        let Some(path) = found(beside("aux.xml")) else { return Ok(()) };
+        let Some(path) = beside(job, &["aux.xml"], Path::with_added_extension) else {
+            return Ok(());
+        };
         let Some(source) = job.reading.open_text(&path)? else { return Ok(()) };
-        self.read_xml(&source.text()?, raster).map_err(|fault| source.error(fault))
+        self.read_xml(&source.text()?, position).map_err(|fault| source.error(fault))
     }
 
     /// Makes heights of the cells.

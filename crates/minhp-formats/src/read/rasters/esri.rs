@@ -111,7 +111,7 @@ fn parse(text: &str, job: &Job<'_>) -> Result<(Raster, Band), FaultAt> {
 
 pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
     let (source, bytes) = (&job.source, job.source.all()?);
-    let (mut raster, band) =
+    let (mut raster, mut band) =
         parse(&text::fold(&bytes), job).map_err(|fault| fault.locate(source, 0, &bytes))?;
     let prj = job
         .reading
@@ -119,5 +119,6 @@ pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
     if let Some((position, prj)) = raster.position.as_mut().zip(prj) {
         position.prj = Some(prj.text()?);
     }
+    band.read_files_beside(job, &mut raster.position)?;
     Ok((raster, band))
 }

@@ -94,8 +94,8 @@ fn check_samples(file: &mut Tiff<'_>) -> Result<(), Fault> {
         let cause = format!("the raster has {bands} bands, and heights are one");
         return Err(fault(cause, "pick it with `gdal_translate -b 1`"));
     } else if !matches!(file.colortype()?, tiff::ColorType::Gray(8 | 16 | 32 | 64)) {
-        let cause = "the raster holds colours or single bits, not heights";
-        return Err(fault(cause, "give the heights as numbers"));
+        let cause = "the raster holds colours, or numbers that are no whole bytes";
+        return Err(fault(cause, "give the heights with `gdal_translate -ot Float32`"));
     } else if file.find_tag_unsigned(Tag::FillOrder)? == Some(2_u32) {
         let cause = "the bits of its bytes are in reverse order, which is not read";
         return Err(fault(cause, "convert it with `gdal_translate`"));
@@ -146,9 +146,8 @@ fn read_cells(
     Ok(cells)
 }
 
-fn decode(job: &Job<'_>) -> Result<(Raster, Band), Fault> {
-    let mut file = Decoder::new(job.source.reader())?;
-    check_samples(&mut file)?;
+/// The rows and columns, if the file can hold that many.
+fn size(job: &Job<'_>, file: &mut Tiff<'_>) -> Result<(usize, usize), Fault> {
     let ((cols, rows), (width, height)) = (file.dimensions()?, file.chunk_dimensions());
     let [rows, cols, width, height] = [rows, cols, width, height].map(|count| count as usize);
     let (count, bytes) = (job.reading.check_size(rows, cols)?, job.source.len());
@@ -157,21 +156,29 @@ fn decode(job: &Job<'_>) -> Result<(Raster, Band), Fault> {
         let cause = format!("the raster is cut short: it claims {rows} × {cols} cells");
         return Err(fault(cause, "get the whole file"));
     }
-    let (position, mut band) = (position(&mut file)?, Band::default());
-    let (none, metadata) = (text(&mut file, Tag::GdalNodata)?, text(&mut file, GDAL_METADATA)?);
+    Ok((rows, cols))
+}
+
+fn read_tags(file: &mut Tiff<'_>) -> Result<(Option<Position>, Band), Fault> {
+    check_samples(file)?;
+    let (mut position, mut band) = (position(file)?, Band::default());
+    let none = text(file, Tag::GdalNodata)?;
     if !none.trim().is_empty() {
         band.no_data.push(number_for("no-data value", &none)?);
     }
-    // That is how GDAL fills what a sparse file leaves out.
-    let blank = if band.no_data.is_empty() { 0.0 } else { f64::NAN };
-    let raster = Raster { heights: read_cells(job, &mut file, rows, cols, blank)?, cols, position };
-    if !metadata.trim().is_empty() {
-        band.read_xml(&metadata, &raster)?;
-    }
-    check_other_images(&mut file)?;
-    Ok((raster, band))
+    band.read_xml(&text(file, GDAL_METADATA)?, &mut position)?;
+    Ok((position, band))
 }
 
 pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
-    decode(job).map_err(|fault| job.source.error(fault))
+    let refuse = |fault: Fault| job.source.error(fault);
+    let mut file = Decoder::new(job.source.reader()).map_err(|error| refuse(error.into()))?;
+    let (mut position, mut band) = read_tags(&mut file).map_err(refuse)?;
+    let (rows, cols) = size(job, &mut file).map_err(refuse)?;
+    band.read_files_beside(job, &mut position)?;
+    // That is how GDAL fills what a sparse file leaves out.
+    let blank = if band.no_data.is_empty() { 0.0 } else { f64::NAN };
+    let heights = read_cells(job, &mut file, rows, cols, blank).map_err(refuse)?;
+    check_other_images(&mut file).map_err(refuse)?;
+    Ok((Raster { heights, cols, position }, band))
 }

@@ -21,8 +21,7 @@ use crate::rules::choices::Format;
 pub(crate) fn read(job: &mut Job<'_>, format: Format) -> Result<Vec<Raster>, Error> {
     if format == Format::Raster {
         let is_tiff = is_tiff(&job.source.slice(0..4)?);
-        let (mut raster, mut band) = if is_tiff { geotiff::read(job) } else { esri::read(job) }?;
-        band.read_files_beside(job, &raster)?;
+        let (mut raster, band) = if is_tiff { geotiff::read(job) } else { esri::read(job) }?;
         band.apply(job, &mut raster.heights);
         return Ok(vec![raster]);
     }
