@@ -82,3 +82,10 @@ def test_a_system_and_no_data_in_an_aux_file_win():
     beside.write_text(f"<PAMDataset><SRS>{degrees}</SRS>{place}</PAMDataset>")
     need = minhp.solve(minhp.load("a.tif", **RULES), start=(0, 1)).need
     assert need == pytest.approx(111.32, abs=0.01)
+
+
+@pytest.mark.parametrize("none", [-999, -8888, -32766, -9999.9, np.finfo("float32").min])
+def test_a_usual_number_for_no_data_is_no_cliff(none):
+    write(np.array([[100, none, 100]], "float32"))
+    with pytest.warns(UserWarning, match="taken for no data"):
+        assert minhp.solve(minhp.load("a.tif", **RULES), start=(0, 2)).need is None

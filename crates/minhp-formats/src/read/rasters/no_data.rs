@@ -1,8 +1,13 @@
 //! The numbers that stand for no data.
 
 /// What the usual tools write for no data.
-const USUAL: [f64; 9] = [
+const USUAL: [f64; 14] = [
+    -999.0,
+    -8888.0,
     -9999.0,
+    -9999.9,
+    -9999.9_f32 as f64,
+    -32766.0,
     -32767.0,
     -32768.0,
     -99999.0,
@@ -12,6 +17,11 @@ const USUAL: [f64; 9] = [
     32767.0,
     65535.0,
 ];
+
+/// Others write about the least or the greatest `f32`.
+fn is_usual(height: f64) -> bool {
+    USUAL.contains(&height) || (1e30..1e39).contains(&height.abs())
+}
 
 /// Whether a cell holds the number that a file declares. One of the two may have been rounded.
 pub(super) fn is_declared(cell: f64, none: f64) -> bool {
@@ -27,14 +37,14 @@ pub(super) fn is_declared(cell: f64, none: f64) -> bool {
 /// Returns a warning if there were any.
 pub(crate) fn blank_undeclared(heights: &mut [f64]) -> Option<String> {
     // This takes no branch, and is all that most rasters need.
-    if !heights.iter().fold(false, |is_far, height| is_far | (height.abs() >= 9999.0)) {
+    if !heights.iter().fold(false, |is_far, &it| is_far | (it <= -999.0) | (it >= 32767.0)) {
         return None;
     }
-    let real = heights.iter().filter(|height| !USUAL.contains(height));
+    let real = heights.iter().filter(|&&height| !is_usual(height));
     let (low, high) = real.fold((0.0_f64, 0.0_f64), |(low, high), &it| (low.min(it), high.max(it)));
     let (mut first, mut count) = (None, 0);
     for height in heights {
-        if USUAL.contains(height) && !(low..=high).contains(&(*height / 2.0)) {
+        if is_usual(*height) && !(low..=high).contains(&(*height / 2.0)) {
             first.get_or_insert(std::mem::replace(height, f64::NAN));
             count += 1;
         }
