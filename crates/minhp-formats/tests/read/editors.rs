@@ -119,3 +119,13 @@ fn a_one_way_tile_that_is_turned_is_a_warning() {
         assert_eq!(warnings.concat().contains("drawn flipped or turned"), is_turned, "{flips}");
     }
 }
+
+#[test]
+fn a_point_on_the_bottom_or_right_edge_may_be_a_start_or_a_goal() {
+    let map = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16">
+        <objectgroup><object id="1" type="S" x="8" y="16"><point/></object>
+        <object id="2" type="G" x="48" y="16"><point/></object></objectgroup></map>"#;
+    let reader = crate::with_rules(r#"tile = [{class="S", start=true}, {class="G", goal=true}]"#);
+    let level = &reader.levels(&Source::from_bytes("a.tmx", map)).unwrap().cases[0];
+    assert_eq!((level.start(), level.goals()), (Pos::new(0, 0), &[Pos::new(0, 2)][..]));
+}

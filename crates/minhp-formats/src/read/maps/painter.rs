@@ -117,6 +117,9 @@ impl<'a> Painter<'a> {
             let (x, y) = shape.centre();
             rooms.extend(self.frame.pos(x, y));
         }
+        if rooms.is_empty() && effect.as_ref().is_some_and(|effect| effect.start || effect.goal) {
+            rooms.extend(shape.room_on_the_edge(self.frame));
+        }
         if self.legend.may_refer() {
             self.canvas.objects.insert(id.clone(), rooms.clone());
         }

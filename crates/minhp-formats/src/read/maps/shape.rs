@@ -64,6 +64,17 @@ impl Shape {
         self.projection.room_at(self.placed(middle))
     }
 
+    /// The room that its centre touches, if that lies on the bottom or right edge of the map.
+    pub(super) fn room_on_the_edge(&self, frame: Frame) -> Option<Pos> {
+        const HAIR: f64 = 1e-3;
+        let middle = (self.low.0.midpoint(self.high.0), self.low.1.midpoint(self.high.1));
+        let (x, y) = self.placed(middle);
+        [(x, y - HAIR), (x - HAIR, y), (x - HAIR, y - HAIR)].into_iter().find_map(|point| {
+            let (col, row) = self.projection.room_at(point);
+            frame.pos(col, row)
+        })
+    }
+
     fn contains(&self, (x, y): Point) -> bool {
         let radius = ((self.high.0 - self.low.0) / 2.0, (self.high.1 - self.low.1) / 2.0);
         let from_centre = ((x - self.low.0 - radius.0).abs(), (y - self.low.1 - radius.1).abs());
