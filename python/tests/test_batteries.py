@@ -180,7 +180,7 @@ def test_a_replay_that_ends_early_warns():
 
 
 def test_coarse_rounding_is_a_warning():
-    with pytest.warns(UserWarning, match="400% to an average move"):
+    with pytest.warns(UserWarning, match="400% to an ordinary move"):
         minhp.terrain([[0, 0]], flat=0.0002, climb=1)
     cliff = minhp.terrain([[0, 0, 900]], flat=0.0002, climb=1)
     for question in (minhp.solve, minhp.route):

@@ -39,6 +39,12 @@ struct Pickled {
 
 type Healths<'py> = Bound<'py, PyArray1<i64>>;
 
+/// Warns at the user's line.
+fn warn_of(py: Python<'_>, doubt: Option<String>) -> PyResult<()> {
+    let Some(doubt) = doubt else { return Ok(()) };
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(doubt)?, 2)
+}
+
 impl Level {
     fn new(built: Built, given: &Given) -> Self {
         let Built { level, explainer, time_limit, warnings, notes } = built;
@@ -78,9 +84,7 @@ impl Level {
             let doubt = minhp::doubt_of_rounding(level, &answer, options)?;
             Ok((answer, doubt))
         })?;
-        if let Some(doubt) = doubt {
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(doubt)?, 2)?;
-        }
+        warn_of(py, doubt)?;
         Ok(answer)
     }
 
@@ -257,7 +261,13 @@ impl Level {
     }
 
     fn least_cap(&self, py: Python<'_>) -> PyResult<LeastCapFields> {
-        Ok(least_cap_fields(&self.ask(py, minhp::least_cap)?))
+        let (least, doubt) = self.ask(py, |level, options| {
+            let least = minhp::least_cap(level, options)?;
+            let doubt = least.doubt_of_rounding(level, options)?;
+            Ok((least, doubt))
+        })?;
+        warn_of(py, doubt)?;
+        Ok(least_cap_fields(&least))
     }
 
     /// The walk, and how many moves the route has.

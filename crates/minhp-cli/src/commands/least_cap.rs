@@ -65,9 +65,16 @@ impl LeastCap {
         self.level.rules.flags.0.cap = Some(0);
         Invocation::of_one_level(&self.file, &self.level)?.each_level(
             |case, level, options| {
-                minhp::least_cap(&level, options).map_err(|error| case.refuse(error))
+                let least =
+                    minhp::least_cap(&level, options).map_err(|error| case.refuse(error))?;
+                let doubt = least.doubt_of_rounding(&level, options);
+                Ok((least, doubt.map_err(|error| case.refuse(error))?))
             },
-            |_, out, case, least| {
+            |invocation, out, case, (least, doubt)| {
+                let warn = |doubt| invocation.warn(format!("{}: {doubt}", case.label()));
+                if doubt.map(warn) == Some(Status::BadInput) {
+                    return Ok(Status::BadInput);
+                }
                 if self.json {
                     json::line(out, case, Fields::new(case, &least))?;
                 } else {

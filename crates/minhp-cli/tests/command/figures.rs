@@ -118,16 +118,22 @@ fn every_question_names_a_loop_of_edges_that_gains() {
 fn rounding_that_adds_over_a_twentieth_is_a_warning() {
     let shell = Shell::new();
     shell.out(r"printf 'from,to,cost\na,b,0.0002\nb,c,0.0003\n' > tiny.csv");
-    shell.out("(cat tiny.csv; echo c,d,500) > mixed.csv");
+    shell.out("(cat tiny.csv; echo c,d,500) > most.csv");
+    shell.out("(cat most.csv; echo d,e,500; echo e,f,500) > mixed.csv");
+    assert!(
+        shell.run(r"printf 'u,v,cost\na,c,1e-12' | minhp table --goal c").err.contains("finer")
+    );
     shell.out(r"printf 'from,to,cost\na,b,3.3333\nb,x,3.3333\nx,c,3.3333\n' > tight.csv");
     let ends = "--start a --goal c";
     for (command, words) in [
-        ("table --grid 0,0 --flat 0.0002 --climb 1".to_owned(), "adds 400% to an average move"),
-        (format!("least-cap tiny.csv {ends}"), "adds 300% to an average move"),
+        ("table --grid 0,0 --flat 0.0002 --climb 1".to_owned(), "adds 400% to an ordinary move"),
+        (format!("least-cap tiny.csv {ends}"), "adds 300% to an ordinary move"),
         (
             format!("solve mixed.csv {ends}"),
             "answer 0.002; with a `resolution` of 0.000001 it is 0.0005",
         ),
+        (format!("table most.csv {ends}"), "to an ordinary move"),
+        (format!("least-cap mixed.csv {ends}"), "it is 0.0005"),
         (format!("route tight.csv {ends} --cap 10"), "answer impossible; with a `resolution`"),
         (
             "check --grid 0,0,900 --goal 0,1 --flat 0.0002 --climb 1 --health 1".to_owned(),

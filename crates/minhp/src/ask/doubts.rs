@@ -1,6 +1,6 @@
 //! What a user should know before trusting an answer: coarse rounding, and loops of edges that gain.
 
-use super::need;
+use super::{LeastCap, least_cap, need};
 use crate::{Answer, Error, Layout, Level, Options, Pos, Reason, Resolution};
 
 /// Rounding may add this share without a word.
@@ -25,7 +25,7 @@ fn coarse_rounding(level: &Level) -> Option<String> {
     let digits = (share * 1000.0).log10().ceil() as u32;
     let finer = (0..=digits).rev().find_map(|digits| resolution.finer(digits))?;
     Some(format!(
-        "rounding to multiples of {} adds {:.0}% to an average move; give a finer `resolution`, such as {}",
+        "rounding to multiples of {} adds {:.0}% to an ordinary move; give a finer `resolution`, such as {}",
         resolution.show(1),
         100.0 * share,
         finer.show(1)
@@ -71,6 +71,29 @@ pub fn doubt_of_rounding(
     answer: &Answer,
     options: &Options,
 ) -> Result<Option<String>, Error> {
+    doubt_of(level, answer, |finer| Ok(need::answer(finer, options, false)?.need()))
+}
+
+impl LeastCap {
+    /// As [`doubt_of_rounding`], for the level of which this is the least cap.
+    ///
+    /// # Errors
+    /// As for [`least_cap`].
+    pub fn doubt_of_rounding(
+        &self,
+        level: &Level,
+        options: &Options,
+    ) -> Result<Option<String>, Error> {
+        doubt_of(level, &self.0, |finer| Ok(least_cap(finer, options)?.cap()))
+    }
+}
+
+/// `ask` puts the question that gave `answer` to another level.
+fn doubt_of(
+    level: &Level,
+    answer: &Answer,
+    ask: impl FnOnce(&Level) -> Result<Option<i64>, Error>,
+) -> Result<Option<String>, Error> {
     let (rooms, need) = (level.grid.cells.len(), answer.need());
     let may_matter = match need {
         // A route across a level has about as many moves as the level has rooms along a side.
@@ -80,11 +103,12 @@ pub fn doubt_of_rounding(
         None => answer.reason() == Some(&Reason::Cap),
     };
     let (true, Some(resolution)) = (may_matter, level.notation.resolution) else { return Ok(None) };
-    if !(f64::MIN_POSITIVE..=TOLERATED).contains(&level.rounding_share()) || level.has_items() {
+    let is_rounded = level.terrain().is_some() || level.passages.has_rounded_links();
+    if !is_rounded || level.has_items() || level.rounding_share() > TOLERATED {
         return Ok(None);
     }
     let Some(finer) = level.finer()? else { return Ok(None) };
-    let Some(finer_need) = need::answer(&finer, options, false)?.need() else { return Ok(None) };
+    let Some(finer_need) = ask(&finer)? else { return Ok(None) };
     let unit = finer.notation.resolution.unwrap_or(Resolution::ONE);
     if need
         .is_some_and(|need| resolution.to_f64(need) <= (1.0 + TOLERATED) * unit.to_f64(finer_need))

@@ -5,14 +5,19 @@ use std::sync::Arc;
 use crate::level::terrain::NOISE;
 use crate::{Error, Grid, Level, MAX_HEALTH, Pos, Resolution, Rules, Terrain, memory};
 
-/// So many rooms of a terrain stand for all.
-const SAMPLE: usize = 2039;
+/// A larger share is no more telling.
+const MOST_SHARE: f64 = 1e6;
+
+/// Some of so many things, which stand for all.
+fn spread_over(all: usize) -> impl Iterator<Item = usize> {
+    let count = all.min(1021) as u64;
+    (0..count).map(move |nth| (nth * all as u64 / count) as usize)
+}
 
 /// The costs of some moves in multiples of the resolution, before rounding.
 fn sample_costs(level: &Level, terrain: &Terrain, resolution: Resolution) -> Vec<f64> {
-    let (rooms, mut costs) = (level.grid.cells.len(), Vec::new());
-    let count = rooms.min(SAMPLE) as u64;
-    for room in (0..count).map(|nth| (nth * rooms as u64 / count) as usize) {
+    let mut costs = Vec::new();
+    for room in spread_over(level.grid.cells.len()) {
         let from = level.grid.pos(room);
         for step in level.moves() {
             let to = step.apply(from).and_then(|to| terrain.height(to));
@@ -30,6 +35,7 @@ impl Level {
     ///
     /// # Errors
     /// As for [`add_link`](Self::add_link).
+    #[doc(hidden)]
     pub fn add_rounded_link(
         &mut self,
         from: Pos,
@@ -50,22 +56,38 @@ impl Level {
         Ok(())
     }
 
-    /// What rounding adds to all moves, as a share of what they take or give.
+    /// What rounding adds to an ordinary move, as a share of what that takes or gives. It is the
+    /// share of all moves together, or the median if a few dear moves hide that.
     pub(crate) fn rounding_share(&self) -> f64 {
-        let (mut added, mut size) = (0.0, 0.0);
+        let moves = self.sample_of_moves();
+        let added: f64 = moves.iter().map(|&(excess, _)| excess).sum();
+        if added == 0.0 {
+            return 0.0;
+        }
+        let share = |excess: f64, size: f64| excess / size.max(1.0 / MOST_SHARE);
+        let mut shares = Vec::from_iter(moves.iter().map(|&(excess, size)| share(excess, size)));
+        let middle = (shares.len() - 1) / 2;
+        let median = *shares.select_nth_unstable_by(middle, f64::total_cmp).1;
+        let overall = share(added, moves.iter().map(|&(_, size)| size).sum());
+        overall.max(median).min(MOST_SHARE)
+    }
+
+    /// For some moves, what rounding adds and what they take or give without that.
+    fn sample_of_moves(&self) -> Vec<(f64, f64)> {
+        let (passages, mut moves) = (&self.passages, Vec::new());
         if let Some((terrain, resolution)) = self.terrain().zip(self.notation.resolution) {
             for cost in sample_costs(self, terrain, resolution) {
                 let excess = (cost - NOISE).ceil() - cost;
-                added += if excess > NOISE { excess } else { 0.0 };
-                size += cost.abs() + self.rules.step_cost as f64;
+                let excess = if excess > NOISE { excess } else { 0.0 };
+                moves.push((excess, cost.abs() + self.rules.step_cost as f64));
             }
-        } else if !self.passages.excesses.is_empty() {
-            for (nth, &(.., cost)) in self.passages.links.iter().enumerate() {
-                added += self.passages.excess(nth);
-                size += (f64::from(cost) - self.passages.excess(nth)).abs();
+        } else if !passages.excesses.is_empty() {
+            for nth in spread_over(passages.links.len()) {
+                let excess = passages.excess(nth);
+                moves.push((excess, (f64::from(passages.links[nth].2) - excess).abs()));
             }
         }
-        if added > 0.0 { added / size } else { 0.0 }
+        moves
     }
 
     /// The same level without its items, at a resolution that is up to a thousand times finer.

@@ -44,6 +44,7 @@ impl Vehicle {
     }
 
     /// The same before rounding.
+    #[doc(hidden)]
     pub fn exact_cost(&self, distance: f64, rise: f64, resolution: Resolution) -> Option<f64> {
         let work = (self.flat * distance + self.climb * rise) / resolution.to_f64(1);
         (rise.abs() <= self.most_rise(distance)).then(|| work.max(self.recover * work))

@@ -79,6 +79,11 @@ impl Passages {
         self.exits.is_empty() && !self.has_links()
     }
 
+    pub(crate) fn has_rounded_links(&self) -> bool {
+        !self.excesses.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn has_links(&self) -> bool {
         !self.links.is_empty() || !self.groups.is_empty()
     }
