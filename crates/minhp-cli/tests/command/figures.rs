@@ -115,6 +115,16 @@ fn every_question_names_a_loop_of_edges_that_gains() {
 }
 
 #[test]
+fn the_loop_that_is_named_is_one_that_the_walker_can_live_on() {
+    let shell = Shell::new();
+    shell.out(r"printf 'from,to,cost\na,b,1\nb,a,-2\nc,d,1\nd,c,-2\nc,e,30\n' > e.csv");
+    shell.out(r#"echo 'tile = [{name = "a", value = -5}]' > r.toml"#);
+    for command in ["reach --start c --health 1", "table --goal e --rules r.toml"] {
+        shell.refuses(&format!("minhp {command} e.csv --cap 70 --strict"), "c → d → c");
+    }
+}
+
+#[test]
 fn rounding_that_adds_over_a_twentieth_is_a_warning() {
     let shell = Shell::new();
     shell.out(r"printf 'from,to,cost\na,b,0.0002\nb,c,0.0003\n' > tiny.csv");

@@ -1,6 +1,8 @@
 //! What a user should know before trusting an answer: coarse rounding, and loops of edges that gain.
 
 use super::{LeastCap, least_cap, need};
+use crate::level::passages::Edge;
+use crate::solve::flood;
 use crate::{Answer, Error, Layout, Level, Options, Pos, Reason, Resolution};
 
 /// Rounding may add this share without a word.
@@ -32,6 +34,30 @@ fn coarse_rounding(level: &Level) -> Option<String> {
     ))
 }
 
+/// A loop that gains, with the values of its nodes taken off the costs of its links. One that the
+/// walker can get to comes first.
+fn telling_loop(level: &Level) -> Result<Vec<Edge>, Error> {
+    let (index, rooms) = (level.passages.index(&level.grid)?, level.grid.cells.len());
+    let has_values = level.grid.cells.iter().any(|&value| value != 0);
+    if !has_values && index.gains()?.gaining_loop.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_reached = if level.has_start() { flood::rooms(level)? } else { Vec::new() };
+    for must_be_reached in [true, false] {
+        let found = index.gaining_loop(|node| {
+            if node >= rooms {
+                return Some(0);
+            }
+            let counts = !must_be_reached || is_reached.get(node).is_none_or(|&it| it);
+            (counts && level.grid.value(node).is_some()).then(|| level.split(node).0)
+        })?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(Vec::new())
+}
+
 fn gaining_loop(level: &Level) -> Result<Option<String>, Error> {
     const LISTED: usize = 8;
     let has_a_gain = level.passages.links.iter().any(|&(.., cost)| cost < 0);
@@ -39,13 +65,13 @@ fn gaining_loop(level: &Level) -> Result<Option<String>, Error> {
         return Ok(None);
     }
     let (mut gain, mut names) = (0, Vec::new());
-    for &(from, _, cost) in &level.passages.index(&level.grid)?.gains()?.gaining_loop {
-        gain += i64::from(level.split(from as usize).0) - i64::from(cost);
+    for &(from, _, cost) in &telling_loop(level)? {
+        gain -= i64::from(cost);
         if names.len() <= LISTED && (from as usize) < level.grid.cells.len() {
             names.push(format!("{:#}", level.notation.place(Pos::new(from as usize, 0))));
         }
     }
-    if gain <= 0 {
+    if names.is_empty() {
         return Ok(None);
     }
     if let Some(last) = names.get_mut(LISTED) {

@@ -63,6 +63,22 @@ impl Index {
         portals.take_while(move |portal| portal.0 == room).map(|&(_, group, cost)| (group, cost))
     }
 
+    /// A loop that gains among the nodes that have a `value`, which is taken off the cost of each
+    /// link there. Empty if none is found.
+    pub(crate) fn gaining_loop(
+        &self,
+        value: impl Fn(usize) -> Option<i32>,
+    ) -> Result<Vec<Edge>, Error> {
+        let (nodes, mut reversed) = (self.entering.node_count(), Vec::new());
+        for to in 0..nodes {
+            let Some(value) = value(to) else { continue };
+            for &(from, cost) in self.entering.of(to) {
+                memory::push(&mut reversed, (to as u32, from, cost.saturating_sub(value)))?;
+            }
+        }
+        Ok(Gains::of(&LinkLists::new(nodes, reversed.iter().copied())?)?.gaining_loop)
+    }
+
     /// What walks along links can gain. It is worked out once.
     pub(crate) fn gains(&self) -> Result<&Gains, Error> {
         if let Some(gains) = self.gains.get() {
