@@ -73,6 +73,13 @@ fn a_verdict_comes_though_the_states_are_too_many_to_search() {
 }
 
 #[test]
+fn many_monsters_that_only_a_diagonal_makes_deadly_are_no_trouble() {
+    let grid = format!("[[{}0],[{}0]]", "0,".repeat(70), "-38,".repeat(70));
+    let flags = "--once all --moves 8 --diagonal-cost 3 --cap 40 --health 40 --stuck";
+    assert_eq!(json_of(&Shell::new(), &format!("check --grid {grid} {flags}"))["verdict"], "ok");
+}
+
+#[test]
 fn a_monster_and_the_move_into_it_may_take_over_32_bits() {
     let reach =
         "minhp reach --grid '[[0,-2000000000,0]]' --once all --moves 4 --step-cost 200000000";

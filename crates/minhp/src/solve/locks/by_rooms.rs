@@ -1,14 +1,15 @@
 //! Getting stuck, on the rare level where an entry kills or not by what is used up.
 //!
 //! Regions do not serve there, so this follows every move. A state is a node, a key state, and a
-//! bit for each of the [deciding](Passable::deciding) pickups that is used up.
+//! bit for each of the [deciding](Passable::deciding) pickups that is used up. Those may be very
+//! many, so a rough search comes first, which leaves the bits out.
 
 use rustc_hash::FxHashMap;
 
 use super::key_states::KeyStates;
 use super::passable::Passable;
 use super::regions::Lists;
-use super::states::MAX_BYTES;
+use super::states::{MAX_BYTES, PATIENCE};
 use super::trap::{Stuck, Trap};
 use super::way::Way;
 use crate::solve::clock::Deadline;
@@ -26,6 +27,9 @@ struct State {
 struct Search<'a> {
     level: &'a Level,
     moves: &'a Passable<'a>,
+    /// Whether the walker may go wherever that might be survived, and must get out by moves that
+    /// always are. If that never gets stuck, no walk does.
+    is_rough: bool,
     key_states: KeyStates<'a>,
     /// In the order they were met, each with the hop there and the state that it left.
     states: Vec<(State, Hop, u32)>,
@@ -39,24 +43,34 @@ pub(super) fn stuck(
     moves: &Passable<'_>,
     options: &Options,
 ) -> Result<Stuck, Error> {
-    if moves.deciding.len() > u64::BITS as usize {
-        return Ok(Stuck::Undecided);
+    let deadline = Deadline::new(options);
+    for is_rough in [true, false] {
+        if !is_rough && moves.deciding.len() > u64::BITS as usize {
+            break;
+        }
+        let (key_states, numbers) = (KeyStates::new(level, 0), FxHashMap::default());
+        let (states, back) = (Vec::new(), Vec::new());
+        let mut search = Search { level, moves, is_rough, key_states, states, numbers, back };
+        if let Some(hop) = moves.first_hop(level) {
+            search.make(hop, State { node: hop.node, keys: KeyStates::FIRST, used: 0 }, 0)?;
+        }
+        if search.states.is_empty() {
+            return Ok(Stuck::Possible(Trap::at_end_of(level, &moves.space, Way::default())));
+        }
+        let explored = search.explore(options, deadline)?;
+        match search.first_dead_end(explored)? {
+            None if explored == search.states.len() => return Ok(Stuck::Never),
+            Some(end) if !is_rough => {
+                return Ok(Stuck::Possible(Trap::at_end_of(
+                    level,
+                    &moves.space,
+                    search.way_to(end),
+                )));
+            }
+            _ => {}
+        }
     }
-    let (key_states, numbers) = (KeyStates::new(level, 0), FxHashMap::default());
-    let mut search =
-        Search { level, moves, key_states, states: Vec::new(), numbers, back: Vec::new() };
-    if let Some(hop) = moves.first_hop(level) {
-        search.make(hop, State { node: hop.node, keys: KeyStates::FIRST, used: 0 }, 0)?;
-    }
-    if search.states.is_empty() {
-        return Ok(Stuck::Possible(Trap::at_end_of(level, &moves.space, Way::default())));
-    }
-    let explored = search.explore(options)?;
-    Ok(match search.first_dead_end(explored)? {
-        Some(end) => Stuck::Possible(Trap::at_end_of(level, &moves.space, search.way_to(end))),
-        None if explored == search.states.len() => Stuck::Never,
-        None => Stuck::Undecided,
-    })
+    Ok(Stuck::Undecided)
 }
 
 impl Search<'_> {
@@ -65,8 +79,8 @@ impl Search<'_> {
     }
 
     /// Returns how many of the states had their moves made.
-    fn explore(&mut self, options: &Options) -> Result<usize, Error> {
-        let (deadline, mut hops, mut explored) = (Deadline::new(options), Vec::new(), 0);
+    fn explore(&mut self, options: &Options, deadline: Deadline) -> Result<usize, Error> {
+        let (mut hops, mut explored) = (Vec::new(), 0_usize);
         while let Some(&(state, ..)) = self.states.get(explored) {
             if explored % 4096 == 4095 {
                 options.check_interrupt()?;
@@ -74,6 +88,10 @@ impl Search<'_> {
                 if deadline.has_passed() || bytes > MAX_BYTES || memory::check(bytes, 1).is_err() {
                     break;
                 }
+            }
+            let looks = explored >= PATIENCE && explored.is_power_of_two();
+            if looks && self.first_dead_end(explored)?.is_some() {
+                break;
             }
             if !self.is_goal(state) {
                 for &hop in self.moves.hops_from(state.node as usize, &mut hops) {
@@ -89,15 +107,21 @@ impl Search<'_> {
     fn make(&mut self, hop: Hop, from: State, number: u32) -> Result<(), Error> {
         let (level, room) = (self.level, self.moves.space.room(hop.node as usize));
         let mut to = State { node: hop.node, ..from };
-        let use_up = |pickup, _| {
+        // The start is entered with nothing used up.
+        let is_rough = self.is_rough && !self.states.is_empty();
+        let counts = |pickup, value: i64| {
+            if self.is_rough {
+                return !is_rough || value < 0;
+            }
             // Where any other lies, it makes no difference to the moves that are passable.
             let Ok(bit) = self.moves.deciding.binary_search(&pickup) else { return true };
             to.used |= 1 << bit;
             from.used >> bit & 1 == 0
         };
         let entry =
-            Entry::without_pickups(level, room, hop.cost).with_pickups(level.pickups(room), use_up);
-        if entry.change < -level.rules.headroom() {
+            Entry::without_pickups(level, room, hop.cost).with_pickups(level.pickups(room), counts);
+        let is_survived = entry.change >= -level.rules.headroom();
+        if !is_survived && !is_rough {
             return Ok(());
         }
         if level.items.has_doors && level.items.in_room(room).next().is_some() {
@@ -108,14 +132,14 @@ impl Search<'_> {
         if next as usize == self.states.len() {
             memory::push(&mut self.states, (to, hop, number))?;
         }
-        memory::push(&mut self.back, (next, number))
+        if is_survived { memory::push(&mut self.back, (next, number)) } else { Ok(()) }
     }
 
-    fn first_dead_end(&mut self, explored: usize) -> Result<Option<usize>, Error> {
+    fn first_dead_end(&self, explored: usize) -> Result<Option<usize>, Error> {
         let count = self.states.len();
         let is_open = |nth: usize| nth >= explored || self.is_goal(self.states[nth].0);
         let mut may_arrive = memory::collect((0..count).map(is_open))?;
-        Lists::new(count, std::mem::take(&mut self.back))?.spread(&mut may_arrive)?;
+        Lists::new(count, memory::collect(self.back.iter().copied())?)?.spread(&mut may_arrive)?;
         let is_in_a_room = |nth: usize| !self.moves.space.is_hub(self.states[nth].0.node as usize);
         Ok((0..count).find(|&nth| !may_arrive[nth] && is_in_a_room(nth)))
     }

@@ -16,7 +16,7 @@ const NONE: u32 = u32::MAX;
 pub(super) const MAX_BYTES: usize = 256 << 20;
 /// Until it has followed this many states, a search goes on after finding a trap. Only a whole
 /// search is sure to blame the very step that loses the goal.
-const PATIENCE: usize = 1 << 15;
+pub(super) const PATIENCE: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aim {
