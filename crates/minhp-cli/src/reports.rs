@@ -1,6 +1,7 @@
 //! The verdicts of `check`, in the forms that CI services show.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use minhp_formats::printable;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -14,6 +15,11 @@ pub(crate) struct Finding {
     pub(crate) place: (String, Option<u64>),
     pub(crate) verdict: Verdict,
     pub(crate) details: String,
+}
+
+/// Whether a file holds a JUnit report, and so is nothing that could be lost.
+pub(crate) fn is_a_report(path: &Path) -> bool {
+    path.is_file() && std::fs::read_to_string(path).is_ok_and(|text| text.contains("<testsuites"))
 }
 
 pub(crate) fn write_junit(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {

@@ -13,7 +13,7 @@ use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Refusal, Status};
 use crate::output::results;
-use crate::reports::{Finding, github_annotation, write_junit};
+use crate::reports::{Finding, github_annotation, is_a_report, write_junit};
 use crate::verdict::{Checked, Limits, Verdict};
 
 /// Check that every level can be beaten, and how narrowly
@@ -187,6 +187,20 @@ impl Check {
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
+        let ran = self.check_all();
+        // A green report of an earlier run must not stay.
+        if let (Err(Failure::Refused(message)), Some(path)) = (&ran, &self.junit)
+            && is_a_report(path)
+        {
+            let (label, details) = ("minhp check".to_owned(), message.clone());
+            let place = (label.clone(), None);
+            let finding = Finding { label, place, verdict: Verdict::Error, details };
+            write_file(path, |out| write_junit(out, &[finding]))?;
+        }
+        ran
+    }
+
+    fn check_all(&self) -> Result<Status, Failure> {
         if let (Some(least), Some(health)) = (&self.at_least, &self.health)
             && least.to_f64() > health.to_f64()
         {

@@ -111,6 +111,14 @@ fn a_warning_that_fails_the_job_fails_its_reports() {
 }
 
 #[test]
+fn a_green_report_does_not_outlast_a_run_that_cannot_begin() {
+    let shell = Shell::new();
+    shell.out("echo 'cap = ' > bad.toml; minhp check --grid 0 --health 1 --junit r.xml");
+    shell.refuses("minhp check --grid 0 --health 1 --junit r.xml --rules bad.toml", "bad.toml");
+    assert!(shell.out("cat r.xml").contains(r#"errors="1""#));
+}
+
+#[test]
 fn every_question_names_a_loop_of_edges_that_gains() {
     let shell = Shell::new();
     shell.out(r"printf 'from,to,cost\na,b,1\nb,a,-1.1\nb,c,50\n' > e.csv");
