@@ -45,6 +45,8 @@ def _of_networkx(graph: Any, attribute: str | None) -> _Edges:
     if attribute is None:
         attribute = "cost" if any("cost" in edge[2] for edge in edges) else "weight"
     for source, target, data in edges:
+        if "reverse_cost" in data:
+            raise ValueError("'reverse_cost' is not applied; give each way an edge of its own")
         if attribute not in data:
             known = ", ".join(map(repr, data)) or "none"
             raise ValueError(
@@ -108,6 +110,8 @@ def _of_arrays(arrays: Any) -> _Edges:
         )
         return unique.tolist(), ends[: len(costs)], ends[len(costs) :], costs
     names = [end.item() if isinstance(end, np.generic) else end for end in [*sources, *targets]]
+    if any(name is None or (isinstance(name, float) and np.isnan(name)) for name in names):
+        raise ValueError("an end of an edge is missing; name it, or leave the edge out")
     numbers = {node: nth for nth, node in enumerate(dict.fromkeys(names))}
     ends = np.array([numbers[name] for name in names], np.int64)
     return list(numbers), ends[: len(costs)], ends[len(costs) :], costs

@@ -14,6 +14,14 @@ from ._masks import Axes, as_mask, axes_of, is_mask
 from ._rules import room
 
 
+def _is_set(value: object) -> bool:
+    return str(value).lower() not in ("", "false", "no", "0", "0.0", "none", "nan", "<na>")
+
+
+def _is_0_or_1(value: object) -> bool:
+    return isinstance(value, (int, float, np.number)) and value in (0, 1)
+
+
 @dataclass
 class Places:
     """What the rooms of a level are called."""
@@ -60,12 +68,16 @@ class Places:
         return [self.names[node] for node in np.flatnonzero(marks).tolist()]
 
     def texts(self, name: str, value: Any) -> list[str]:
-        """One room, a list of them, or a mask."""
+        """One room, a list of them, a mask, or a mapping from rooms to whether they count."""
+        if isinstance(value, Mapping):
+            value = [room for room, counts in value.items() if _is_set(counts)]
         if self.nodes is not None:
             if is_mask(value):
                 return self._marked_nodes(name, value)
             is_one = self._node(value) is not None or isinstance(value, str)
             rooms = [value] if is_one or not np.iterable(value) else list(value)
+            if len(rooms) == len(self.nodes) > 2 and all(map(_is_0_or_1, rooms)):
+                raise ValueError(f"{name} has a 0 or a 1 for each node; give a mask of booleans")
         elif is_mask(value):
             rooms = np.argwhere(as_mask(name, value, self.shape, self.axes)).tolist()
         elif isinstance(value, tuple) and any(

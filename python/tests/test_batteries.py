@@ -200,3 +200,18 @@ def test_three_edges_are_not_three_columns():
     with pytest.warns(UserWarning, match="may be three edges") as caught:
         assert need([[0, 1, 0], [1, 2, 2], [5, 6, 20]]) == 11
     assert caught[0].filename == __file__
+
+
+def test_a_column_of_false_makes_no_chargers():
+    roads = minhp.graph(([0, 1], [1, 2], [8, 8]), start=0, goal=2, cap=10)
+    assert minhp.solve(roads, refill={0: False, 1: np.nan, 2: 0}).need is None
+    assert minhp.solve(roads, refill={0: False, 1: True}).need == 8
+    with pytest.raises(ValueError, match="mask of booleans"):
+        minhp.solve(roads, refill=np.array([0, 0, 1]))
+
+
+def test_edges_that_would_be_misread_are_refused():
+    with pytest.raises(ValueError, match="an end of an edge is missing"):
+        minhp.graph((["a", np.nan], [np.nan, "c"], [3, 4]))
+    with pytest.raises(ValueError, match="reverse_cost"):
+        minhp.graph(nx.DiGraph([("a", "b", {"cost": -1, "reverse_cost": 4})]))
