@@ -43,7 +43,10 @@ fn check_level(level: &Level) {
         let arrives = |health| {
             minhp::replay(level, health, route, &options).unwrap().outcome() == Outcome::Arrived
         };
-        assert!(need > MAX_HEALTH || arrives(need) && !(answer.is_exact() && arrives(need - 1)));
+        if need <= MAX_HEALTH {
+            assert!(arrives(need));
+            assert!(!answer.is_exact() || need == 0 || !arrives(need - 1));
+        }
         let is_shut = matches!(
             minhp::stuck(level, &options).unwrap(),
             Stuck::Possible(Trap { cause: TrapCause::Start, .. })
