@@ -8,6 +8,7 @@ use super::effect::{Effect, Thing};
 use super::entry::{AnyOf, Entry};
 use crate::error::{Fault, printable};
 use crate::rules::scale::Scale;
+use crate::source::text::fold;
 
 /// The entries of a rules file. It remembers which of them have matched.
 #[derive(Debug, Clone, Default)]
@@ -41,8 +42,9 @@ fn is_set(value: &str) -> bool {
         "", "false", "no", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "nat", "none", "null",
         "nil", "\\n",
     ];
-    !UNSET.iter().any(|word| value.trim().eq_ignore_ascii_case(word))
-        && !same_value(&value.replacen(",0", ".0", 1), "0")
+    let value = fold(value.as_bytes());
+    let is_zero = same_value(&value.replacen(",0", ".0", 1), "0");
+    !is_zero && !UNSET.iter().any(|word| value.trim().eq_ignore_ascii_case(word))
 }
 
 fn holds<T>(matcher: &Option<AnyOf<T>>, test: impl FnMut(&T) -> bool) -> bool {

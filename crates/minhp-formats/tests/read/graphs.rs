@@ -27,7 +27,7 @@ const TWO_LEGS: &str = "from,to,cost\na,b,12\nb,c,15\n";
 fn a_value_that_is_missing_or_says_no_makes_no_charger() {
     let with =
         |value: &str| solve(&trip(CHARGERS, &format!("node;charger\nb;{value}\n")), TWO_LEGS);
-    for no in "nan NaN NA N/A #N/A <NA> None NULL no No FALSE 0 0.0 -0 0,0 \\N".split(' ') {
+    for no in "nan NaN NA N/A #N/A <NA> None NULL no No FALSE 0 ０ 0.0 -0 0,0 \\N".split(' ') {
         assert_eq!(with(no), "impossible", "{no}");
     }
     for yes in ["1", "yes", "True", "50,0", "CCS"] {
