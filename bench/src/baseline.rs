@@ -27,7 +27,8 @@ pub fn scalar<T>(rows: Rows<T>, variant: usize, cells: &[T], scratch: &mut [i64]
 pub fn instruction_set() -> &'static str {
     let level = dispatch!(Level::new(), simd => format!("{simd:?}"));
     let names = [
-        ("Avx512", "AVX-512"),
+        // The kernels leave AVX-512 aside.
+        ("Avx512", "AVX2"),
         ("Avx2", "AVX2"),
         ("Sse4", "SSE4.2"),
         ("Sse2", "SSE2"),

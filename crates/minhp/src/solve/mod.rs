@@ -16,6 +16,7 @@ pub(crate) mod sweep;
 mod table;
 pub(crate) mod textbook;
 mod trail;
+mod vectors;
 
 pub use forward::Tradeoff;
 pub use locks::{Stuck, Trap, TrapCause};

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::Cell;
 use super::gather::GROUP;
-use super::kernel::{Kernel, NARROW_COLS, Vectors};
+use super::kernel::{Kernel, NARROW_COLS};
 use super::tile::{Block, Tile};
 use super::turns::{Turns, follow};
 use crate::level::rules::NEVER;
+use crate::solve::vectors;
 use crate::{Answer, Error, Pos, Rules, memory};
 
 /// The most columns and rows of a tile. Its edges stay in the cache, and little is
@@ -27,7 +28,7 @@ pub(super) struct Course {
     cost: i64,
     headroom: i64,
     pub(super) with_route: bool,
-    pub(super) vectors: Vectors,
+    pub(super) vectors: fearless_simd::Level,
 }
 
 /// What a sweep found.
@@ -51,7 +52,7 @@ impl Swept {
 impl Course {
     pub(super) fn new(rules: &Rules, start: Pos, goals: Vec<Pos>, with_route: bool) -> Self {
         let (cost, headroom) = (rules.step_cost, rules.headroom());
-        Self { start, goals, cost, headroom, with_route, vectors: Vectors::best() }
+        Self { start, goals, cost, headroom, with_route, vectors: vectors::best() }
     }
 
     /// The rows that a route can use.

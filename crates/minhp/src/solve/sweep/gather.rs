@@ -1,47 +1,40 @@
 //! Feeds the vector kernel: four cells from each of several rows, as four columns.
 
-use fearless_simd::{i32x4, i32x8, i32x16, i64x2, prelude::*};
+use fearless_simd::{i32x4, i32x8, i64x2, prelude::*};
 
 use super::Cell;
 
 /// How many columns a lane takes at a time: a 128-bit block of `i32`.
-pub(super) const GROUP: usize = 4;
-pub(super) const MAX_LANES: usize = 16;
+pub(crate) const GROUP: usize = 4;
+pub(super) const MAX_LANES: usize = 8;
 
 /// A vector of `i32` that is put together from blocks.
-pub(super) trait Blocks<S: Simd>: SimdInt<S, Element = i32> {
+pub(crate) trait Blocks<S: Simd>: SimdInt<S, Element = i32> {
     /// Takes as many blocks as it holds.
     fn from_blocks(blocks: [i32x4<S>; MAX_LANES / GROUP]) -> Self;
 }
 
 impl<S: Simd> Blocks<S> for i32x4<S> {
     #[inline(always)]
-    fn from_blocks([a, ..]: [Self; 4]) -> Self {
+    fn from_blocks([a, _]: [Self; 2]) -> Self {
         a
     }
 }
 
 impl<S: Simd> Blocks<S> for i32x8<S> {
     #[inline(always)]
-    fn from_blocks([a, b, ..]: [i32x4<S>; 4]) -> Self {
+    fn from_blocks([a, b]: [i32x4<S>; 2]) -> Self {
         a.combine(b)
     }
 }
 
-impl<S: Simd> Blocks<S> for i32x16<S> {
-    #[inline(always)]
-    fn from_blocks([a, b, c, d]: [i32x4<S>; 4]) -> Self {
-        a.combine(b).combine(c.combine(d))
-    }
-}
-
 /// The cells of each lane. All are as long, so one bounds check serves a load.
-pub(super) struct Gather<'a, T>([&'a [T]; MAX_LANES]);
+pub(crate) struct Gather<'a, T>([&'a [T]; MAX_LANES]);
 
 impl<'a, T: Cell> Gather<'a, T> {
     /// `lanes` lanes that begin `pitch` cells apart. Further lanes repeat the last.
     #[inline(always)]
-    pub(super) fn new(cells: &'a [T], lanes: usize, pitch: usize) -> Self {
+    pub(crate) fn new(cells: &'a [T], lanes: usize, pitch: usize) -> Self {
         let len = cells.len() - (lanes - 1) * pitch;
         let mut all = [cells; MAX_LANES];
         for (lane, own) in all.iter_mut().enumerate() {
@@ -56,7 +49,7 @@ impl<'a, T: Cell> Gather<'a, T> {
     /// Each block of a result comes from four neighbouring lanes, so shuffles stay
     /// within blocks, where they are cheap.
     #[inline(always)]
-    pub(super) fn columns<S: Simd, V: Blocks<S>>(
+    pub(crate) fn columns<S: Simd, V: Blocks<S>>(
         &self,
         first: usize,
         lost: &mut i64x2<S>,

@@ -1,6 +1,6 @@
 //! Takes a tile to the narrowest lanes that hold its spares.
 
-use fearless_simd::{Level, dispatch, f64x4, f64x8, i32x4, i32x8, i32x16, i64x2, prelude::*};
+use fearless_simd::{Level, f64x4, i32x4, i32x8, i64x2, prelude::*};
 
 use super::cell::has_lost;
 use super::gather::{GROUP, Gather};
@@ -9,32 +9,14 @@ use super::turns::Turns;
 use super::vector::{self, COST, Edges, OBSTACLES, PLAIN};
 use super::{Cell, scalar};
 use crate::prefetch::prefetch;
+use crate::solve::vectors::on_vectors;
 
 /// Lanes wait for each other at both ends of a strip. A tall tile narrower than
 /// this is quicker when laid on its side.
 pub(super) const NARROW_COLS: usize = 40;
 
-/// Which vectors to use.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Vectors {
-    pub(super) level: Level,
-    /// Takes the 16 lanes of AVX-512 under AVX2, so that they are tested there too.
-    #[cfg(test)]
-    pub(super) are_widest: bool,
-}
-
-impl Vectors {
-    pub(super) fn best() -> Self {
-        Self {
-            level: Level::new(),
-            #[cfg(test)]
-            are_widest: false,
-        }
-    }
-}
-
 pub(super) struct Kernel {
-    vectors: Vectors,
+    vectors: Level,
     integers: Edges<i32>,
     doubles: Edges<f64>,
     flipped: Vec<i32>,
@@ -45,7 +27,7 @@ pub(super) struct Kernel {
 }
 
 impl Kernel {
-    pub(super) fn new(vectors: Vectors, with_turns: bool) -> Self {
+    pub(super) fn new(vectors: Level, with_turns: bool) -> Self {
         Self {
             vectors,
             integers: Edges::default(),
@@ -82,7 +64,7 @@ impl Kernel {
     fn on_its_side<T: Cell>(&mut self, tile: Tile<'_, T>) {
         let mut cells = std::mem::take(&mut self.flipped);
         cells.resize(tile.right.len() * tile.below.len(), 0);
-        self.out_of_range |= !dispatch!(self.vectors.level, simd => flip(simd, &tile, &mut cells));
+        self.out_of_range |= !on_vectors!(self.vectors, simd => flip(simd, &tile, &mut cells));
         let block =
             Block { cells: &cells, cols: tile.right.len(), first_row: 0, walls: tile.block.walls };
         self.in_lanes(tile.flipped(&block));
@@ -114,7 +96,7 @@ impl Kernel {
     }
 
     fn run<T: Cell, const RULES: u8, const TURNS: bool>(&mut self, tile: &mut Tile<'_, T>) -> bool {
-        dispatch!(self.vectors.level, simd => self.run_with::<_, T, RULES, TURNS>(simd, tile))
+        on_vectors!(self.vectors, simd => self.run_with::<_, T, RULES, TURNS>(simd, tile))
     }
 
     #[inline(always)]
@@ -140,13 +122,7 @@ impl Kernel {
                 )
             };
         }
-        #[cfg(test)]
-        if const { S::i32s::LEN == 8 } && self.vectors.are_widest {
-            return narrow_else_wide!(i32x16, f64x8);
-        }
-        if const { S::i32s::LEN == 16 } {
-            narrow_else_wide!(i32x16, f64x8)
-        } else if const { S::i32s::LEN == 8 } {
+        if const { S::i32s::LEN >= 8 } {
             narrow_else_wide!(i32x8, f64x4)
         } else {
             narrow_else_wide!(i32x4, f64x4)

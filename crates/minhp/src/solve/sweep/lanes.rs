@@ -1,7 +1,7 @@
 //! The vectors that the kernel works in: 32-bit integers, which are the fastest,
 //! and doubles, which hold every spare below 2^53 exactly.
 
-use fearless_simd::{f64x4, f64x8, i32x4, i32x8, i32x16, prelude::*};
+use fearless_simd::{f64x4, i32x4, i32x8, prelude::*};
 
 use super::gather::Blocks;
 use crate::level::rules::NEVER;
@@ -81,26 +81,21 @@ macro_rules! integer_lanes {
     )*};
 }
 
-macro_rules! double_lanes {
-    ($($vector:ident from $cells:ident),*) => {$(
-        impl<S: Simd> Lanes<S> for $vector<S> {
-            type Cells = $cells<S>;
+impl<S: Simd> Lanes<S> for f64x4<S> {
+    type Cells = i32x4<S>;
 
-            #[inline(always)]
-            fn from_cells(cells: Self::Cells) -> Self {
-                Self::from_fn(cells.token(), |lane| cells[lane].into())
-            }
+    #[inline(always)]
+    fn from_cells(cells: Self::Cells) -> Self {
+        Self::from_fn(cells.token(), |lane| cells[lane].into())
+    }
 
-            #[inline(always)]
-            fn note(self, seen: Self) -> Self {
-                seen
-            }
-        }
-    )*};
+    #[inline(always)]
+    fn note(self, seen: Self) -> Self {
+        seen
+    }
 }
 
-integer_lanes!(i32x4, i32x8, i32x16);
-double_lanes!(f64x4 from i32x4, f64x8 from i32x8);
+integer_lanes!(i32x4, i32x8);
 
 /// Copies spares into lanes. Returns false if one is too large.
 #[inline(always)]

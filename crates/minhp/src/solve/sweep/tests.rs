@@ -1,30 +1,14 @@
 //! Every instruction set, thread count and cell type against a plain table.
 
 use fastrand::Rng;
-use fearless_simd::{Level as Simd, Simd as _};
 
 use super::band::{Course, Swept, TILE_COLS};
-use super::kernel::Vectors;
 use super::tile::Block;
 use super::{Cell, whole};
 use crate::level::grid::Walls;
 use crate::solve::textbook;
+use crate::solve::vectors::tests::instruction_sets;
 use crate::{Grid, Level, Options, Outcome, Pos, Route, Rules};
-
-fn instruction_sets() -> Vec<Vectors> {
-    let best = Simd::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let others = [
-        best.as_avx2().map(|simd| simd.level()),
-        best.as_sse4_2().map(|simd| simd.level()),
-        best.as_sse2().map(|simd| simd.level()),
-    ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let others = [Some(fearless_simd::Fallback::new().level())];
-    let native = others.into_iter().flatten().chain([best]);
-    let native = native.map(|level| Vectors { level, are_widest: false });
-    native.chain([Vectors { level: best, are_widest: true }]).collect()
-}
 
 /// Sizes around the lanes, the strips and the relay.
 const SIDES: [usize; 18] = [1, 2, 3, 4, 7, 8, 9, 11, 12, 15, 16, 17, 31, 32, 33, 63, 65, 130];
