@@ -14,6 +14,7 @@ mod scalar;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod thin;
 mod tile;
 mod turns;
 mod vector;
@@ -56,20 +57,32 @@ pub fn min_health_with<T: Cell>(cells: &[T], cols: usize, options: &Options) -> 
 
 fn classic<T: Cell>(cells: &[T], cols: usize, options: &Options) -> Result<i64, Error> {
     let rows = count_rows(cells.len(), cols)?;
-    // A single column is the same walk as a single row, which runs in registers.
-    let (rows, width) = if cols == 1 { (1, rows) } else { (rows, cols) };
-    let (rules, goals) = (Rules::default(), vec![Pos::new(rows - 1, width - 1)]);
+    if let Some(spare) = thin::spare(cells, rows, cols) {
+        return check_range(cells, cols).map(|()| spare + 1);
+    }
+    let (rules, goals) = (Rules::default(), vec![Pos::new(rows - 1, cols - 1)]);
     let course = Course::new(&rules, Pos::default(), goals, false);
     course.check_memory(rows)?;
-    let block = Block { cells, cols: width, first_row: 0, walls: &Walls::NONE };
+    let block = Block { cells, cols, first_row: 0, walls: &Walls::NONE };
     let swept = whole::sweep(&block, &course, options);
     if swept.out_of_range {
-        let mut wide = cells.iter().map(|&cell| cell.into()).enumerate();
-        if let Some((index, value)) = wide.find(|&(_, value)| i32::try_from(value).is_err()) {
-            return Err(Error::OutOfRange { pos: Pos::new(index / cols, index % cols), value });
-        }
+        check_range(cells, cols)?;
     }
     Ok(swept.spare + rules.floor)
+}
+
+/// Refuses the first cell that is no `i32`.
+fn check_range<T: Cell>(cells: &[T], cols: usize) -> Result<(), Error> {
+    if !T::IS_WIDE {
+        return Ok(());
+    }
+    let mut wide = cells.iter().map(|&cell| cell.into()).enumerate();
+    match wide.find(|&(_, value)| i32::try_from(value).is_err()) {
+        Some((index, value)) => {
+            Err(Error::OutOfRange { pos: Pos::new(index / cols, index % cols), value })
+        }
+        None => Ok(()),
+    }
 }
 
 /// Solves a right-down level that has no items. `None` if it is impossible.
