@@ -39,10 +39,14 @@ fn coarse_rounding(level: &Level) -> Option<String> {
 fn telling_loop(level: &Level) -> Result<Vec<Edge>, Error> {
     let (index, rooms) = (level.passages.index(&level.grid)?, level.grid.cells.len());
     let has_values = level.grid.cells.iter().any(|&value| value != 0);
-    if !has_values && index.gains()?.gaining_loop.is_empty() {
+    let known = &index.gains()?.gaining_loop;
+    if !has_values && known.is_empty() {
         return Ok(Vec::new());
     }
     let is_reached = if level.has_start() { flood::rooms(level)? } else { Vec::new() };
+    if !has_values && is_reached.get(known[0].0 as usize).is_none_or(|&it| it) {
+        return Ok(known.clone());
+    }
     for must_be_reached in [true, false] {
         let found = index.gaining_loop(|node| {
             if node >= rooms {

@@ -10,12 +10,16 @@ pub(crate) struct Graph<'a> {
     index: &'a Index,
     /// Empty if there is none.
     potentials: &'a [u64],
+    /// Whether no link costs less than the rise of the potential.
+    do_potentials_hold: bool,
 }
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
         let index = level.passages.index(&level.grid)?;
-        Ok(Self { level, index, potentials: &index.gains()?.potentials })
+        let gains = index.gains()?;
+        let do_potentials_hold = !gains.potentials.is_empty() && gains.gaining_loop.is_empty();
+        Ok(Self { level, index, potentials: &gains.potentials, do_potentials_hold })
     }
 }
 
@@ -60,7 +64,7 @@ impl Space for Graph<'_> {
     }
 
     fn least_cost(&self) -> i64 {
-        if self.potentials.is_empty() { self.index.least_cost } else { 0 }
+        if self.do_potentials_hold { 0 } else { self.index.least_cost }
     }
 
     #[inline(always)]
