@@ -104,7 +104,12 @@ impl Trials {
         self.level.rules.cap = Some(cap);
         self.options.settle = vec![cap];
         self.options.time_limit = self.deadline.left() / 3;
-        need::answer(&self.level, &self.options, true)
+        if cap == MAX_HEALTH {
+            return need::answer(&self.level, &self.options, true);
+        }
+        // There is a way, so nothing but the cap can be the reason.
+        let found = need::answer_without_reason(&self.level, &self.options, true)?;
+        Ok(found.unwrap_or(Answer::impossible(Reason::Cap)))
     }
 
     /// The least cap from `least` on with which a route arrives, given that `enough` is enough.

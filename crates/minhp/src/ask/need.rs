@@ -68,26 +68,33 @@ fn is_classic(level: &Level) -> bool {
 }
 
 pub(super) fn answer(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
-    let solver = pick::solver(level);
-    let found = match solver {
-        Solver::Sweep => sweep::solve(level, options, with_route)?,
-        Solver::Spares => {
-            with_space!(level, space => answer_by_spares(level, space, options, with_route)?)
-        }
-        Solver::Items if pick::folds(level) => {
-            let folded = items::fold(level)?;
-            let solve = if folded.has_items() { answer_by_items } else { answer };
-            return solve(&folded, options, with_route);
-        }
-        Solver::Items => return answer_by_items(level, options, with_route),
-    };
-    Ok(match found {
+    Ok(match answer_without_reason(level, options, with_route)? {
         Some(answer) => answer,
-        None if solver == Solver::Sweep && level.rules.cap.is_none() => {
+        None if pick::solver(level) == Solver::Sweep && level.rules.cap.is_none() => {
             Answer::impossible(flood::why_no_way(&level.rules, level.start, &level.goals))
         }
         None => Answer::impossible(flood::obstacle(level)?.unwrap_or(Reason::Cap)),
     })
+}
+
+/// `None` if the level is impossible, and finding out why would take another search.
+pub(super) fn answer_without_reason(
+    level: &Level,
+    options: &Options,
+    with_route: bool,
+) -> Result<Option<Answer>, Error> {
+    match pick::solver(level) {
+        Solver::Sweep => sweep::solve(level, options, with_route),
+        Solver::Spares => {
+            with_space!(level, space => answer_by_spares(level, space, options, with_route))
+        }
+        Solver::Items if pick::folds(level) => {
+            let folded = items::fold(level)?;
+            let solve = if folded.has_items() { answer_by_items } else { answer };
+            solve(&folded, options, with_route).map(Some)
+        }
+        Solver::Items => answer_by_items(level, options, with_route).map(Some),
+    }
 }
 
 fn answer_by_items(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
@@ -133,7 +140,7 @@ fn plan(
         }
     }
     drop(spares);
-    rounds::plan(level, options)
+    rounds::plan(level, space, options)
 }
 
 /// For a level without items, the least starting spare and a plan that arrives with it.

@@ -253,11 +253,10 @@ pub(crate) fn search(
 }
 
 /// A plan that arrives with the least spare, if any does.
-pub(crate) fn plan(level: &Level, options: &Options) -> Result<Plan, Error> {
-    let space = level.any_space()?;
+pub(crate) fn plan(level: &Level, space: &impl Space, options: &Options) -> Result<Plan, Error> {
     let trail = Some(Trail::new(space.node_count())?);
-    let search = Search::<_, false> { trail, ..Search::new(level, &space, true)? }
-        .run_from_goals(options)?;
+    let search =
+        Search::<_, false> { trail, ..Search::new(level, space, true)? }.run_from_goals(options)?;
     search.trail.map_or(Ok(Plan::new()), |trail| trail.plan_from(level.start_node()))
 }
 
