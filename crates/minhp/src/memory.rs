@@ -32,6 +32,12 @@ pub(crate) fn filled<T: Clone>(item: T, count: usize) -> Result<Vec<T>, Error> {
     collect(std::iter::repeat_n(item, count))
 }
 
+/// Numbers that are 0, or `false`. The system hands out such memory only where it is written to.
+pub(crate) fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>, Error> {
+    check(count, size_of::<T>())?;
+    Ok(vec![T::default(); count])
+}
+
 /// Checks that `count` things of `bytes` each can be had, for work that takes them
 /// in many small pieces.
 pub(crate) fn check(count: usize, bytes: usize) -> Result<(), Error> {

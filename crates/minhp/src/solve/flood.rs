@@ -7,18 +7,32 @@ use crate::{Error, Layout, Level, Moves, Pos, Reason, Rules, memory};
 
 /// For each room, whether some walk enters it.
 pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
+    flood(level, false)
+}
+
+/// At first the nearest rooms come first, so that little is looked at if it `ends_at_a_goal` nearby.
+/// Later the last one met does, which is kinder to the cache.
+fn flood(level: &Level, ends_at_a_goal: bool) -> Result<Vec<bool>, Error> {
+    const NEAR: usize = 1 << 16;
     let space = level.any_space()?;
-    let mut is_reached = memory::filled(false, space.node_count())?;
-    let (mut todo, mut hops) = (vec![level.start_node() as u32], Vec::new());
+    let mut is_reached = memory::zeros(space.node_count())?;
+    let (mut todo, mut done, mut hops) = (vec![level.start_node() as u32], 0, Vec::new());
     is_reached[level.start_node()] = true;
-    while let Some(node) = todo.pop() {
-        if level.is_goal_node(&space, node as usize) {
-            continue;
+    while done < todo.len() {
+        let node = todo[if done < NEAR { done } else { todo.len() - 1 }];
+        if done < NEAR {
+            done += 1;
+        } else {
+            todo.pop();
         }
-        for hop in space.hops_from(node as usize, &mut hops) {
-            if !std::mem::replace(&mut is_reached[hop.node as usize], true) {
-                memory::push(&mut todo, hop.node)?;
+        if !level.is_goal_node(&space, node as usize) {
+            for hop in space.hops_from(node as usize, &mut hops) {
+                if !std::mem::replace(&mut is_reached[hop.node as usize], true) {
+                    memory::push(&mut todo, hop.node)?;
+                }
             }
+        } else if ends_at_a_goal {
+            break;
         }
     }
     for forced_node in level.grid.cells.len()..space.first_hub() {
@@ -29,7 +43,7 @@ pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
 }
 
 fn arrives(level: &Level) -> Result<bool, Error> {
-    let rooms = rooms(level)?;
+    let rooms = flood(level, true)?;
     Ok(level.goals.iter().any(|&goal| rooms[level.grid.index(goal)]))
 }
 
