@@ -4,6 +4,7 @@ use super::square::BY_THE_RULES;
 use super::{Hop, JoinedGrid, Obstacle, Slopes, Space, Square};
 use crate::{Level, Move, Step};
 
+#[expect(clippy::large_enum_variant, reason = "a search has only one")]
 pub(crate) enum Ground<'a> {
     Square(Square<'a, BY_THE_RULES>),
     Slopes(Slopes<'a, BY_THE_RULES>),

@@ -5,44 +5,74 @@ use crate::level::terrain::NOISE;
 use crate::prefetch::prefetch;
 use crate::{Level, Move, Resolution, Step, Terrain};
 
+/// What a rise costs on the moves of one direction, in multiples of the resolution.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slope {
+    /// The cost on level ground.
+    flat: f64,
+    climb: f64,
+    recover: f64,
+    most_rise: f64,
+}
+
+impl Slope {
+    pub(crate) fn new(level: &Level, terrain: &Terrain, step: Move) -> Self {
+        let unit = level.notation.resolution.unwrap_or(Resolution::ONE).to_f64(1);
+        let (vehicle, distance) = (terrain.vehicle, terrain.distance(step.offset()));
+        Self {
+            flat: vehicle.flat * distance / unit,
+            climb: vehicle.climb / unit,
+            recover: vehicle.recover,
+            most_rise: vehicle.most_rise(distance),
+        }
+    }
+
+    /// False if it is too steep, or has no height at one end.
+    #[inline(always)]
+    pub(crate) fn allows(self, rise: f64) -> bool {
+        rise.abs() <= self.most_rise
+    }
+
+    /// The cost of a rise that it allows, rounded up.
+    #[inline(always)]
+    pub(crate) fn cost(self, rise: f64) -> i32 {
+        let work = self.flat + self.climb * rise;
+        let cost = if work > self.recover * work { work } else { self.recover * work };
+        // Adding this leaves the nearest whole number in the low bits, without a call to `ceil`.
+        (cost + (0.5 - NOISE) + 6_755_399_441_055_744.0).to_bits() as i32
+    }
+}
+
 pub(crate) struct Slopes<'a, const MOVES: usize> {
     square: Square<'a, MOVES>,
     heights: &'a [f64],
-    /// For each move, its cost on level ground and the most that it may rise or fall.
-    moves: [(f64, f64); 8],
-    climb: f64,
-    recover: f64,
+    /// One for each move.
+    slopes: [Slope; 8],
+    /// The most that coming down wins back, for each unit of height.
+    recovered: f64,
     lowest: f64,
     has_potential: bool,
 }
 
 impl<'a, const MOVES: usize> Slopes<'a, MOVES> {
     pub(crate) fn new(level: &'a Level, terrain: &'a Terrain) -> Self {
-        let (unit, vehicle) =
-            (level.notation.resolution.unwrap_or(Resolution::ONE).to_f64(1), terrain.vehicle);
-        let distances = Move::ALL.map(|step| terrain.distance(step.offset()));
-        let (climb, (lowest, highest)) = (vehicle.climb / unit, terrain.range);
+        let slopes = Move::ALL.map(|step| Slope::new(level, terrain, step));
+        let (recovered, (lowest, highest)) = (slopes[0].recover * slopes[0].climb, terrain.range);
         Self {
             square: Square::new(level),
             heights: &terrain.heights,
-            moves: distances
-                .map(|distance| (vehicle.flat * distance / unit, vehicle.most_rise(distance))),
-            climb,
-            recover: vehicle.recover,
+            slopes,
+            recovered,
             lowest,
-            has_potential: vehicle.recover * climb * (highest - lowest) < MAX_POTENTIAL as f64,
+            has_potential: recovered * (highest - lowest) < MAX_POTENTIAL as f64,
         }
     }
 
-    /// A hop with what its rise costs; `None` if it is too steep, or has no height at one end.
+    /// A hop with what its rise costs, if that is allowed.
     #[inline(always)]
     fn over(&self, hop: Hop, rise: f64) -> Option<Hop> {
-        let (flat, most_rise) = self.moves[hop.step as usize % 8];
-        let work = flat + self.climb * rise;
-        let cost = if work > self.recover * work { work } else { self.recover * work };
-        // Adding this leaves the nearest whole number in the low bits, without a call to `ceil`.
-        let cost = (cost + (0.5 - NOISE) + 6_755_399_441_055_744.0).to_bits() as i32;
-        (rise.abs() <= most_rise).then_some(Hop { cost: cost.wrapping_add(hop.cost), ..hop })
+        let slope = self.slopes[hop.step as usize % 8];
+        slope.allows(rise).then_some(Hop { cost: slope.cost(rise).wrapping_add(hop.cost), ..hop })
     }
 }
 
@@ -100,7 +130,7 @@ impl<const MOVES: usize> Space for Slopes<'_, MOVES> {
     /// No move costs less than what coming down again would win back.
     #[inline(always)]
     fn potential(&self, room: usize) -> u64 {
-        let potential = self.recover * self.climb * (self.heights[room] - self.lowest);
+        let potential = self.recovered * (self.heights[room] - self.lowest);
         // Round heights give whole or half potentials, give or take the error of floats. This
         // offset keeps those far from where rounding down could go either way.
         let potential = potential + 0.381_966;
