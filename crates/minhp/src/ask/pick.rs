@@ -57,7 +57,7 @@ pub(super) fn spares(
     wanted: Wanted,
     options: &Options,
 ) -> Result<Spares, Error> {
-    let best_value = level.grid.cells.iter().copied().max().unwrap_or(0);
+    let best_value = level.grid.best_value();
     if i64::from(best_value) <= space.least_cost() {
         dijkstra::search(level, space, wanted, options)
     } else {

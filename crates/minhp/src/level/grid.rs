@@ -1,6 +1,7 @@
 //! A rectangle of rooms.
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use fixedbitset::FixedBitSet;
 
@@ -66,9 +67,14 @@ impl Walls {
 /// A rectangle of rooms, each a wall or an `i32` value. Takes four bytes a room.
 #[derive(Debug, Clone)]
 pub struct Grid {
-    pub(crate) cells: Vec<i32>,
+    /// Copies share them until one is changed, so that other rules on a large level cost little.
+    pub(crate) cells: Arc<Vec<i32>>,
     pub(crate) walls: Walls,
     pub(crate) frame: Frame,
+    /// Once it was asked for.
+    best_value: OnceLock<i32>,
+    /// Whether it is known that every room is 0 or a wall.
+    pub(crate) is_blank: bool,
 }
 
 /// The number of rows that `cells` cells make.
@@ -87,7 +93,7 @@ impl Grid {
     /// If there are no values, or they do not fill rows of `cols`.
     pub fn new(values: Vec<i32>, cols: usize) -> Result<Self, Error> {
         let rows = count_rows(values.len(), cols)?;
-        Ok(Self { cells: values, walls: Walls::NONE, frame: Frame::whole(rows, cols) })
+        Ok(Self { walls: Walls::NONE, ..Self::framed(values, Frame::whole(rows, cols)) })
     }
 
     /// A grid in which every `i32::MIN` stands for a wall. Takes constant time.
@@ -103,7 +109,13 @@ impl Grid {
 
     /// The rooms of a frame, in which every `i32::MIN` stands for a wall.
     pub(crate) fn framed(cells: Vec<i32>, frame: Frame) -> Self {
-        Self { cells, walls: Walls { any: true, ..Walls::NONE }, frame }
+        Self {
+            cells: Arc::new(cells),
+            walls: Walls { any: true, ..Walls::NONE },
+            frame,
+            best_value: OnceLock::new(),
+            is_blank: false,
+        }
     }
 
     /// The same rooms, with the padding between joined maps stored as walls.
@@ -148,7 +160,8 @@ impl Grid {
             }
         }
         let index = self.index(pos);
-        self.cells[index] = value.unwrap_or(WALL);
+        (self.best_value, self.is_blank) = (OnceLock::new(), false);
+        Arc::make_mut(&mut self.cells)[index] = value.unwrap_or(WALL);
         self.walls.spare(index, self.walls.any && value == Some(WALL));
     }
 
@@ -159,7 +172,17 @@ impl Grid {
 
     /// Gives the memory back: the values row by row, `i32::MIN` for a wall.
     pub fn into_values(self) -> Vec<i32> {
-        self.frame.padded(self.cells, WALL)
+        self.frame.padded(Arc::unwrap_or_clone(self.cells), WALL)
+    }
+
+    /// Says that every room is 0 or a wall, which saves looking at them all.
+    pub(crate) fn known_to_be_blank(self) -> Self {
+        Self { best_value: 0.into(), is_blank: true, ..self }
+    }
+
+    /// The highest value of a room.
+    pub(crate) fn best_value(&self) -> i32 {
+        *self.best_value.get_or_init(|| self.cells.iter().copied().fold(WALL, i32::max))
     }
 
     #[inline]

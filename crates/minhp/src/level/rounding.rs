@@ -93,7 +93,8 @@ impl Level {
     /// The same level without its items, at a resolution that is up to a thousand times finer.
     /// `None` if its numbers would not fit.
     pub(crate) fn finer(&self) -> Result<Option<Self>, Error> {
-        let values = (0..self.grid.cells.len()).filter_map(|room| self.grid.value(room));
+        let valued_rooms = if self.grid.is_blank { 0 } else { self.grid.cells.len() };
+        let values = (0..valued_rooms).filter_map(|room| self.grid.value(room));
         let costs = self.passages.links.iter().map(|&(.., cost)| cost);
         let largest = values.chain(costs).map(i32::unsigned_abs).max().unwrap_or(0);
         for digits in [3, 2, 1] {
@@ -114,13 +115,16 @@ impl Level {
 
     fn scaled(&self, times: i64, resolution: Resolution) -> Result<Self, Error> {
         let scale = |room| self.grid.value(room).map_or(i32::MIN, |value| value * times as i32);
-        let cells = memory::collect((0..self.grid.cells.len()).map(scale))?;
+        let mut grid = self.grid.clone();
+        if !grid.is_blank {
+            grid =
+                Grid::with_walls(memory::collect((0..grid.cells.len()).map(scale))?, grid.cols())?;
+        }
         let mut rules = self.rules.clone();
         rules.floor *= times;
         rules.step_cost *= times;
         rules.cap = rules.cap.map(|cap| cap * times);
         rules.diagonal_cost = rules.diagonal_cost.map(|cost| cost * times);
-        let grid = Grid::with_walls(cells, self.grid.cols())?;
         let level = Self::on(self.layout.clone(), grid, rules, Some(resolution))?;
         Ok(Self { passages: Arc::new(self.passages.scaled(times as i32)?), ..level })
     }

@@ -122,9 +122,16 @@ impl Terrain {
     /// # Errors
     /// If there is no memory for it.
     pub fn grid(&self) -> Result<Grid, Error> {
-        let cells = self.heights.iter().map(|height| if height.is_nan() { i32::MIN } else { 0 });
-        let cells = memory::collect(cells)?;
-        if self.has_gaps { Grid::with_walls(cells, self.cols) } else { Grid::new(cells, self.cols) }
+        let mut cells = memory::zeros(self.heights.len())?;
+        if !self.has_gaps {
+            return Ok(Grid::new(cells, self.cols)?.known_to_be_blank());
+        }
+        for (cell, height) in cells.iter_mut().zip(&self.heights) {
+            if height.is_nan() {
+                *cell = i32::MIN;
+            }
+        }
+        Ok(Grid::with_walls(cells, self.cols)?.known_to_be_blank())
     }
 
     /// A room's height; `None` where there is no data.
