@@ -39,6 +39,9 @@ pub struct Options {
     /// route and knows of each of these healths whether it is enough. Empty asks
     /// for the exact need.
     pub settle: Vec<i64>,
+    /// Whether a [`table`](crate::table) has each room's [first move](crate::Table::first_move).
+    /// On by default. Without them, the table of a large grid or terrain is several times as quick.
+    pub first_moves: bool,
     pub(crate) watcher: Option<Watcher>,
     interrupt: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
@@ -50,6 +53,7 @@ impl Default for Options {
             threads: None,
             time_limit: Duration::from_secs(10),
             settle: Vec::new(),
+            first_moves: true,
             watcher: None,
             interrupt: None,
         }
@@ -96,6 +100,7 @@ impl fmt::Debug for Options {
             .field("threads", &self.threads)
             .field("time_limit", &self.time_limit)
             .field("settle", &self.settle)
+            .field("first_moves", &self.first_moves)
             .finish_non_exhaustive()
     }
 }

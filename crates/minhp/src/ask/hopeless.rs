@@ -24,7 +24,8 @@ pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool
         if last.entered_by.is_some_and(|step| step != Move::Link) {
             node = level.any_space()?.forced_node(node).unwrap_or(node);
         }
-        return Ok(pick::needed_onwards(level, options)?[node] > last.health - level.rules.floor);
+        let needed = pick::needed_onwards(level, options)?.get(node);
+        return Ok(needed > last.health - level.rules.floor);
     }
     let Some(path) = walk.path() else { return Ok(false) };
     let mut options = options.clone();

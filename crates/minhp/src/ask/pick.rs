@@ -1,6 +1,9 @@
 //! The one place that picks a solver. The questions ask it, and no solver does.
 
+use crate::solve::arrivals::Arrivals;
+use crate::solve::labels::{Found, Labels};
 use crate::solve::spares::{Spares, Wanted};
+use crate::solve::tiles::{self, Tuning};
 use crate::solve::{dijkstra, rounds};
 use crate::space::{Shape, Space, with_space};
 use crate::{Error, Level, Moves, Once, Options, Rules, Tiling};
@@ -57,15 +60,59 @@ pub(super) fn spares(
     wanted: Wanted,
     options: &Options,
 ) -> Result<Spares, Error> {
-    let best_value = level.grid.best_value();
-    if i64::from(best_value) <= space.least_cost() {
-        dijkstra::search(level, space, wanted, options)
+    let may_gain = level.may_gain(space);
+    let begun = match quick_spares(level, wanted, options)? {
+        Some(Found::Labels(after)) => {
+            let may_loop = may_gain || level.may_heal_twice_by_refills();
+            return Ok(Spares { after, first_moves: Vec::new(), may_loop });
+        }
+        Some(Found::Begun(begun)) => Some(begun),
+        None => None,
+    };
+    if may_gain {
+        rounds::search(level, space, wanted, begun, options)
     } else {
-        rounds::search(level, space, wanted, options)
+        dijkstra::search(level, space, wanted, begun, options)
     }
 }
 
+/// Runs a search that is quicker than a queue on most large levels, if there is one for this level.
+fn quick_spares(level: &Level, wanted: Wanted, options: &Options) -> Result<Option<Found>, Error> {
+    if wanted == Wanted::FirstMoves {
+        Ok(None)
+    } else if takes_tiles(level)? {
+        tiles::backwards(level, wanted, Tuning::new(level, options), options).map(Some)
+    } else {
+        Ok(None)
+    }
+}
+
+fn takes_tiles(level: &Level) -> Result<bool, Error> {
+    Ok(tiles::are_worth_it(level) && tiles::can_hold(level)?)
+}
+
 /// For each node of a level without items, the health above the floor that it takes to go on.
-pub(super) fn needed_onwards(level: &Level, options: &Options) -> Result<Vec<i64>, Error> {
+pub(super) fn needed_onwards(level: &Level, options: &Options) -> Result<Labels, Error> {
     with_space!(level, space => Ok(spares(level, space, Wanted::Table, options)?.after))
+}
+
+/// Runs the search forwards on a level without items, for a walker who starts with a spare.
+pub(super) fn arrivals(level: &Level, spare: i64, options: &Options) -> Result<Arrivals, Error> {
+    let (spare, mut begun) = (level.spare_in_the_start(spare), None);
+    if let (Some(spare), true) = (spare, takes_tiles(level)?)
+        && let Some(highest) = tiles::highest_spare(level, spare)?
+    {
+        match tiles::forwards(level, spare, highest, &Tuning::new(level, options), options)? {
+            Found::Begun(so_far) => begun = Some(so_far),
+            Found::Labels(below) => return Ok(Arrivals { below, highest }),
+        }
+    }
+    with_space!(level, space => {
+        let begun = match begun {
+            Some(begun) => begun,
+            None => rounds::at_the_start(level, spare)?,
+        };
+        let below = Labels::Array(rounds::forwards(level, space, begun, false, options)?);
+        Ok(Arrivals { below, highest: level.rules.headroom() })
+    })
 }

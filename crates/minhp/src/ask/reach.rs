@@ -2,10 +2,12 @@
 
 use super::pick::{self, Solver};
 use crate::level::frame::Frame;
+use crate::level::rules::NEVER;
+use crate::solve::labels::Labels;
 use crate::solve::{arrivals, flood, items, rounds};
 use crate::{Error, Level, MAX_HEALTH, Options, Pos, Table, memory};
 
-/// For each room, the most health with which it can be entered. Takes eight bytes a room.
+/// For each room, the most health with which it can be entered. Takes up to eight bytes a room.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reach(Table);
 
@@ -49,17 +51,17 @@ fn checked_reach(
     level.check_start()?;
     level.check_cap()?;
     level.check_health(health, MAX_HEALTH)?;
-    let healths = most_healths(level, health, and_back, options)?;
-    Ok(Reach(Table::of_healths(healths, &level.grid)))
+    let spares = most_spares(level, health - level.rules.floor, and_back, options)?;
+    Ok(Reach(Table::of_spares(level, spares)))
 }
 
-/// For each room, the most health with which it can be entered, or -1.
-fn most_healths(
+/// For each room, the most spare with which it can be entered.
+fn most_spares(
     level: &Level,
-    health: i64,
+    spare: i64,
     and_back: bool,
     options: &Options,
-) -> Result<Vec<i64>, Error> {
+) -> Result<Labels, Error> {
     let folded;
     let mut level = level;
     if pick::folds(level) {
@@ -68,38 +70,39 @@ fn most_healths(
     }
     if !level.has_items() {
         let homes = if and_back { vec![level.start] } else { Vec::new() };
-        return most_healths_without_items(level, health, homes, options);
+        return most_spares_without_items(level, spare, homes, options);
     }
     // Each state of the walker becomes a node of a graph. The first lies before the start.
     let (states, rooms) = items::unroll(level, options)?;
     let is_home = |state: &usize| and_back && rooms[*state] as usize == level.start_node();
     let homes = (0..rooms.len()).filter(is_home).map(|state| Pos::new(state, 0)).collect();
-    let by_state = match most_healths_without_items(&states, health, homes, options) {
+    let by_state = match most_spares_without_items(&states, spare, homes, options) {
         Err(Error::Unsupported(_)) => return Err(arrivals::endless(None)),
         other => other?,
     };
-    let mut healths = memory::filled(-1, level.grid.cells.len())?;
-    for (&room, health) in rooms.iter().zip(by_state).skip(1) {
+    let mut spares = memory::filled(NEVER, level.grid.cells.len())?;
+    for (state, &room) in rooms.iter().enumerate().skip(1) {
         // A hub lies past the last room.
-        if let Some(most) = healths.get_mut(room as usize) {
-            *most = health.max(*most);
+        if let Some(most) = spares.get_mut(room as usize) {
+            *most = arrivals::more_of(*most, by_state.get(state));
         }
     }
-    Ok(healths)
+    Ok(Labels::Array(spares))
 }
 
 /// Unless `homes` is empty, a room counts only if one of them can be reached from it.
-fn most_healths_without_items(
+fn most_spares_without_items(
     level: &Level,
-    health: i64,
+    spare: i64,
     homes: Vec<Pos>,
     options: &Options,
-) -> Result<Vec<i64>, Error> {
-    let mut way_back = Vec::new();
+) -> Result<Labels, Error> {
+    let mut way_back = None;
     if !homes.is_empty() {
-        way_back = pick::needed_onwards(&Level { goals: homes, ..level.try_clone()? }, options)?;
+        way_back =
+            Some(pick::needed_onwards(&Level { goals: homes, ..level.try_clone()? }, options)?);
     }
-    arrivals::most_healths(level, health, &way_back, options)
+    arrivals::most_spares(level, pick::arrivals(level, spare, options)?, way_back.as_ref())
 }
 
 /// The rooms that the walker can enter alive.

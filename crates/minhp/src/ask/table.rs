@@ -13,10 +13,10 @@ pub fn table(level: &Level, options: &Options) -> Result<Table, Error> {
     level.check_goals()?;
     level.check_cap()?;
     match pick::solver(level) {
-        Solver::Sweep => Table::by_sweeping(level),
+        Solver::Sweep => Table::by_sweeping(level, options.first_moves),
         Solver::Spares => {
-            let spares =
-                with_space!(level, space => pick::spares(level, space, Wanted::Table, options));
+            let wanted = if options.first_moves { Wanted::FirstMoves } else { Wanted::Table };
+            let spares = with_space!(level, space => pick::spares(level, space, wanted, options));
             Ok(Table::of(level, spares?))
         }
         Solver::Items => Err(Error::Unsupported(

@@ -183,6 +183,11 @@ impl Level {
         self.refills.contains(room)
     }
 
+    /// Whether a way to a refill and back may enter a healing room twice.
+    pub(crate) fn may_heal_twice_by_refills(&self) -> bool {
+        !self.rules.refills.is_empty() && self.grid.best_value() > 0
+    }
+
     #[inline]
     pub(crate) fn is_goal(&self, pos: Pos) -> bool {
         self.goals.binary_search(&pos).is_ok()

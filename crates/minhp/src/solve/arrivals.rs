@@ -1,9 +1,15 @@
-//! The most health in each room of a level without items, by a search forwards.
+//! The most health in each room of a level without items, from what a search forwards has found.
 
-use super::rounds;
+use super::labels::Labels;
 use crate::level::rules::{NEVER, UNCAPPED};
-use crate::space::{Space, with_space};
-use crate::{Error, Level, Options, Place, memory};
+use crate::space::Space;
+use crate::{Error, Level, Place};
+
+/// For each node, how far below some spare the walker is there at best.
+pub(crate) struct Arrivals {
+    pub(crate) below: Labels,
+    pub(crate) highest: i64,
+}
 
 /// The error for a health that has no bound.
 pub(crate) fn endless(place: Option<Place<'_>>) -> Error {
@@ -13,30 +19,36 @@ pub(crate) fn endless(place: Option<Place<'_>>) -> Error {
     ))
 }
 
-/// For each room the most health there, or -1. Unless `way_back` is empty, a node counts only
-/// if the walker has as much there as it says.
-pub(crate) fn most_healths(
+/// For each room the most spare there. With a `way_back`, a node counts only if the walker has
+/// as much there as that says.
+pub(crate) fn most_spares(
     level: &Level,
-    health: i64,
-    way_back: &[i64],
-    options: &Options,
-) -> Result<Vec<i64>, Error> {
-    let (headroom, floor) = (level.rules.headroom(), level.rules.floor);
-    let below_cap = with_space!(level, space => rounds::forwards(level, space, health - floor, false, options)?);
-    let space = level.any_space()?;
-    let mut healths = memory::filled(-1, level.grid.cells.len())?;
-    for (node, below) in below_cap.into_iter().enumerate().take(space.first_hub()) {
+    Arrivals { below: mut spares, highest }: Arrivals,
+    way_back: Option<&Labels>,
+) -> Result<Labels, Error> {
+    let (space, rooms, mut first_endless) = (level.any_space()?, level.grid.cells.len(), None);
+    spares.update(space.first_hub(), |node, below| {
         if !(0..NEVER).contains(&below) {
-            continue;
+            return NEVER;
+        } else if highest == UNCAPPED && below < UNCAPPED / 2 {
+            first_endless.get_or_insert(space.room(node));
         }
-        let room = space.room(node);
-        if headroom == UNCAPPED && below < UNCAPPED / 2 {
-            return Err(endless(Some(level.notation.place(level.grid.pos(room)))));
-        }
-        let spare = headroom - below.min(headroom + 1);
-        if way_back.get(node).is_none_or(|&needed| needed <= spare) {
-            healths[room] = healths[room].max(spare + floor);
+        let spare = highest - below;
+        if way_back.is_none_or(|needed| needed.get(node) <= spare) { spare } else { NEVER }
+    });
+    if let Some(room) = first_endless {
+        return Err(endless(Some(level.notation.place(level.grid.pos(room)))));
+    }
+    if let Labels::Array(spares) = &mut spares {
+        for (node, forced) in (rooms..).zip(spares.split_off(rooms)) {
+            let spare = &mut spares[space.room(node)];
+            *spare = more_of(*spare, forced);
         }
     }
-    Ok(healths)
+    Ok(spares)
+}
+
+/// The higher of two spares, of which [`NEVER`] is none.
+pub(crate) fn more_of(one: i64, other: i64) -> i64 {
+    if one == NEVER || other == NEVER { one.min(other) } else { one.max(other) }
 }

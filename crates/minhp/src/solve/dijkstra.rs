@@ -4,6 +4,7 @@
 //! cannot fall along a move. A refill that gets a label is as good as a goal, so the queue goes
 //! back to its low key. That waits until as many nodes were settled as it takes to refile.
 
+use super::labels::{Begun, Labels};
 use super::queue::Queue;
 use super::spares::{Spares, WALL, Wanted};
 use crate::level::rules::NEVER;
@@ -22,7 +23,9 @@ type Offer = (i64, u32, Move);
 struct Search<'a, S> {
     space: &'a S,
     values: &'a [i32],
-    spares: Spares,
+    labels: Vec<i64>,
+    /// Empty unless they are wanted.
+    first_moves: Vec<Option<Move>>,
     queue: Queue,
     level: &'a Level,
     /// The nodes that have a key below the queue's, and are not queued yet: mostly refills.
@@ -30,15 +33,34 @@ struct Search<'a, S> {
 }
 
 impl<'a, S: Space> Search<'a, S> {
-    /// With the goals in the queue.
-    fn new(level: &'a Level, space: &'a S, wanted: Wanted) -> Result<Self, Error> {
-        let spares = unlabelled(level, space.node_count(), wanted)?;
-        let (values, queue) = (&level.grid.cells, Queue::new());
-        let mut search = Self { space, values, spares, queue, level, opened: Vec::new() };
-        for goal in level.goal_nodes(space) {
-            search.spares.after[goal] = 0;
-            search.queue.push(search.key(goal), goal)?;
+    /// With the open nodes in the queue, or else the goals.
+    fn new(
+        level: &'a Level,
+        space: &'a S,
+        wanted: Wanted,
+        begun: Option<Begun>,
+    ) -> Result<Self, Error> {
+        let (grid, nodes) = (&level.grid, space.node_count());
+        let (mut labels, mut open) = (memory::filled(NEVER, nodes)?, Vec::new());
+        if let Some(begun) = begun {
+            begun.each_known(level, |node, label| labels[node] = label);
+            open = begun.open;
         }
+        for goal in level.goal_nodes(space) {
+            if std::mem::replace(&mut labels[goal], 0) != 0 {
+                memory::push(&mut open, goal)?;
+            }
+        }
+        if grid.walls.any {
+            for (room, label) in labels[..grid.cells.len()].iter_mut().enumerate() {
+                *label = grid.value(room).map_or(WALL, |_| *label);
+            }
+        }
+        let first_moves =
+            memory::filled(None, if wanted == Wanted::FirstMoves { nodes } else { 0 })?;
+        let (values, queue) = (&grid.cells, Queue::new());
+        let mut search = Self { space, values, labels, first_moves, queue, level, opened: open };
+        search.refile()?;
         Ok(search)
     }
 
@@ -51,13 +73,13 @@ impl<'a, S: Space> Search<'a, S> {
     #[inline(always)]
     fn key(&self, node: usize) -> u64 {
         let value = self.value(node);
-        let key = self.spares.after[node].wrapping_add((1 << 31) - i64::from(value));
+        let key = self.labels[node].wrapping_add((1 << 31) - i64::from(value));
         key.cast_unsigned().wrapping_add(self.space.potential(node))
     }
 
     #[inline(always)]
     fn prefetch(&self, node: usize) {
-        prefetch(&self.spares.after, node);
+        prefetch(&self.labels, node);
         prefetch(self.values, node);
         self.space.prefetch(node);
     }
@@ -85,7 +107,7 @@ impl<'a, S: Space> Search<'a, S> {
         if self.level.rules.refills.is_empty() {
             self.key(node) <= least_key && self.opened.is_empty()
         } else {
-            self.spares.after[node] == 0
+            self.labels[node] == 0
         }
     }
 
@@ -96,7 +118,7 @@ impl<'a, S: Space> Search<'a, S> {
         batch: &[(u64, u32)],
         offers: &mut [Offer; MAX_OFFERS],
     ) -> Result<(), Error> {
-        let (spares, headroom) = (&self.spares.after[..], self.level.rules.headroom());
+        let (spares, headroom) = (&self.labels[..], self.level.rules.headroom());
         let (mut count, mut overflow) = (0, Vec::new());
         for &(key, node) in batch {
             let node = node as usize;
@@ -134,16 +156,16 @@ impl<'a, S: Space> Search<'a, S> {
             for near in self.space.nearby(node) {
                 self.prefetch(near);
             }
-            if after >= self.spares.after[node] {
+            if after >= self.labels[node] {
                 continue;
             }
-            self.spares.after[node] = after;
-            if let Some(first) = self.spares.first_moves.get_mut(node) {
+            self.labels[node] = after;
+            if let Some(first) = self.first_moves.get_mut(node) {
                 *first = Some(step);
             }
             let key = self.key(node);
             if self.level.refills(self.space.room(node)) {
-                self.spares.after[node] = 0;
+                self.labels[node] = 0;
                 memory::push(&mut self.opened, node)?;
             } else if key < least_key {
                 // A potential that is rounded may be one off, and the queue cannot go back.
@@ -156,27 +178,16 @@ impl<'a, S: Space> Search<'a, S> {
     }
 }
 
-/// The spares before any search.
-fn unlabelled(level: &Level, nodes: usize, wanted: Wanted) -> Result<Spares, Error> {
-    let (grid, mut after) = (&level.grid, memory::filled(NEVER, nodes)?);
-    if grid.walls.any {
-        for (room, after) in after[..grid.cells.len()].iter_mut().enumerate() {
-            *after = grid.value(room).map_or(WALL, |_| NEVER);
-        }
-    }
-    let first_moves = memory::filled(None, if wanted == Wanted::Table { nodes } else { 0 })?;
-    // A way to a refill and back may enter a healing room twice.
-    let may_loop = !level.rules.refills.is_empty() && grid.cells.iter().any(|&value| value > 0);
-    Ok(Spares { after, first_moves, may_loop })
-}
-
 pub(crate) fn search<S: Space>(
     level: &Level,
     space: &S,
     wanted: Wanted,
+    begun: Option<Begun>,
     options: &Options,
 ) -> Result<Spares, Error> {
-    let mut search = Search::new(level, space, wanted)?;
+    // What another search left depends on its threads. So go on until all that a route may use is final.
+    let beyond = if begun.is_some() { 1 + level.grid.best_value().max(0) as u64 } else { 0 };
+    let mut search = Search::new(level, space, wanted, begun)?;
     let (start, is_scattered) = (level.start_node(), level.passages.has_links());
     let (mut batch, mut offers) = ([(0, 0); BATCH], [(0, 0, Move::Right); MAX_OFFERS]);
     let (mut settled, mut ticks) = (0, 0);
@@ -188,7 +199,7 @@ pub(crate) fn search<S: Space>(
             settled = 0;
         }
         let Some(popped) = search.queue.pop(&mut batch) else { break };
-        if wanted == Wanted::Start && search.is_final(start, batch[0].0) {
+        if wanted == Wanted::Start && search.is_final(start, batch[0].0.saturating_sub(beyond)) {
             break;
         }
         options.tick(&mut ticks)?;
@@ -202,5 +213,6 @@ pub(crate) fn search<S: Space>(
         search.settle(&batch[..popped], &mut offers)?;
         settled += popped;
     }
-    Ok(search.spares)
+    let (after, first_moves) = (Labels::Array(search.labels), search.first_moves);
+    Ok(Spares { after, first_moves, may_loop: level.may_heal_twice_by_refills() })
 }

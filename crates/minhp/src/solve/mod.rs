@@ -7,6 +7,7 @@ pub(crate) mod dijkstra;
 pub(crate) mod flood;
 pub(crate) mod forward;
 pub(crate) mod items;
+pub(crate) mod labels;
 pub(crate) mod locks;
 pub(crate) mod path;
 mod queue;
@@ -14,7 +15,10 @@ pub(crate) mod rounds;
 pub(crate) mod spares;
 pub(crate) mod sweep;
 mod table;
+#[cfg(test)]
+mod tests;
 pub(crate) mod textbook;
+pub(crate) mod tiles;
 mod trail;
 mod vectors;
 

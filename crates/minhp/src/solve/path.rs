@@ -41,13 +41,14 @@ pub(crate) fn find(
     let enter = |spare: i64, hop: Hop| {
         let (node, room) = (hop.node as usize, space.room(hop.node as usize));
         let entry = Entry::new(level.grid.cell(room), hop.cost, level.refills(room));
-        entry.survive(spare, headroom).filter(|&spare| spare >= spares.after[node])
+        entry.survive(spare, headroom).filter(|&spare| spare >= spares.after.get(node))
     };
     let hop = Hop { node: start as u32, cost: 0, step: Move::Link };
     let first = enter(spares.needed_from(level, start), hop);
     let mut arrivals = Vec::from_iter(first.map(|spare| Arrival { spare, previous: NONE, hop }));
-    let mut latest = memory::filled(NONE, space.node_count())?;
-    latest[start] = 0;
+    // For each node its latest arrival, counted from 1. A short trip touches little of this.
+    let mut latest = memory::zeros::<u32>(space.node_count())?;
+    latest[start] = 1;
     let (mut current, mut next_layer, mut ticks, mut hops) = (0, 0, 0, Vec::new());
     while current < arrivals.len() && arrivals.len() < NONE as usize / 2 {
         let here = arrivals[current];
@@ -59,21 +60,22 @@ pub(crate) fn find(
         if level.is_goal_node(space, from) {
             return plan_to(&arrivals, current).map(Some);
         }
-        space.leaving(from, |hop| hops.extend(enter(here.spare, hop).map(|spare| (hop, spare))));
-        for (hop, mut spare) in hops.drain(..) {
+        space.leaving(from, |hop| hops.push(hop));
+        for hop in hops.drain(..) {
+            let Some(mut spare) = enter(here.spare, hop) else { continue };
             if entries == Entries::AFew {
                 spare = Lap::back_and_forth(level, space, from, hop)
                     .map_or(spare, |lap| lap.heal(spare));
             }
-            let (arrival, rival) =
-                (Arrival { spare, previous: current as u32, hop }, &mut latest[hop.node as usize]);
-            match arrivals.get(*rival as usize) {
+            let arrival = Arrival { spare, previous: current as u32, hop };
+            let rival = latest[hop.node as usize].wrapping_sub(1) as usize;
+            match arrivals.get(rival) {
                 Some(other) if spare <= other.spare => {}
-                Some(_) if *rival as usize >= next_layer => arrivals[*rival as usize] = arrival,
+                Some(_) if rival >= next_layer => arrivals[rival] = arrival,
                 Some(other) if spare - other.spare <= worth_entering => {}
                 _ => {
-                    *rival = arrivals.len() as u32;
                     memory::push(&mut arrivals, arrival)?;
+                    latest[hop.node as usize] = arrivals.len() as u32;
                 }
             }
         }

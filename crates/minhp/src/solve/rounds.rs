@@ -16,6 +16,7 @@
 //! how far health is below the cap.
 
 use super::cycles::Cycles;
+use super::labels::{Begun, Labels};
 use super::queue::Queue;
 use super::spares::{Spares, WALL, Wanted};
 use super::trail::Trail;
@@ -98,6 +99,14 @@ impl<'a, S: Space, const FORWARDS: bool> Search<'a, S, FORWARDS> {
     fn run_from_goals(mut self, options: &Options) -> Result<Self, Error> {
         self.waiting = self.level.goal_nodes(self.space);
         self.waiting.iter().for_each(|&goal| self.nodes[goal].label = 0);
+        self.run(options).map(|()| self)
+    }
+
+    fn go_on_from(mut self, begun: Begun, options: &Options) -> Result<Self, Error> {
+        begun.each_known(self.level, |node, label| self.nodes[node].label = label);
+        drop(begun.labels);
+        // Nobody knows what the first search met.
+        (self.waiting, self.met_a_loop) = (begun.open, true);
         self.run(options).map(|()| self)
     }
 
@@ -242,14 +251,20 @@ pub(crate) fn search(
     level: &Level,
     space: &impl Space,
     wanted: Wanted,
+    begun: Option<Begun>,
     options: &Options,
 ) -> Result<Spares, Error> {
-    let search = Search::<_, false>::new(level, space, true)?.run_from_goals(options)?;
-    let with_moves = &search.nodes[..if wanted == Wanted::Table { search.nodes.len() } else { 0 }];
+    let search = Search::<_, false>::new(level, space, true)?;
+    let search = match begun {
+        Some(begun) => search.go_on_from(begun, options)?,
+        None => search.run_from_goals(options)?,
+    };
+    let with_moves =
+        &search.nodes[..if wanted == Wanted::FirstMoves { search.nodes.len() } else { 0 }];
     let first_moves = memory::collect(with_moves.iter().map(|node| node.step))?;
     // One lap of a cycle may be enough, or a way to a refill and back.
     let may_loop = search.met_a_loop || search.cycles.is_some() || !level.rules.refills.is_empty();
-    Ok(Spares { first_moves, may_loop, after: search.into_labels() })
+    Ok(Spares { first_moves, may_loop, after: Labels::Array(search.into_labels()) })
 }
 
 /// A plan that arrives with the least spare, if any does.
@@ -260,29 +275,34 @@ pub(crate) fn plan(level: &Level, space: &impl Space, options: &Options) -> Resu
     search.trail.map_or(Ok(Plan::new()), |trail| trail.plan_from(level.start_node()))
 }
 
-/// For each node, how far below the cap a walker with this spare is at best after entering it.
+/// A search forwards that has only the start, where the walker has this spare once it is entered.
+pub(crate) fn at_the_start(level: &Level, spare: Option<i64>) -> Result<Begun, Error> {
+    let (start, mut open) = (level.start_node(), Vec::new());
+    let mut labels = memory::filled(NEVER, start + 1)?;
+    if let Some(spare) = spare {
+        labels[start] = level.rules.headroom() - spare;
+        open.push(start);
+    }
+    Ok(Begun { labels: Labels::Array(labels), more: 0, open })
+}
+
+/// For each node, how far below the cap the walker is at best after entering it.
 pub(crate) fn forwards(
     level: &Level,
     space: &impl Space,
-    spare: i64,
+    begun: Begun,
     has_goals: bool,
     options: &Options,
 ) -> Result<Vec<i64>, Error> {
-    let (start, headroom) = (level.start_node(), level.rules.headroom());
-    let mut search = Search::<_, true>::new(level, space, has_goals)?;
-    let below_cap = (headroom - spare - i64::from(level.grid.cells[start])).max(0);
-    if spare >= 0 && below_cap <= headroom {
-        search.nodes[start].label = if level.refills(start) { 0 } else { below_cap };
-        search.waiting.push(start);
-        search.run(options)?;
-    }
-    Ok(search.into_labels())
+    let search = Search::<_, true>::new(level, space, has_goals)?;
+    Ok(search.go_on_from(begun, options)?.into_labels())
 }
 
 /// For each room, whether a walker who starts with the cap can enter it alive.
 pub(crate) fn survivable(level: &Level, options: &Options) -> Result<Vec<bool>, Error> {
     let (space, mut rooms) = (level.any_space()?, memory::filled(false, level.grid.cells.len())?);
-    let labels = forwards(level, &space, level.rules.headroom(), true, options)?;
+    let spare = level.spare_in_the_start(level.rules.headroom());
+    let labels = forwards(level, &space, at_the_start(level, spare)?, true, options)?;
     for node in 0..space.first_hub() {
         rooms[space.room(node)] |= (0..NEVER).contains(&labels[node]);
     }

@@ -1,5 +1,6 @@
 //! What the searches from the goals backwards find.
 
+use super::labels::Labels;
 use crate::walk::enter::Entry;
 use crate::{Level, Move};
 
@@ -11,14 +12,16 @@ pub(crate) const WALL: i64 = -1;
 pub(crate) enum Wanted {
     /// The start's spare. Elsewhere a spare may be too high, but is enough.
     Start,
-    /// Every spare, and the first moves.
+    /// Every spare.
     Table,
+    /// Every spare, and the first moves.
+    FirstMoves,
 }
 
 pub(crate) struct Spares {
     /// For each node, the spare it takes to go on from there.
-    pub(crate) after: Vec<i64>,
-    /// Empty unless a table is wanted.
+    pub(crate) after: Labels,
+    /// Empty unless they are wanted.
     pub(crate) first_moves: Vec<Option<Move>>,
     /// Whether a best route may heal twice in one room.
     pub(crate) may_loop: bool,
@@ -26,9 +29,14 @@ pub(crate) struct Spares {
 
 impl Spares {
     /// The starting spare that a walk from a room needs, which may be above the cap.
-    #[inline]
     pub(crate) fn needed_from(&self, level: &Level, room: usize) -> i64 {
-        let entry = Entry::new(level.grid.cells[room], 0, level.refills(room));
-        entry.spare_before(self.after[room], level.rules.headroom())
+        needed_from(level, room, self.after.get(room))
     }
+}
+
+/// The same, given the spare that it takes to go on from there.
+#[inline]
+pub(super) fn needed_from(level: &Level, room: usize, after: i64) -> i64 {
+    let entry = Entry::new(level.grid.cells[room], 0, level.refills(room));
+    entry.spare_before(after, level.rules.headroom())
 }

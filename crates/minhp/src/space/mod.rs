@@ -19,7 +19,7 @@ use ground::Ground;
 use joined_grid::JoinedGrid;
 pub(crate) use linked::Linked;
 pub use obstacle::Obstacle;
-pub(crate) use slopes::Slopes;
+pub(crate) use slopes::{Slope, Slopes};
 pub(crate) use square::Square;
 
 use crate::level::passages::MAX_POTENTIAL;
@@ -156,6 +156,11 @@ impl Level {
             4.. => Shape::Reversible,
             _ => Shape::Any,
         }
+    }
+
+    /// Whether a move and the room that it enters may give more than the potential falls.
+    pub(crate) fn may_gain(&self, space: &impl Space) -> bool {
+        i64::from(self.grid.best_value()) > space.least_cost()
     }
 
     /// Refuses a level whose nodes cannot be numbered in 32 bits.

@@ -186,3 +186,12 @@ pub(crate) fn spare_after(spare: i64, change: i64, headroom: i64) -> i64 {
 pub(crate) fn spare_before(after: i64, change: i64, headroom: i64) -> i64 {
     if after > headroom { NEVER } else { (after - change).max(0) }
 }
+
+impl Level {
+    /// What entering the start of a level without items leaves of a spare; `None` if the walker dies.
+    pub(crate) fn spare_in_the_start(&self, spare: i64) -> Option<i64> {
+        let start = self.grid.index(self.start);
+        let entry = Entry::new(self.grid.cells[start], 0, self.refills(start));
+        if spare < 0 { None } else { entry.survive(spare, self.rules.headroom()) }
+    }
+}

@@ -46,8 +46,17 @@ impl LinkLists {
         self.starts.len() - 1
     }
 
+    /// The nodes that have links, in order.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = usize> {
+        self.listed.ones()
+    }
+
     pub(super) fn link_count(&self) -> usize {
         self.ends.len()
+    }
+
+    pub(crate) fn all(&self) -> &[(u32, i32)] {
+        &self.ends
     }
 
     #[inline]

@@ -7,7 +7,7 @@ mod portals;
 
 pub(crate) use gains::MAX_POTENTIAL;
 pub(crate) use index::Index;
-pub(crate) use lists::Edge;
+pub(crate) use lists::{Edge, LinkLists};
 pub use portals::Portals;
 
 use std::sync::OnceLock;

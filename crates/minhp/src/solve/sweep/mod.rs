@@ -21,6 +21,7 @@ mod vector;
 mod whole;
 
 pub use cell::Cell;
+pub(super) use gather::{Blocks, GROUP, Gather};
 pub use stream::Sweep;
 
 use crate::level::grid::{Walls, count_rows};
