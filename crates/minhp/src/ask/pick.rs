@@ -4,7 +4,7 @@ use crate::solve::arrivals::Arrivals;
 use crate::solve::labels::{Found, Labels};
 use crate::solve::spares::{Spares, Wanted};
 use crate::solve::tiles::{self, Tuning};
-use crate::solve::{dijkstra, rounds};
+use crate::solve::{buckets, dijkstra, rounds};
 use crate::space::{Shape, Space, with_space};
 use crate::{Error, Level, Moves, Once, Options, Rules, Tiling};
 
@@ -82,6 +82,8 @@ fn quick_spares(level: &Level, wanted: Wanted, options: &Options) -> Result<Opti
         Ok(None)
     } else if takes_tiles(level)? {
         tiles::backwards(level, wanted, Tuning::new(level, options), options).map(Some)
+    } else if buckets::serve(level) {
+        buckets::backwards(level, wanted, options).map(Some)
     } else {
         Ok(None)
     }

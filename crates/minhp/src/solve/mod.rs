@@ -1,6 +1,7 @@
 //! The solvers, a file or a folder each. `ask::pick` alone chooses among them.
 
 pub(crate) mod arrivals;
+pub(crate) mod buckets;
 pub(crate) mod clock;
 mod cycles;
 pub(crate) mod dijkstra;

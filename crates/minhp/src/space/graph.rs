@@ -2,6 +2,7 @@
 
 use super::{Hop, Obstacle, Space};
 use crate::level::passages::Index;
+use crate::prefetch::prefetch;
 use crate::{Error, Level, Move, Step};
 
 /// Does what [`Linked`](super::Linked) does for a graph without forced rooms, with less to look at.
@@ -20,6 +21,11 @@ impl<'a> Graph<'a> {
         let gains = index.gains()?;
         let do_potentials_hold = !gains.potentials.is_empty() && gains.gaining_loop.is_empty();
         Ok(Self { level, index, potentials: &gains.potentials, do_potentials_hold })
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_potential(&self, node: usize) {
+        prefetch(self.potentials, node);
     }
 }
 

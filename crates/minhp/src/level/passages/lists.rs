@@ -1,5 +1,7 @@
 //! The links at each node, in one array.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 
 use crate::prefetch::prefetch;
@@ -53,6 +55,12 @@ impl LinkLists {
 
     pub(super) fn link_count(&self) -> usize {
         self.ends.len()
+    }
+
+    /// Where the links of a node lie among [all](Self::all).
+    #[inline]
+    pub(crate) fn span(&self, node: usize) -> Range<u32> {
+        self.starts[node]..self.starts[node + 1]
     }
 
     pub(crate) fn all(&self) -> &[(u32, i32)] {
