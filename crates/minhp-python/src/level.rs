@@ -88,6 +88,12 @@ impl Level {
         Ok(answer)
     }
 
+    fn array_of<'py>(&self, py: Python<'py>, table: minhp::Table) -> PyResult<Healths<'py>> {
+        // A table in tiles is copied.
+        self.empty_array()?;
+        Ok(table.into_needs().into_pyarray(py))
+    }
+
     /// Room for an array of the level's shape. Around joined maps that may be far more than the level.
     fn empty_array(&self) -> PyResult<Vec<i64>> {
         let ((rows, cols), mut array) = (self.shape(), Vec::new());
@@ -249,7 +255,12 @@ impl Level {
 
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Healths<'py>> {
         self.empty_array()?;
-        Ok(self.ask(py, minhp::table)?.into_needs().into_pyarray(py))
+        let table = self.ask(py, |level, options| {
+            let mut options = options.clone();
+            options.first_moves = false;
+            minhp::table(level, &options)
+        })?;
+        self.array_of(py, table)
     }
 
     fn reach<'py>(&self, py: Python<'py>, health: &str, and_back: bool) -> PyResult<Healths<'py>> {
@@ -257,7 +268,7 @@ impl Level {
         let health = self.health(health)?;
         let question = if and_back { minhp::reach_and_back } else { minhp::reach };
         let reach = self.ask(py, |level, options| question(level, health, options))?;
-        Ok(reach.into_table().into_needs().into_pyarray(py))
+        self.array_of(py, reach.into_table())
     }
 
     fn least_cap(&self, py: Python<'_>) -> PyResult<LeastCapFields> {

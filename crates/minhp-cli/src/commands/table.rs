@@ -42,7 +42,9 @@ impl Table {
     pub(super) fn run(self) -> Result<Status, Failure> {
         let invocation = Invocation::of_one_level(&self.file, &self.level)?;
         self.output.run(invocation, false, |case, level, options| {
-            let table = minhp::table(level, options).map_err(|error| case.refuse(error))?;
+            let mut options = options.clone();
+            options.first_moves = false;
+            let table = minhp::table(level, &options).map_err(|error| case.refuse(error))?;
             let why_failed = why_failed(case, level, &table);
             Ok((table, why_failed))
         })
