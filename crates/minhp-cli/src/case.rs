@@ -101,8 +101,11 @@ impl Case {
     /// Says what must not go unsaid about an answer.
     pub(crate) fn remark_on(&self, answer: &Answer) {
         if answer.leans_on_loop() {
-            let advice =
-                "if those rooms are potions, give --once gains (or `once = true` in the legend)";
+            let advice = if self.notation.atlas.is_graph() {
+                "check the costs of its edges, or give potions `once = true` in the legend"
+            } else {
+                "if those rooms are potions, give --once gains (or `once = true` in the legend)"
+            };
             say("note", format!("{}: the answer leans on a healing loop; {advice}", self.label()));
         }
     }
