@@ -2,6 +2,10 @@
 
 import csv
 import os
+import shutil
+import subprocess
+import warnings
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +13,8 @@ import numpy as np
 from fimdp.core import ConsMDP
 from fimdp.energy_solvers import BasicES
 from fimdp.objectives import AS_REACH
-from measure import header, ms, peak_megabytes, race, row, timed
+from measure import header, ms, peak_megabytes, race, row
+from measure import minhp as run_minhp
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
@@ -18,6 +23,8 @@ import minhp
 
 SPACING, FLAT, CLIMB, RECOVER = 30, 0.006, 0.3, 0.5
 BIKE: minhp.Rules = {"spacing": SPACING, "flat": FLAT, "climb": CLIMB, "recover": RECOVER}
+VEHICLE = " ".join(f"--{name} {amount}" for name, amount in BIKE.items())
+TABLE = f"table heights.npy {VEHICLE} -o needs.npy"
 Array = NDArray[Any]
 
 
@@ -56,12 +63,13 @@ def hills() -> None:
     heights = landscape(1000)
     graph = shifted_backwards(heights, *edges_of(heights, [(0, 1), (1, 0), (1, 1), (1, -1)]))
     chargers = [(int(a), int(b)) for a, b in np.random.default_rng(2).integers(0, 1000, (200, 2))]
+    goal = (500, 500)
     # SciPy's answer is the least total, which is not the need.
     peer, plain, charged = race(
         lambda: dijkstra(graph, indices=500_500),
-        lambda: minhp.table(minhp.terrain(heights, **BIKE), goal=(500, 500)),
+        lambda: minhp.table(minhp.terrain(heights, **BIKE), goal=goal, threads=1),
         lambda: minhp.table(
-            minhp.terrain(heights, **BIKE), goal=(500, 500), cap=150, refill=chargers
+            minhp.terrain(heights, **BIKE), goal=goal, threads=1, cap=150, refill=chargers
         ),
         agree=False,
     )
@@ -70,12 +78,40 @@ def hills() -> None:
     row("A cap and 200 chargers", ms(charged), "", f"{charged / plain:.1f}× the time without")
 
 
-def roads() -> None:
-    heights, rng = landscape(1000), np.random.default_rng(3)
-    edges = edges_of(heights, [(0, 1), (1, 0)])
+def grass() -> None:
+    """`r.walk` finds the least total of a walker's time, so its cost model differs."""
+    if shutil.which("grass") is None:
+        print("This needs GRASS.")
+        return
+    heights = landscape(1000)
+    heights.tofile("heights.bin")
+    edge = 1000 * SPACING
+    Path("walk.sh").write_text(
+        f"r.in.bin -f input=heights.bin output=h bytes=4 rows=1000 cols=1000 north={edge} south=0 "
+        f"east={edge} west=0\ng.region raster=h\nr.mapcalc 'none = 0'\nfor turn in 1 2 3; do\n"
+        "time -a -o times.txt -f %e r.walk --overwrite elevation=h friction=none output=cost "
+        f"start_coordinates={edge / 2},{edge / 2} memory=2000\ndone"
+    )
+    command = "grass --tmp-location XY --exec sh walk.sh"
+    subprocess.run(command.split(), capture_output=True, check=True)
+    peer = min(map(float, Path("times.txt").read_text().split()))
+    np.save("heights.npy", heights)
+    [ours] = race(lambda: run_minhp(f"{TABLE} --goal 500,500 --threads 1"))
+    header("1,000² heights, the whole process", "minhp", "GRASS `r.walk`", "Ratio")
+    row("From file to file", ms(ours), ms(peer), f"{peer / ours:.0f}×")
+
+
+def streets(side: int, rng: np.random.Generator) -> tuple[Array, Array, Array]:
+    edges = edges_of(landscape(side), [(0, 1), (1, 0)])
     # A fifth of the streets are missing, in both directions.
     is_kept = np.tile(rng.random(len(edges[0]) // 2) < 0.8, 2)
     source, target, cost = (part[is_kept] for part in edges)
+    return source, target, cost
+
+
+def roads() -> None:
+    heights, rng = landscape(1000), np.random.default_rng(3)
+    source, target, cost = streets(1000, rng)
     graph = shifted_backwards(heights, source, target, cost)
     chargers = rng.choice(source, 200).tolist()
     plain_level = minhp.graph((source, target, cost), start=500_500, goal=500_500)
@@ -91,6 +127,26 @@ def roads() -> None:
     header("A million nodes", "minhp", "SciPy", "Ratio")
     row("No cap", ms(plain), ms(peer), f"{peer / plain:.1f}×")
     row("A cap and 200 chargers", ms(charged), "", f"{charged / plain:.1f}× the time without")
+
+
+def loop() -> None:
+    source, target, cost = streets(400, np.random.default_rng(3))
+    noisy = cost.copy()
+    # The way back of each edge lies half the list further on.
+    noisy[1234] = -cost[1234 + len(cost) // 2] - 0.1
+    warnings.simplefilter("ignore")
+
+    def level(costs: Array) -> minhp.Level:
+        return minhp.graph((source, target, costs), goal=80_200)
+
+    def from_arrays(costs: Array) -> object:
+        return minhp.table(level(costs))
+
+    header("160,000 nodes", "No loop gains", "One does", "Ratio")
+    whole = race(partial(from_arrays, cost), partial(from_arrays, noisy), agree=False)
+    alone = race(*(partial(minhp.table, level(it)) for it in (cost, noisy)), agree=False)
+    for name, (plain, looped) in [("From arrays to the table", whole), ("The table alone", alone)]:
+        row(name, ms(plain), ms(looped), f"{looped / plain:.1f}×")
 
 
 def manhattan() -> None:
@@ -127,10 +183,14 @@ def manhattan() -> None:
 
 
 def wide() -> None:
-    header("Heights, from NPY to NPY", "Time", "Bytes a room")
-    for side in (3162, 10_000):
+    header("Heights, NPY to NPY", "One thread", "Two", "Ratio", "Bytes a room", "A short trip")
+    for side in (1000, 3162, 10_000):
         np.save("heights.npy", landscape(side))
-        vehicle = " ".join(f"--{name} {amount}" for name, amount in BIKE.items())
-        command = f"table heights.npy {vehicle} --goal {side // 2},{side // 2} -o needs.npy"
-        seconds, megabytes = timed(lambda: peak_megabytes(command))  # noqa: B023
-        row(f"{side:,}²", ms(seconds), f"{float(str(megabytes)) * 1e6 / side**2:.1f}")
+        middle = side // 2
+        commands = [f"{TABLE} --goal {middle},{middle} --threads {count}" for count in (1, 2)]
+        one, two = race(*(partial(run_minhp, command) for command in commands), turns=3)
+        size = peak_megabytes(commands[1]) * 1e6 / side**2
+        level = minhp.terrain(np.load("heights.npy"), **BIKE)
+        start, goal = (middle + 100, middle), (middle, middle)
+        [trip] = race(partial(minhp.solve, level, start=start, goal=goal))
+        row(f"{side:,}²", ms(one), ms(two), f"{one / two:.2f}×", f"{size:.1f}", ms(trip))

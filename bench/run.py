@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from batteries import hills, manhattan, roads, wide
+from batteries import grass, hills, loop, manhattan, roads, wide
 from items import dungeons, stuck
 from levels import capped, check, memory, pictures
 from page import playground
@@ -12,7 +12,7 @@ from peers import files, free, python
 from sizes import sizes
 
 of_levels = [files, memory, free, capped, dungeons, stuck, check, sizes, pictures, python]
-for benchmark in [*of_levels, hills, manhattan, roads, wide, playground]:
+for benchmark in [*of_levels, hills, grass, manhattan, roads, loop, wide, playground]:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
         print(f"\n## {benchmark.__name__}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder:
