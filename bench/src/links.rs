@@ -1,7 +1,5 @@
 //! Links and one-way rooms, against the same grid without them.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 use minhp::{Grid, Level, Move, Moves, Options, Pos, Rules};
 
@@ -67,12 +65,10 @@ pub fn links() {
             plain(side, moves, cap, |pos| value(&mut rng, pos))
         };
         let levels = [grid(1000), add_links(grid(1000)), add_links(grid(3163))];
-        let [mut a, mut b, c] = levels
+        let [mut a, mut b, mut c] = levels
             .each_ref()
             .map(|level| move || drop(minhp::solve(level, &Options::default()).unwrap()));
-        let ([without, with], began) = (best_of([&mut a, &mut b]), Instant::now());
-        c();
-        let large = began.elapsed().as_secs_f64();
+        let [without, with, large] = best_of([&mut a, &mut b, &mut c]);
         let (ratio, growth) = (with / without, large / with);
         println!("| {name} | {} | {} | {ratio:.1}× | {growth:.1}× |", show(with), show(without));
     }
