@@ -1,6 +1,7 @@
 //! A number for each node: in one array, or in the tiles that a search has touched.
 
 use crate::level::rules::NEVER;
+use crate::prefetch::prefetch;
 use crate::{Level, Pos};
 
 /// The side of a tile.
@@ -126,6 +127,22 @@ impl Labels {
                 }
                 let (node, cols) = (node as u32, cols as u32);
                 tiled.at(Pos::new((node / cols) as usize, (node % cols) as usize))
+            }
+        }
+    }
+
+    /// Asks the cache for the label of a room. Any number will do.
+    #[inline]
+    pub(crate) fn prefetch(&self, room: usize) {
+        match self {
+            Self::Array(all) => prefetch(all, room),
+            Self::Tiled(Tiled { cover, tiles, .. }) => {
+                let (room, cols) = (room as u32, cover.cols as u32);
+                let (tile, cell) =
+                    cover.owner(Pos::new((room / cols) as usize, (room % cols) as usize));
+                if let Some(Some(labels)) = tiles.get(tile) {
+                    prefetch(labels, cell);
+                }
             }
         }
     }

@@ -5,6 +5,7 @@
 //! needed it may miss them all.
 
 use super::spares::Spares;
+use crate::prefetch::prefetch;
 use crate::space::{Hop, Space};
 use crate::walk::Lap;
 use crate::walk::enter::Entry;
@@ -12,6 +13,8 @@ use crate::walk::plan::{Part, Plan};
 use crate::{Error, Level, Move, Options, memory};
 
 const NONE: u32 = u32::MAX;
+/// A long front does not fit the cache, so what lies around a node is asked for so many turns early.
+const AHEAD: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Entries {
@@ -55,6 +58,16 @@ pub(crate) fn find(
         options.tick(&mut ticks)?;
         if current == next_layer {
             next_layer = arrivals.len();
+        }
+        if let Some(later) = arrivals.get(current + AHEAD) {
+            let (node, [above, below]) =
+                (later.hop.node as usize, space.nearby(later.hop.node as usize));
+            space.prefetch(node);
+            for near in [node, above, below] {
+                prefetch(&latest, near);
+                prefetch(&level.grid.cells, near);
+                spares.after.prefetch(near);
+            }
         }
         let from = here.hop.node as usize;
         if level.is_goal_node(space, from) {
