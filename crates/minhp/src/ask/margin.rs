@@ -53,7 +53,7 @@ pub fn margin(
         if !answer.is_exact() {
             return Ok(Some(trials.margin));
         }
-        deadline = deadline.share(10);
+        deadline = deadline.share(50);
     }
     trials.bisect(deadline)?;
     Ok(Some(trials.margin))
