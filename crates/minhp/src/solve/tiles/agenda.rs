@@ -86,6 +86,10 @@ impl<'a> Agenda<'a> {
         if i64::from(label) < old {
             let (tile, cell) = self.task.cover.owner(pos);
             memory::push(&mut self.tiles[tile].inbox, (cell as u16, label))?;
+            // A hub may make the same rooms one offer after another.
+            if self.tiles[tile].inbox.len() >= CELLS / 2 && !self.is_taken(tile) {
+                self.tiles[tile].open_inbox()?;
+            }
             // Where moves gain, each room that is reached might lower all the others anew. So in a
             // tile that was visited often, a room that has a label waits for those that have none.
             let waits = self.task.has_gains && old != NEVER && self.tiles[tile].visits >= OFTEN;
@@ -131,10 +135,14 @@ impl<'a> Agenda<'a> {
         Ok(task.links_of(giver).len())
     }
 
+    fn is_taken(&self, tile: usize) -> bool {
+        self.taken.iter().any(|taken| taken.1 == tile)
+    }
+
     fn enqueue(&mut self, tile: usize, key: u64) {
         if key < self.keys[tile] {
             self.keys[tile] = key;
-            if self.taken.iter().all(|taken| taken.1 != tile) {
+            if !self.is_taken(tile) {
                 self.queue.push(Reverse((key, tile)));
             }
         }
@@ -143,7 +151,7 @@ impl<'a> Agenda<'a> {
     /// The key and the number of the tile whose turn it is.
     fn first(&mut self) -> Option<(u64, usize)> {
         while let Some(&Reverse((key, tile))) = self.queue.peek() {
-            if self.keys[tile] == key && self.taken.iter().all(|taken| taken.1 != tile) {
+            if self.keys[tile] == key && !self.is_taken(tile) {
                 return Some((key, tile));
             }
             self.queue.pop();

@@ -57,7 +57,7 @@ fn add_passages(rng: &mut Rng, level: &mut Level, open: &[Pos]) {
             .unwrap();
     }
     if rng.u8(..4) == 0 {
-        let portals = Vec::from_iter((0..30).map(|_| (pick(rng, open), 3)));
+        let portals = Vec::from_iter((0..pick(rng, &[30, 3000])).map(|_| (pick(rng, open), 3)));
         let landings = Vec::from_iter((0..30).map(|_| pick(rng, open)));
         level.add_portals(&portals, &landings).unwrap();
     }
