@@ -55,7 +55,8 @@ fn telling_loop(level: &Level) -> Result<Vec<Edge>, Error> {
             let counts = !must_be_reached || is_reached.get(node).is_none_or(|&it| it);
             (counts && level.grid.value(node).is_some()).then(|| level.split(node).0)
         })?;
-        if !found.is_empty() {
+        // Without a start every node counts already.
+        if !found.is_empty() || is_reached.is_empty() {
             return Ok(found);
         }
     }

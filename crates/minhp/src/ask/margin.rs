@@ -2,7 +2,7 @@
 
 use super::need;
 use crate::solve::clock::Deadline;
-use crate::{Answer, Error, Level, MAX_HEALTH, Options, Route};
+use crate::{Answer, Error, Level, MAX_HEALTH, Options, Reason, Route};
 
 /// The most that could be taken off both a health and the cap, between proven bounds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,7 +93,8 @@ impl Trials<'_> {
         options.settle = vec![self.health];
         options.time_limit = deadline.left();
         options.watcher = None;
-        let answer = need::answer(&harder, &options, true)?;
+        let found = need::answer_without_reason(&harder, &options, true)?;
+        let answer = found.unwrap_or(Answer::impossible(Reason::Cap));
         if answer.at_least().is_none_or(|least| least > self.health) {
             self.margin.at_most = taken - 1;
         }
