@@ -81,7 +81,7 @@ impl Level {
                 let excess = if excess > NOISE { excess } else { 0.0 };
                 moves.push((excess, cost.abs() + self.rules.step_cost as f64));
             }
-        } else if !passages.excesses.is_empty() {
+        } else if passages.has_rounded_links() {
             for nth in spread_over(passages.links.len()) {
                 let excess = passages.excess(nth);
                 moves.push((excess, (f64::from(passages.links[nth].2) - excess).abs()));

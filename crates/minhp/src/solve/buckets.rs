@@ -8,7 +8,7 @@ use std::hint::select_unpredictable as select;
 use std::ops::Range;
 
 use super::labels::{Begun, Found, Labels};
-use super::spares::{WALL, Wanted};
+use super::spares::{Wanted, no_labels};
 use crate::level::passages::LinkLists;
 use crate::level::rules::NEVER;
 use crate::prefetch::prefetch;
@@ -68,12 +68,7 @@ fn usual_bits(space: &Graph<'_>) -> u32 {
 impl<'a> Search<'a> {
     fn new(level: &'a Level) -> Result<Self, Error> {
         let (grid, space) = (&level.grid, Graph::new(level)?);
-        let mut labels = memory::filled(NEVER, space.node_count())?;
-        if grid.walls.any {
-            for (room, label) in labels[..grid.cells.len()].iter_mut().enumerate() {
-                *label = grid.value(room).map_or(WALL, |_| NEVER);
-            }
-        }
+        let labels = no_labels(level, space.node_count())?;
         let (links, shift) = (&level.passages.index(grid)?.entering, usual_bits(&space));
         let (buckets, far) = (Vec::new(), Vec::new());
         Ok(Self { level, space, links, labels, buckets, shift, lowest: 0, far })

@@ -6,8 +6,7 @@
 
 use super::labels::{Begun, Labels};
 use super::queue::Queue;
-use super::spares::{Spares, WALL, Wanted};
-use crate::level::rules::NEVER;
+use super::spares::{Spares, Wanted, no_labels};
 use crate::prefetch::prefetch;
 use crate::space::{Hop, Space};
 use crate::{Error, Level, Move, Options, memory};
@@ -41,7 +40,7 @@ impl<'a, S: Space> Search<'a, S> {
         begun: Option<Begun>,
     ) -> Result<Self, Error> {
         let (grid, nodes) = (&level.grid, space.node_count());
-        let (mut labels, mut open) = (memory::filled(NEVER, nodes)?, Vec::new());
+        let (mut labels, mut open) = (no_labels(level, nodes)?, Vec::new());
         if let Some(begun) = begun {
             begun.each_known(level, |node, label| labels[node] = label);
             open = begun.open;
@@ -49,11 +48,6 @@ impl<'a, S: Space> Search<'a, S> {
         for goal in level.goal_nodes(space) {
             if std::mem::replace(&mut labels[goal], 0) != 0 {
                 memory::push(&mut open, goal)?;
-            }
-        }
-        if grid.walls.any {
-            for (room, label) in labels[..grid.cells.len()].iter_mut().enumerate() {
-                *label = grid.value(room).map_or(WALL, |_| *label);
             }
         }
         let first_moves =

@@ -1,8 +1,9 @@
 //! What the searches from the goals backwards find.
 
 use super::labels::Labels;
+use crate::level::rules::NEVER;
 use crate::walk::enter::Entry;
-use crate::{Level, Move};
+use crate::{Error, Level, Move, memory};
 
 /// No spare is below this, so nothing ever lowers a wall.
 pub(crate) const WALL: i64 = -1;
@@ -39,4 +40,15 @@ impl Spares {
 pub(super) fn needed_from(level: &Level, room: usize, after: i64) -> i64 {
     let entry = Entry::new(level.grid.cells[room], 0, level.refills(room));
     entry.spare_before(after, level.rules.headroom())
+}
+
+/// A label for each of so many nodes, before any has one.
+pub(super) fn no_labels(level: &Level, nodes: usize) -> Result<Vec<i64>, Error> {
+    let (grid, mut labels) = (&level.grid, memory::filled(NEVER, nodes)?);
+    if grid.walls.any {
+        for (room, label) in labels[..grid.cells.len()].iter_mut().enumerate() {
+            *label = grid.value(room).map_or(WALL, |_| NEVER);
+        }
+    }
+    Ok(labels)
 }

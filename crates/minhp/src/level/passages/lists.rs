@@ -53,7 +53,7 @@ impl LinkLists {
         self.listed.ones()
     }
 
-    pub(super) fn link_count(&self) -> usize {
+    pub(crate) fn link_count(&self) -> usize {
         self.ends.len()
     }
 

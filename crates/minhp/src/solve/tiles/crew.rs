@@ -73,7 +73,7 @@ pub(super) fn run<'a>(
 ) -> Result<(End, Tiled, Vec<usize>), Error> {
     memory::check(tuning.threads, KERNEL_BYTES)?;
     // The queue too would make an offer along each link.
-    let credit = tuning.first_credit + 2 * task.links.map_or(0, |links| links.all().len()) as i64;
+    let credit = tuning.first_credit + 2 * task.links.map_or(0, |links| links.link_count()) as i64;
     let shared = Shared { agenda, early_end, credit, end: None, idle: 0 };
     let crew = Crew { task, tuning, shared: Mutex::new(shared), wake: Condvar::new() };
     if tuning.threads == 1 {
