@@ -39,6 +39,13 @@ impl Cover {
         (tile, (pos.row % OWNED + 1) * SIDE + pos.col % OWNED + 1)
     }
 
+    /// Dividing in 32 bits is quicker, and a search has no more rooms.
+    #[inline]
+    fn pos(self, room: usize) -> Pos {
+        let (room, cols) = (room as u32, self.cols as u32);
+        Pos::new((room / cols) as usize, (room % cols) as usize)
+    }
+
     /// The first room that a tile owns.
     #[inline]
     pub(crate) fn corner(self, tile: usize) -> Pos {
@@ -76,9 +83,10 @@ impl Tiled {
         self.tiles[tile].as_ref().map_or(NEVER, |labels| widened(labels[cell]))
     }
 
-    /// Adds what `convert` makes of each room's label to `all`, in reading order.
-    fn append_to<T: Clone>(&self, all: &mut Vec<T>, convert: impl Fn(i64) -> T) {
+    /// What `convert` makes of each room's label, in reading order.
+    fn converted(&self, convert: impl Fn(i64) -> i64) -> Vec<i64> {
         let Cover { rows, cols, .. } = self.cover;
+        let mut all = Vec::with_capacity(rows * cols);
         for row in 0..rows {
             for col in (0..cols).step_by(OWNED) {
                 let ((tile, cell), count) =
@@ -91,6 +99,7 @@ impl Tiled {
                 }
             }
         }
+        all
     }
 
     /// Takes each room's value off its label. One that is then above `highest` has none.
@@ -125,8 +134,7 @@ impl Labels {
                 if node >= rows * cols {
                     return tiled.hubs[node - rows * cols];
                 }
-                let (node, cols) = (node as u32, cols as u32);
-                tiled.at(Pos::new((node / cols) as usize, (node % cols) as usize))
+                tiled.at(tiled.cover.pos(node))
             }
         }
     }
@@ -137,9 +145,7 @@ impl Labels {
         match self {
             Self::Array(all) => prefetch(all, room),
             Self::Tiled(Tiled { cover, tiles, .. }) => {
-                let (room, cols) = (room as u32, cover.cols as u32);
-                let (tile, cell) =
-                    cover.owner(Pos::new((room / cols) as usize, (room % cols) as usize));
+                let (tile, cell) = cover.owner(cover.pos(room));
                 if let Some(Some(labels)) = tiles.get(tile) {
                     prefetch(labels, cell);
                 }
@@ -147,7 +153,7 @@ impl Labels {
         }
     }
 
-    /// The same for a room whose place is known, which saves a division.
+    /// As [`get`](Self::get) for a room whose place is known, which saves a division.
     #[inline]
     pub(crate) fn at(&self, room: usize, pos: Pos) -> i64 {
         match self {
@@ -199,14 +205,10 @@ impl Labels {
     }
 
     /// What `convert` makes of each room's label, in reading order.
-    pub(crate) fn into_converted<T: Clone>(self, convert: impl Fn(i64) -> T) -> Vec<T> {
+    pub(crate) fn into_converted(self, convert: impl Fn(i64) -> i64) -> Vec<i64> {
         match self {
             Self::Array(all) => all.into_iter().map(convert).collect(),
-            Self::Tiled(tiled) => {
-                let mut all = Vec::with_capacity(tiled.cover.rows * tiled.cover.cols);
-                tiled.append_to(&mut all, convert);
-                all
-            }
+            Self::Tiled(tiled) => tiled.converted(convert),
         }
     }
 }
