@@ -58,17 +58,20 @@ impl Shape {
         (self.anchor.0 + x, self.anchor.1 + y)
     }
 
+    /// Its centre, in the map's pixels.
+    fn middle(&self) -> Point {
+        self.placed((self.low.0.midpoint(self.high.0), self.low.1.midpoint(self.high.1)))
+    }
+
     /// The editor's x and y of the room at its centre.
     pub(super) fn centre(&self) -> (i64, i64) {
-        let middle = (self.low.0.midpoint(self.high.0), self.low.1.midpoint(self.high.1));
-        self.projection.room_at(self.placed(middle))
+        self.projection.room_at(self.middle())
     }
 
     /// The room that its centre touches, if that lies on the bottom or right edge of the map.
     pub(super) fn room_on_the_edge(&self, frame: Frame) -> Option<Pos> {
         const HAIR: f64 = 1e-3;
-        let middle = (self.low.0.midpoint(self.high.0), self.low.1.midpoint(self.high.1));
-        let (x, y) = self.placed(middle);
+        let (x, y) = self.middle();
         [(x, y - HAIR), (x - HAIR, y), (x - HAIR, y - HAIR)].into_iter().find_map(|point| {
             let (col, row) = self.projection.room_at(point);
             frame.pos(col, row)
