@@ -1,6 +1,7 @@
 //! The smallest battery, by bisection: a higher cap is never worse.
 
 use std::fmt;
+use std::time::Duration;
 
 use super::need;
 use crate::solve::clock::Deadline;
@@ -74,22 +75,39 @@ struct Trials {
 impl Trials {
     /// The bounds on the cap, in the place of an answer's bounds on the need.
     fn bisect(&mut self) -> Result<Answer, Error> {
-        let mut best = self.try_cap(MAX_HEALTH)?;
-        let (Some(mut at_least), Some(route)) = (best.at_least, &best.route) else {
+        let mut best = self.try_cap(MAX_HEALTH, self.deadline.left())?;
+        let (Some(at_least), Some(route)) = (best.at_least, &best.route) else {
             return Ok(best);
         };
-        let mut enough = self.cap_for(route, at_least, MAX_HEALTH)?;
+        best.need = Some(self.cap_for(route, at_least, MAX_HEALTH)?);
+        // A cap that is hard to settle is passed over, and gets more time in the next round.
+        let time = self.deadline.left();
+        for share in [32, 8, 1] {
+            self.narrow(&mut best, time / share)?;
+        }
+        Ok(best)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.level.has_items() && self.deadline.has_passed()
+    }
+
+    /// One round of trials, each of which takes at most so long.
+    fn narrow(&mut self, best: &mut Answer, patience: Duration) -> Result<(), Error> {
+        let (Some(mut at_least), Some(mut enough)) = (best.at_least, best.need) else {
+            return Ok(());
+        };
         let mut untried = at_least;
         // The last route is often the best already, so every other trial tries to prove that.
         let mut tries_to_prove = false;
-        while untried < enough && !(self.level.has_items() && self.deadline.has_passed()) {
+        while untried < enough && !self.is_out_of_time() {
             let halfway = untried.midpoint(enough - 1).min(untried.saturating_mul(4).max(4));
             let cap = if tries_to_prove { enough - 1 } else { halfway };
-            let answer = self.try_cap(cap)?;
+            let answer = self.try_cap(cap, patience)?;
             tries_to_prove = !tries_to_prove && answer.route.is_some();
             if let Some(route) = &answer.route {
                 enough = self.cap_for(route, at_least, cap)?;
-                best = answer;
+                *best = answer;
             } else {
                 untried = cap + 1;
                 if answer.is_exact() {
@@ -97,13 +115,14 @@ impl Trials {
                 }
             }
         }
-        Ok(Answer { need: Some(enough), at_least: Some(at_least), ..best })
+        (best.at_least, best.need) = (Some(at_least), Some(enough));
+        Ok(())
     }
 
-    fn try_cap(&mut self, cap: i64) -> Result<Answer, Error> {
+    fn try_cap(&mut self, cap: i64, patience: Duration) -> Result<Answer, Error> {
         self.level.rules.cap = Some(cap);
         self.options.settle = vec![cap];
-        self.options.time_limit = self.deadline.left() / 3;
+        self.options.time_limit = self.deadline.left().min(patience);
         if cap == MAX_HEALTH {
             return need::answer(&self.level, &self.options, true);
         }
