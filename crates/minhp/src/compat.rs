@@ -100,11 +100,11 @@ impl Level {
     }
 
     pub fn range(&self, health: i64, options: &Options) -> Result<Table, Error> {
-        Ok(ask::reach(self, health, options)?.into_table())
+        exact_table(ask::reach(self, health, options)?)
     }
 
     pub fn range_and_back(&self, health: i64, options: &Options) -> Result<Table, Error> {
-        Ok(ask::reach_and_back(self, health, options)?.into_table())
+        exact_table(ask::reach_and_back(self, health, options)?)
     }
 
     pub fn reach(&self, options: &Options) -> Result<Vec<bool>, Error> {
@@ -127,4 +127,10 @@ impl Level {
     pub fn is_hopeless(&self, walk: &Walk, options: &Options) -> Result<bool, Error> {
         ask::is_hopeless(self, walk, options)
     }
+}
+
+/// A table alone cannot say that it is not exact.
+fn exact_table(reach: ask::Reach) -> Result<Table, Error> {
+    let cause = "the range was not settled within the time limit; `reach` gives what was found";
+    if reach.is_exact() { Ok(reach.into_table()) } else { Err(Error::TooLarge(cause.into())) }
 }

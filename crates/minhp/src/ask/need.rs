@@ -102,10 +102,14 @@ fn answer_by_items(level: &Level, options: &Options, with_route: bool) -> Result
         return Ok(Answer::impossible(reason));
     }
     let mut search = items::Search::new(level, options)?;
-    while let Some(simpler) = search.next_simpler_level() {
-        search.learn(best_plan(&simpler, options));
+    while let Some(simpler) = search.next_simpler_level()? {
+        search.learn(best_plan(&simpler, options))?;
     }
-    search.finish(with_route)
+    let board = search.board()?;
+    if let Some(board) = &board {
+        search.narrow(board, pick::proofs(level, board))?;
+    }
+    search.finish(board, with_route)
 }
 
 /// `None` if the level is impossible.

@@ -1,6 +1,7 @@
 //! The one place that picks a solver. The questions ask it, and no solver does.
 
 use crate::solve::arrivals::Arrivals;
+use crate::solve::items::{Board, Proof, Proofs};
 use crate::solve::labels::{Found, Labels};
 use crate::solve::spares::{Spares, Wanted};
 use crate::solve::tiles::{self, Tuning};
@@ -51,6 +52,34 @@ pub(super) fn solver(level: &Level) -> Solver {
 /// solver is picked, since no room is entered twice.
 pub(super) fn folds(level: &Level) -> bool {
     level.shape() == Shape::Sweepable && level.has_items()
+}
+
+/// The methods that prove the need of a level with items.
+pub(super) fn proofs(level: &Level, board: &Board<'_>) -> Proofs {
+    let (mut from_above, mut from_below) = (exact_proofs(level, board), exact_proofs(level, board));
+    if board.pickup_count() <= MANY_PICKUPS && board.is_free_to_walk() {
+        from_below.insert(0, Proof::Chains);
+        if level.rules.cap.is_none() {
+            from_above.insert(0, Proof::Chains);
+        }
+    }
+    Proofs { from_above, from_below }
+}
+
+/// Each state of [`Proof::Chains`] and [`Proof::Depth`] has a bit for every pickup.
+const MANY_PICKUPS: usize = 8192;
+
+/// The methods that can settle any spare on a board, the likeliest first.
+pub(super) fn exact_proofs(level: &Level, board: &Board<'_>) -> Vec<Proof> {
+    const FEW_POTIONS: usize = 40;
+    if board.heals_for_ever() || board.pickup_count() > MANY_PICKUPS {
+        vec![Proof::Zones]
+    } else if level.rules.cap.is_some() && board.potion_count() > FEW_POTIONS {
+        // Under a cap, a potion that is far off hardly matters, and zones forget it.
+        vec![Proof::Zones, Proof::Depth]
+    } else {
+        vec![Proof::Depth, Proof::Zones]
+    }
 }
 
 /// Runs the search that finds the spares of a level without items.

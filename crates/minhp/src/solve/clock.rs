@@ -26,6 +26,11 @@ impl Deadline {
         Self { limit: self.limit / parts, ..self }
     }
 
+    /// One that is `1 / parts` of what is left from now.
+    pub(crate) fn share_of_the_rest(self, parts: u32) -> Self {
+        Self { began: Instant::now(), limit: self.left() / parts }
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.began.elapsed()
     }

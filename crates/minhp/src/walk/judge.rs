@@ -100,10 +100,7 @@ impl<'a> Judge<'a> {
         let headroom = self.level.rules.headroom();
         effects.iter().rfold(0, |after, effect| {
             leaving(after);
-            let before_laps = match effect.lap {
-                Some(lap) if after <= lap.limit => after.min(lap.need),
-                _ => after,
-            };
+            let before_laps = effect.lap.map_or(after, |lap| lap.spare_before(after));
             effect.entry.spare_before(before_laps, headroom)
         })
     }

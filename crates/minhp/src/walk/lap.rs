@@ -8,7 +8,7 @@ use crate::space::{Hop, Space};
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Lap {
     /// The spare it takes to survive a lap.
-    pub(super) need: i64,
+    need: i64,
     /// The spare that enough laps end with.
     pub(super) limit: i64,
     pub(super) gain: i64,
@@ -46,6 +46,11 @@ impl Lap {
             && !entries.iter().any(|entry| entry.refills)
             && !level.is_goal_node(space, to);
         can_repeat.then_some(lap)
+    }
+
+    /// The least spare from which enough laps leave `after`.
+    pub(crate) fn spare_before(self, after: i64) -> i64 {
+        if after <= self.limit { after.min(self.need) } else { after }
     }
 
     /// The spare after as many laps as help.

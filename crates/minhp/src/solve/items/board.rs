@@ -1,39 +1,69 @@
-//! A level laid out for searching: each node with its moves and what lies there.
+//! A level laid out for searching, as stops and the legs between them.
 //!
-//! A *pickup* is a potion or a monster: a pickup, or a one-time value of the grid.
+//! At first every node is a *stop*, and every move a *leg*. [`contract`](super::contract) leaves
+//! only the stops where something can happen. A *pickup* is a potion or a monster.
+
+use rustc_hash::FxHashMap;
 
 use crate::level::items::Item;
+use crate::level::rules::NEVER;
 use crate::solve::locks::KeyStates;
-use crate::space::{AnySpace, Hop, Space};
+use crate::space::{AnySpace, Space};
 use crate::walk::enter::Entry;
 use crate::{Error, Level, memory};
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Leg {
+    /// What the nodes on the way take.
+    pub(super) loss: i64,
+    pub(super) to: u32,
+    /// The cost of the last move, which acts together with the stop.
+    pub(super) cost: i32,
+}
+
 #[derive(Clone, Copy, Default)]
-pub(super) struct Site {
+pub(super) struct Stop {
+    pub(super) node: u32,
     /// What acts on every entry.
-    pub(super) value: i32,
-    first_hop: u32,
+    pub(super) value: i64,
+    first_leg: u32,
     first_pickup: u32,
     pub(super) is_goal: bool,
     pub(super) refills: bool,
     /// Whether a key or a door is here.
-    pub(super) has_lock: bool,
+    pub(super) has_keys: bool,
     /// Whether some move into it gains, every time.
     pub(super) heals: bool,
 }
 
-pub(super) struct Board<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct Pickup {
+    pub(super) value: i64,
+    /// The most that it saves to go through a dead monster rather than round it.
+    pub(super) shortcut: i64,
+    /// At how many stops it lies.
+    pub(super) size: u32,
+}
+
+impl Pickup {
+    pub(super) fn is_potion(self) -> bool {
+        self.value > 0
+    }
+}
+
+pub(crate) struct Board<'a> {
     pub(super) level: &'a Level,
     pub(super) space: AnySpace<'a>,
     pub(super) headroom: i64,
-    /// One for each node, and one to end the lists.
-    sites: Vec<Site>,
-    hops: Vec<Hop>,
-    pickups: Vec<u32>,
-    /// The value of each pickup.
-    pub(super) values: Vec<i32>,
-    /// Whether some move gains every time.
-    pub(super) heals: bool,
+    /// After the level's own come the entrance, and one to end the lists.
+    stops: Vec<Stop>,
+    legs: Vec<Leg>,
+    lying: Vec<u32>,
+    pub(super) pickups: Vec<Pickup>,
+    /// The number here of each pickup that the level has a number for.
+    numbers: FxHashMap<usize, u32>,
+    /// For a contracted board, the one it was made of, and which of that one's stops no leg passes.
+    pub(super) finer: Option<Box<(Self, Vec<bool>)>>,
 }
 
 fn end_of<T>(list: &[T]) -> Result<u32, Error> {
@@ -42,114 +72,188 @@ fn end_of<T>(list: &[T]) -> Result<u32, Error> {
 }
 
 impl<'a> Board<'a> {
-    pub(super) fn new(level: &'a Level) -> Result<Self, Error> {
-        let space = level.any_space()?;
-        let value = |item: &Item| if let Item::Pickup(value) = *item { value } else { 0 };
-        let mut board = Self {
-            level,
-            headroom: level.rules.headroom(),
-            sites: memory::filled(Site::default(), space.node_count() + 1)?,
-            hops: Vec::new(),
-            pickups: Vec::new(),
-            values: memory::collect(level.items.all.iter().map(value))?,
-            heals: false,
-            space,
-        };
-        for goal in level.goal_nodes(&board.space) {
-            board.sites[goal].is_goal = true;
-        }
-        let mut onward = Vec::new();
-        for node in 0..board.node_count() {
-            board.add_hops(node, &mut onward)?;
-            board.add_contents(node)?;
-        }
-        for hop in &board.hops {
-            let site = &mut board.sites[hop.node as usize];
-            site.heals |= site.value > hop.cost;
-            board.heals |= site.heals;
-        }
-        Ok(board)
-    }
-
-    fn add_hops(&mut self, node: usize, onward: &mut Vec<Hop>) -> Result<(), Error> {
-        if !self.sites[node].is_goal && self.level.grid.value(self.space.room(node)).is_some() {
-            let onward = self.space.hops_from(node, onward);
-            memory::reserve(&mut self.hops, onward.len())?;
-            self.hops.extend(onward);
-        }
-        self.sites[node + 1].first_hop = end_of(&self.hops)?;
-        Ok(())
-    }
-
-    fn add_contents(&mut self, node: usize) -> Result<(), Error> {
-        let (level, room) = (self.level, self.space.room(node));
-        let (value, once) = level.split(room);
-        self.sites[node].value = value;
-        self.sites[node].refills = level.refills(room);
-        if room == node && once != 0 {
-            memory::push(&mut self.pickups, self.values.len() as u32)?;
-            memory::push(&mut self.values, once)?;
-        } else if once != 0 {
-            // A forced node shares its room's.
-            let own = self.pickups[self.sites[room].first_pickup as usize];
-            memory::push(&mut self.pickups, own)?;
-        }
-        for (number, item) in level.items.in_room(room) {
-            match item {
-                Item::Pickup(_) => memory::push(&mut self.pickups, number as u32)?,
-                Item::Key(_) | Item::Door(..) => self.sites[node].has_lock = level.items.has_doors,
+    /// With a stop for each node, of the same number.
+    pub(super) fn of_nodes(level: &'a Level) -> Result<Self, Error> {
+        let (mut board, mut hops, mut legs) = (Self::empty(level)?, Vec::new(), Vec::new());
+        let mut is_goal = memory::filled(false, board.space.node_count())?;
+        level.goal_nodes(&board.space).into_iter().for_each(|goal| is_goal[goal] = true);
+        for (node, is_goal) in is_goal.into_iter().enumerate() {
+            legs.clear();
+            if !is_goal && level.grid.value(board.space.room(node)).is_some() {
+                let onward = board.space.hops_from(node, &mut hops).iter();
+                legs.extend(onward.map(|hop| Leg { loss: 0, to: hop.node, cost: hop.cost }));
             }
+            board.add_stop(node as u32, is_goal, &legs)?;
         }
-        self.sites[node + 1].first_pickup = end_of(&self.pickups)?;
+        board.add_entrance(level.start_node() as u32)
+    }
+
+    pub(super) fn empty(level: &'a Level) -> Result<Self, Error> {
+        Ok(Self {
+            level,
+            space: level.any_space()?,
+            headroom: level.rules.headroom(),
+            stops: Vec::new(),
+            legs: Vec::new(),
+            lying: Vec::new(),
+            pickups: Vec::new(),
+            numbers: FxHashMap::default(),
+            finer: None,
+        })
+    }
+
+    pub(super) fn add_stop(&mut self, node: u32, is_goal: bool, legs: &[Leg]) -> Result<(), Error> {
+        let (level, room) = (self.level, self.space.room(node as usize));
+        let is_a_lock = |(_, item)| matches!(item, Item::Key(_) | Item::Door(..));
+        let stop = Stop {
+            node,
+            value: level.split(room).0.into(),
+            is_goal,
+            refills: level.refills(room),
+            has_keys: level.items.has_doors && level.items.in_room(room).any(is_a_lock),
+            ..Stop::default()
+        };
+        self.push(stop, legs)?;
+        for (item, value) in level.pickups(room) {
+            self.add_pickup(item, value)?;
+        }
         Ok(())
     }
 
-    /// What a hop does to health. `use_up` says of each pickup whether it was still there.
-    #[inline]
-    pub(super) fn enter(&self, hop: Hop, use_up: impl FnMut(u32, i64) -> bool) -> Entry {
-        let site = self.site(hop.node);
-        Entry::new(site.value, hop.cost, site.refills).with_pickups(self.pickups(hop.node), use_up)
+    fn push(&mut self, stop: Stop, legs: &[Leg]) -> Result<(), Error> {
+        let (first_leg, first_pickup) = (end_of(&self.legs)?, end_of(&self.lying)?);
+        memory::push(&mut self.stops, Stop { first_leg, first_pickup, ..stop })?;
+        memory::reserve(&mut self.legs, legs.len())?;
+        self.legs.extend(legs);
+        Ok(())
     }
 
-    /// The key state after entering a node; `None` if a door stays shut.
-    #[inline]
-    pub(super) fn use_keys(&self, states: &mut KeyStates<'_>, keys: u32, node: u32) -> Option<u32> {
-        if self.site(node).has_lock {
-            states.enter(keys, self.space.room(node as usize))
-        } else {
-            Some(keys)
+    fn add_pickup(&mut self, item: usize, value: i64) -> Result<(), Error> {
+        let bytes = 16 * self.numbers.len();
+        self.numbers.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
+        let number = *self.numbers.entry(item).or_insert(self.pickups.len() as u32);
+        if number as usize == self.pickups.len() {
+            memory::push(&mut self.pickups, Pickup { value, shortcut: value.abs(), size: 0 })?;
         }
+        self.pickups[number as usize].size += 1;
+        memory::push(&mut self.lying, number)
     }
 
-    pub(super) fn node_count(&self) -> usize {
-        self.sites.len() - 1
+    /// Completes a board that has all its other stops.
+    pub(super) fn add_entrance(mut self, start: u32) -> Result<Self, Error> {
+        for leg in &self.legs {
+            let stop = &mut self.stops[leg.to as usize];
+            stop.heals |= stop.value > leg.cost.into();
+        }
+        self.push(Stop::default(), &[Leg { loss: 0, to: start, cost: 0 }])?;
+        self.push(Stop::default(), &[])?;
+        self.numbers = FxHashMap::default();
+        Ok(self)
+    }
+
+    /// The stop where every walk begins. Its one leg enters the start, and none leads back.
+    pub(super) fn entrance(&self) -> u32 {
+        self.stops.len() as u32 - 2
+    }
+
+    pub(super) fn first_leg(&self) -> Leg {
+        self.legs(self.entrance())[0]
+    }
+
+    /// How many stops there are, with the entrance.
+    pub(super) fn stop_count(&self) -> usize {
+        self.stops.len() - 1
+    }
+
+    /// The stops but for the entrance.
+    pub(super) fn stops(&self) -> std::ops::Range<u32> {
+        0..self.entrance()
     }
 
     #[inline]
-    pub(super) fn site(&self, node: u32) -> &Site {
-        &self.sites[node as usize]
+    pub(super) fn stop(&self, stop: u32) -> &Stop {
+        &self.stops[stop as usize]
     }
 
-    /// The moves that leave a node. A goal has none.
+    pub(super) fn room(&self, stop: u32) -> usize {
+        self.space.room(self.stop(stop).node as usize)
+    }
+
+    pub(super) fn leg_count(&self) -> usize {
+        self.legs.len()
+    }
+
+    /// The legs that leave a stop, by rising loss. A goal has none.
     #[inline]
-    pub(super) fn hops(&self, node: u32) -> &[Hop] {
-        &self.hops[self.site(node).first_hop as usize..self.site(node + 1).first_hop as usize]
+    pub(super) fn legs(&self, stop: u32) -> &[Leg] {
+        &self.legs[self.stop(stop).first_leg as usize..self.stop(stop + 1).first_leg as usize]
     }
 
-    /// The pickups at a node, with their values.
+    /// The numbers of the pickups at a stop.
     #[inline]
-    pub(super) fn pickups(&self, node: u32) -> impl Iterator<Item = (u32, i64)> {
-        let pickups = &self.pickups
-            [self.site(node).first_pickup as usize..self.site(node + 1).first_pickup as usize];
-        pickups.iter().map(|&pickup| (pickup, self.values[pickup as usize].into()))
+    pub(super) fn lying_at(&self, stop: u32) -> &[u32] {
+        &self.lying
+            [self.stop(stop).first_pickup as usize..self.stop(stop + 1).first_pickup as usize]
     }
 
-    pub(super) fn has_potion(&self, node: u32) -> bool {
-        self.pickups(node).any(|(_, value)| value > 0)
+    #[inline]
+    pub(super) fn is_potion(&self, pickup: u32) -> bool {
+        self.pickups[pickup as usize].is_potion()
     }
 
-    /// The free move into the start.
-    pub(super) fn first_hop(&self) -> Hop {
-        Hop { node: self.level.start_node() as u32, cost: 0, step: crate::Move::Link }
+    pub(super) fn has_potion(&self, stop: u32) -> bool {
+        self.lying_at(stop).iter().any(|&pickup| self.is_potion(pickup))
+    }
+
+    /// Whether entering a stop only ever takes the same health.
+    pub(super) fn is_plain(&self, stop: u32) -> bool {
+        self.holds_only_pickups(stop) && self.lying_at(stop).is_empty()
+    }
+
+    pub(super) fn holds_only_keys(&self, stop: u32) -> bool {
+        let Stop { is_goal, refills, heals, .. } = *self.stop(stop);
+        let mut items = self.level.items.in_room(self.room(stop));
+        !(is_goal || refills || heals)
+            && self.lying_at(stop).is_empty()
+            && items.all(|(_, item)| matches!(item, Item::Key(_)))
+    }
+
+    pub(super) fn holds_only_pickups(&self, stop: u32) -> bool {
+        let Stop { is_goal, refills, has_keys, heals, .. } = *self.stop(stop);
+        !(is_goal || refills || has_keys || heals)
+    }
+
+    /// For each stop, the spare with which entering it wins: 0 at a goal, and else [`NEVER`].
+    pub(super) fn goals(&self) -> Result<Vec<i64>, Error> {
+        memory::collect(self.stops.iter().map(|stop| if stop.is_goal { 0 } else { NEVER }))
+    }
+
+    /// What the end of a leg does to health. `use_up` says of each pickup whether it was still there.
+    #[inline]
+    pub(super) fn enter(&self, leg: Leg, use_up: impl FnMut(u32, i64) -> bool) -> Entry {
+        let stop = self.stop(leg.to);
+        let with_value = |&pickup: &u32| (pickup, self.pickups[pickup as usize].value);
+        let pickups = self.lying_at(leg.to).iter().map(with_value);
+        Entry { change: stop.value - i64::from(leg.cost), refills: stop.refills }
+            .with_pickups(pickups, use_up)
+    }
+
+    /// The key state after entering a stop; `None` if a door stays shut.
+    #[inline]
+    pub(super) fn use_keys(&self, states: &mut KeyStates<'_>, keys: u32, stop: u32) -> Option<u32> {
+        if self.stop(stop).has_keys { states.enter(keys, self.room(stop)) } else { Some(keys) }
+    }
+
+    pub(crate) fn potion_count(&self) -> usize {
+        self.pickups.iter().filter(|pickup| pickup.is_potion()).count()
+    }
+
+    pub(crate) fn pickup_count(&self) -> usize {
+        self.pickups.len()
+    }
+
+    /// Whether something heals more than once.
+    pub(crate) fn heals_for_ever(&self) -> bool {
+        self.stops.iter().any(|stop| stop.heals || stop.refills)
     }
 }

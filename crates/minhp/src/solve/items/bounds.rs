@@ -1,147 +1,91 @@
-//! What is proven so far, and when to stop.
+//! What is proven so far.
 
 use std::ops::Range;
-use std::time::Duration;
+use std::sync::Arc;
 
+use super::board::Board;
+use super::tour::{self, Tour};
+use crate::Level;
 use crate::level::rules::NEVER;
-use crate::solve::clock::Deadline;
-use crate::walk::finish;
-use crate::walk::judge::Judge;
-use crate::walk::plan::{Part, Plan};
-use crate::{Answer, Error, Level, Options};
+use crate::walk::plan::Plan;
 
-/// A few milliseconds, which make a small level exact even if less was asked.
-const LITTLE_WORK: usize = 200_000;
-const WATCH_EVERY: Duration = Duration::from_millis(20);
-/// How much work is done between looks at the clock.
-const CHECK_EVERY: usize = 1 << 14;
-/// A search gives up when it takes about this much.
-pub(super) const MAX_BYTES: usize = 256 << 20;
-
-/// The search is over: answered, out of time or memory, or called off.
-pub(super) struct Stopped(pub(super) Option<Error>);
-
-impl From<Error> for Stopped {
-    fn from(error: Error) -> Self {
-        // Without memory to go on, the bounds so far still stand.
-        Self(Some(error).filter(|error| !matches!(error, Error::OutOfMemory { .. })))
-    }
+/// A real walk, in the form in which it was found.
+pub(super) enum Found {
+    Plan(Plan),
+    Tour(Tour),
 }
 
-pub(super) struct Bounds<'a> {
-    level: &'a Level,
-    pub(super) options: &'a Options,
-    judge: Judge<'a>,
+#[derive(Clone)]
+pub(super) struct Bounds {
     /// No smaller spare is enough.
-    at_least: i64,
-    /// The best plan so far, and its spare.
-    best: Option<(i64, Plan)>,
-    /// About how many rooms and labels were looked at.
-    pub(super) work: usize,
-    next_check: usize,
-    pub(super) deadline: Deadline,
-    next_watch: Duration,
-    is_called_off: bool,
+    pub(super) at_least: i64,
+    /// The best walk so far, and its spare.
+    pub(super) best: Option<(i64, Arc<Found>)>,
+    headroom: i64,
+    /// The spares that the caller asked about.
+    asked: Vec<i64>,
+    /// Where the widest beam got with too little, as [`Claim`](super::blame::Claim) has it.
+    pub(super) reached: Arc<[u32]>,
 }
 
-impl<'a> Bounds<'a> {
-    pub(super) fn new(level: &'a Level, options: &'a Options) -> Result<Self, Error> {
-        Ok(Self {
-            level,
-            options,
-            judge: Judge::new(level)?,
-            at_least: 0,
-            best: None,
-            work: 0,
-            next_check: 0,
-            deadline: Deadline::new(options),
-            next_watch: Duration::ZERO,
-            is_called_off: false,
-        })
+impl Bounds {
+    pub(super) fn new(level: &Level, healths: &[i64]) -> Self {
+        let asked = healths.iter().map(|health| health.saturating_sub(level.rules.floor)).collect();
+        let (headroom, reached) = (level.rules.headroom(), Arc::default());
+        Self { at_least: 0, best: None, headroom, asked, reached }
     }
 
     /// The spares of which it is not known whether they are enough.
     pub(super) fn open(&self) -> Range<i64> {
-        self.at_least..self.best.as_ref().map_or(self.level.rules.headroom() + 1, |best| best.0)
-    }
-
-    /// Empty if there is none yet.
-    pub(super) fn best_plan(&self) -> &[Part] {
-        self.best.as_ref().map_or(&[], |best| &best.1)
+        self.at_least..self.best.as_ref().map_or(self.headroom + 1, |best| best.0)
     }
 
     pub(super) fn is_impossible(&self) -> bool {
-        self.at_least > self.level.rules.headroom()
+        self.at_least > self.headroom
     }
 
     /// The open spares that the caller asked about.
-    pub(super) fn questions(&self) -> Vec<i64> {
-        let floor = self.level.rules.floor;
-        let spares = self.options.settle.iter().map(|health| health.saturating_sub(floor));
-        spares.filter(|spare| self.open().contains(spare)).collect()
+    pub(super) fn questions(&self) -> impl Iterator<Item = i64> {
+        self.asked.iter().copied().filter(|spare| self.open().contains(spare))
+    }
+
+    /// Whether the caller asked about some spares, and now has its answers and a route.
+    pub(super) fn has_answered(&self) -> bool {
+        !self.asked.is_empty() && self.best.is_some() && self.questions().next().is_none()
+    }
+
+    /// Empty if the best walk is no tour.
+    pub(super) fn best_tour(&self) -> Tour {
+        match self.best.as_ref().map(|best| &*best.1) {
+            Some(Found::Tour(tour)) => tour.clone(),
+            _ => Tour::new(),
+        }
     }
 
     pub(super) fn raise(&mut self, at_least: i64) {
         self.at_least = self.at_least.max(at_least);
     }
 
-    /// Judges a plan under the real rules, keeps it if it is the best so far, and
-    /// returns the spare it needs.
-    pub(super) fn offer(&mut self, mut plan: Plan) -> i64 {
-        self.judge.drop_hubs(&mut plan);
-        let spare = self.judge.spare(&plan);
-        self.work += plan.len();
+    /// Keeps a walk that needs this spare, if it is the best so far.
+    pub(super) fn offer(&mut self, spare: i64, found: impl FnOnce() -> Arc<Found>) {
         if spare < self.best.as_ref().map_or(NEVER, |best| best.0) {
-            self.best = Some((spare, plan));
+            self.best = Some((spare, found()));
         }
+    }
+
+    /// The same for a tour, which need not be real. Returns the spare that it really needs.
+    pub(super) fn offer_tour(&mut self, board: &Board<'_>, tour: &Tour) -> i64 {
+        let spare = tour::least_spare(board, tour);
+        self.offer(spare, || Arc::new(Found::Tour(tour.clone())));
         spare
     }
 
-    /// Counts some work, and now and then says whether to go on.
-    #[inline]
-    pub(super) fn spend(&mut self, work: usize) -> Result<(), Stopped> {
-        self.work += work;
-        if self.work < self.next_check { Ok(()) } else { self.check() }
-    }
-
-    /// Says whether to go on.
-    pub(super) fn check(&mut self) -> Result<(), Stopped> {
-        self.next_check = self.work + CHECK_EVERY;
-        self.options.check_interrupt()?;
-        let was_asked =
-            !self.options.settle.is_empty() && self.best.is_some() && self.work > LITTLE_WORK;
-        if self.is_called_off
-            || self.open().is_empty()
-            || was_asked && self.questions().is_empty()
-            || self.deadline.has_passed()
-        {
-            return Err(Stopped(None));
+    /// Takes in what a copy has found out.
+    pub(super) fn merge(&mut self, other: Self) {
+        self.raise(other.at_least);
+        self.reached = other.reached;
+        if let Some((spare, found)) = other.best {
+            self.offer(spare, || found);
         }
-        let elapsed = self.deadline.elapsed();
-        if let Some(watcher) = &self.options.watcher
-            && elapsed >= self.next_watch
-        {
-            self.next_watch = elapsed + WATCH_EVERY;
-            let need = self.best.as_ref().and_then(|best| self.level.rules.health(best.0));
-            self.is_called_off =
-                watcher(&Answer { need, ..Answer::open(self.level.rules.health(self.at_least)) })
-                    .is_break();
-        }
-        if self.is_called_off { Err(Stopped(None)) } else { Ok(()) }
-    }
-
-    pub(super) fn into_answer(self, with_route: bool) -> Result<Answer, Error> {
-        // Where nothing heals twice, an exact need has nothing to learn from the route.
-        let never_heals = || {
-            self.level.passages.healing_ends(&self.level.grid).next().is_none()
-                && (0..self.level.grid.cells.len()).all(|room| self.level.split(room).0 <= 0)
-        };
-        if !with_route && self.open().is_empty() && never_heals() {
-            return Ok(Answer::exact(self.at_least + self.level.rules.floor, None));
-        }
-        let best =
-            self.best.map(|(_, plan)| finish::answer(&self.judge, plan)).transpose()?.flatten();
-        let at_least = self.level.rules.health(self.at_least);
-        Ok(best.map_or(Answer::open(at_least), |best| Answer { at_least, ..best }))
     }
 }

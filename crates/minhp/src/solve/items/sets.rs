@@ -7,14 +7,12 @@ use crate::{Error, memory};
 type Node = [u32; 8];
 
 pub(super) struct Sets {
-    /// The first is the empty set, at every height.
+    /// The first, set 0, is empty, at every height.
     nodes: Vec<Node>,
     height: u32,
 }
 
 impl Sets {
-    pub(super) const EMPTY: u32 = 0;
-
     pub(super) fn new(pickups: usize) -> Self {
         Self {
             nodes: vec![[0; 8]],

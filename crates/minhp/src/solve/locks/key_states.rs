@@ -1,17 +1,19 @@
 //! A *key state* is which keys were taken and which doors were paid for. Searches
 //! know each by a number.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::level::items::Item;
 use crate::walk::enter::{Inventory, KeyChange, use_keys};
-use crate::{Level, Lock};
+use crate::{KeyUse, Level, Lock};
 
 struct KeyState {
     /// A bit for each key taken, and then for each door paid for.
-    bits: Rc<[u64]>,
+    bits: Arc<[u64]>,
+    /// The same, but with a bit for each key that is not taken.
+    lacks: Box<[u64]>,
     /// The keys in hand, by name.
     held: Box<[u64]>,
     /// The number of its set of paid doors.
@@ -21,8 +23,9 @@ struct KeyState {
 
 #[derive(Clone, Default)]
 struct Name {
-    /// The bits of its keys.
+    /// The bits of its keys, and of its doors.
     keys: Vec<usize>,
+    paid: Vec<usize>,
     /// The most keys that one of its doors takes; 0 if it has none.
     most: u64,
     doors: usize,
@@ -36,6 +39,19 @@ impl Name {
     }
 }
 
+fn names(level: &Level) -> Vec<Name> {
+    let mut names = vec![Name::default(); level.items.key_names.len()];
+    for item in &level.items.all {
+        if let Item::Door(name, Lock { count, spends }) = *item {
+            let name = &mut names[name];
+            name.most = name.most.max(count.into());
+            name.doors += 1;
+            name.spending_doors += usize::from(spends);
+        }
+    }
+    names
+}
+
 pub(crate) struct KeyStates<'a> {
     level: &'a Level,
     names: Vec<Name>,
@@ -43,19 +59,17 @@ pub(crate) struct KeyStates<'a> {
     bits: FxHashMap<usize, usize>,
     key_words: usize,
     all: Vec<KeyState>,
-    numbers: FxHashMap<Rc<[u64]>, u32>,
+    numbers: FxHashMap<Arc<[u64]>, u32>,
     door_sets: FxHashMap<Box<[u64]>, u32>,
     /// What entering a room made of a key state.
     entries: FxHashMap<(u32, u32), Option<u32>>,
 }
 
-#[inline]
-pub(crate) fn has(bits: &[u64], bit: usize) -> bool {
+fn has(bits: &[u64], bit: usize) -> bool {
     bits[bit / 64] >> (bit % 64) & 1 == 1
 }
 
-#[inline]
-pub(crate) fn set(bits: &mut [u64], bit: usize) {
+fn set(bits: &mut [u64], bit: usize) {
     bits[bit / 64] |= 1 << (bit % 64);
 }
 
@@ -91,17 +105,19 @@ impl<'a> KeyStates<'a> {
 
     /// The doors of the first `free_names` names stand open.
     pub(crate) fn new(level: &'a Level, free_names: usize) -> Self {
-        let mut names = vec![Name::default(); level.items.key_names.len()];
-        for item in &level.items.all {
-            if let Item::Door(name, Lock { count, spends }) = *item
-                && name >= free_names
-            {
-                let name = &mut names[name];
-                name.most = name.most.max(count.into());
-                name.doors += 1;
-                name.spending_doors += usize::from(spends);
-            }
-        }
+        let mut names = names(level);
+        names.iter_mut().take(free_names).for_each(|name| *name = Name::default());
+        Self::of_names(level, names)
+    }
+
+    /// The doors of the names that can run out stand open.
+    pub(crate) fn of_lasting_keys(level: &'a Level) -> Self {
+        let mut names = names(level);
+        names.iter_mut().filter(|name| name.runs_out()).for_each(|name| *name = Name::default());
+        Self::of_names(level, names)
+    }
+
+    fn of_names(level: &'a Level, mut names: Vec<Name>) -> Self {
         let (mut bits, items) = (FxHashMap::default(), || level.items.all.iter().enumerate());
         for (number, item) in items() {
             if let Item::Key(name) = *item
@@ -114,7 +130,10 @@ impl<'a> KeyStates<'a> {
         let key_words = bits.len().div_ceil(64);
         let mut end = 64 * key_words;
         for (number, item) in items() {
-            if matches!(*item, Item::Door(name, lock) if lock.spends && names[name].runs_out()) {
+            if let Item::Door(name, Lock { spends: true, .. }) = *item
+                && names[name].runs_out()
+            {
+                names[name].paid.push(end);
                 bits.insert(number, end);
                 end += 1;
             }
@@ -143,10 +162,13 @@ impl<'a> KeyStates<'a> {
         after
     }
 
-    fn work_out(&mut self, number: u32, room: usize) -> Option<u32> {
+    fn changing(&self, number: u32) -> Changing<'_, 'a> {
         let before = &self.all[number as usize];
-        let mut state =
-            Changing { states: self, bits: before.bits.to_vec(), held: before.held.clone() };
+        Changing { states: self, bits: before.bits.to_vec(), held: before.held.clone() }
+    }
+
+    fn work_out(&mut self, number: u32, room: usize) -> Option<u32> {
+        let mut state = self.changing(number);
         use_keys(self.level, room, &mut state).ok()?;
         let Changing { bits, held, .. } = state;
         Some(self.number(bits, held))
@@ -165,20 +187,60 @@ impl<'a> KeyStates<'a> {
         }
         let (number, sets) = (self.all.len() as u32, self.door_sets.len() as u32);
         let doors = *self.door_sets.entry(bits[self.key_words..].into()).or_insert(sets);
-        let bits = Rc::<[u64]>::from(bits);
+        let mut lacks = Box::<[u64]>::from(&bits[..]);
+        lacks[..self.key_words].iter_mut().for_each(|word| *word = !*word);
+        let bits = Arc::<[u64]>::from(bits);
         let progress = bits.iter().map(|word| word.count_ones()).sum();
         self.numbers.insert(bits.clone(), number);
-        self.all.push(KeyState { bits, held, doors, progress });
+        self.all.push(KeyState { bits, lacks, held, doors, progress });
         number
     }
 
-    /// The keys taken. Of two key states with the same [`doors`](Self::doors), more is better.
-    pub(crate) fn taken(&self, keys: u32) -> &[u64] {
-        &self.all[keys as usize].bits[..self.key_words]
+    /// A bit for each key that is not taken, and for each door that is paid for. Fewer are never
+    /// worse: whoever has not paid for a door still has the keys for it.
+    pub(crate) fn lacks(&self, keys: u32) -> &[u64] {
+        &self.all[keys as usize].lacks
+    }
+
+    /// The bits of those lacks that can keep the walker out of a room.
+    pub(crate) fn deciding(&self, room: usize) -> impl Iterator<Item = u32> {
+        let names = self.level.items.in_room(room).filter_map(|(_, item)| match item {
+            Item::Door(name, _) => Some(&self.names[name]),
+            Item::Pickup(_) | Item::Key(_) => None,
+        });
+        names.flat_map(|name| name.keys.iter().chain(&name.paid)).map(|&bit| bit as u32)
+    }
+
+    /// Whether a key that counts lies in a room.
+    pub(crate) fn has_a_key(&self, room: usize) -> bool {
+        let counts =
+            |(number, item)| matches!(item, Item::Key(_)) && self.bits.contains_key(&number);
+        self.level.items.in_room(room).any(counts)
+    }
+
+    /// The bits of the keys whose names never run out.
+    pub(crate) fn lasting(&self) -> impl Iterator<Item = u32> {
+        let names = self.names.iter().filter(|name| !name.runs_out());
+        names.flat_map(|name| &name.keys).map(|&bit| bit as u32)
+    }
+
+    /// The first key state, but with every key taken of the names that can run out.
+    pub(crate) fn with_all_that_run_out(&mut self) -> u32 {
+        let mut state = self.changing(Self::FIRST);
+        for (number, item) in self.level.items.all.iter().enumerate() {
+            if let Item::Key(name) = *item
+                && self.names[name].runs_out()
+            {
+                let (kind, held) = (KeyUse::Taken, state.held[name] + 1);
+                state.use_up(number, Some(KeyChange { name, kind, count: 1, held }));
+            }
+        }
+        let Changing { bits, held, .. } = state;
+        self.number(bits, held)
     }
 
     /// The same number for key states that have paid for the same doors.
-    pub(crate) fn doors(&self, keys: u32) -> u32 {
+    pub(super) fn doors(&self, keys: u32) -> u32 {
         self.all[keys as usize].doors
     }
 
@@ -198,20 +260,14 @@ impl<'a> KeyStates<'a> {
         &self.all[keys as usize].held
     }
 
-    /// Whether the walker has or has had a key of this name.
-    pub(crate) fn has_had(&self, keys: u32, name: usize) -> bool {
-        self.held(Self::FIRST)[name] > 0
-            || self.names[name].keys.iter().any(|&bit| has(self.taken(keys), bit))
-    }
-
     /// Whether spending keys can shut a door that was open.
-    pub(super) fn can_shut_doors(&self) -> bool {
+    pub(crate) fn can_shut_doors(&self) -> bool {
         self.names.iter().any(|name| name.runs_out() && name.spending_doors < name.doors)
     }
 
     /// About what all this takes.
     pub(crate) fn bytes(&self) -> usize {
-        let keys = 200 + 8 * (2 * self.all[0].bits.len() + self.names.len());
+        let keys = 200 + 8 * (3 * self.all[0].bits.len() + self.names.len());
         self.all.len() * keys + 48 * self.entries.len()
     }
 }

@@ -13,7 +13,7 @@ mod states;
 mod trap;
 mod way;
 
-pub(super) use key_states::{KeyStates, has, set};
+pub(super) use key_states::KeyStates;
 pub use trap::{Stuck, Trap, TrapCause};
 
 use super::clock::Deadline;
