@@ -116,7 +116,8 @@ def reach(
     """For each room, the most health with which it can be entered, starting with `health`.
 
     Goals play no part. `and_back` keeps only rooms from which the start can be regained. The
-    others are masked, and under the mask lies the smallest int64 or minus infinity.
+    others are masked, and under the mask lies the smallest int64 or minus infinity. If
+    `time_limit` ends the search among one-time rooms or doors, a warning says so.
 
     >>> minhp.reach([[-2, -3, 3], [-5, -10, 1]], health=7).tolist()
     [[5, 2, 5], [None, None, 6]]

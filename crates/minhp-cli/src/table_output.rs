@@ -25,7 +25,13 @@ pub(crate) struct TableOutput {
 #[derive(Serialize)]
 struct Fields<'a> {
     table: &'a NamedTable,
+    /// Left out if it is true.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact: Option<bool>,
 }
+
+/// A status other than 0, and the reason for it.
+pub(crate) type Shortfall = (Status, String);
 
 fn write(path: &Path, format: TableFormat, table: &NamedTable) -> Result<(), Failure> {
     write_file(path, |out| table.write(out, format))?;
@@ -38,36 +44,40 @@ fn write(path: &Path, format: TableFormat, table: &NamedTable) -> Result<(), Fai
 }
 
 impl TableOutput {
-    /// Has `work` give each level's table, and why that counts as impossible, if it does.
+    /// Has `work` give each level's table, and how that falls short, if it does.
     pub(crate) fn run(
         &self,
         mut invocation: Invocation,
         is_range: bool,
-        work: impl Fn(&Case, &Level, &Options) -> Result<(Table, Option<String>), Failure>,
+        work: impl Fn(&Case, &Level, &Options) -> Result<(Table, Option<Shortfall>), Failure>,
     ) -> Result<Status, Failure> {
         let output = invocation.output(self.output.as_deref(), TableFormat::of_path)?;
         invocation.each_level(
             |case, level, options| {
-                let (table, why_failed) = work(case, &level, options)?;
+                let (table, shortfall) = work(case, &level, options)?;
                 let mut table = NamedTable::new(table, case.notation.clone());
                 (table.is_range, table.position) = (is_range, case.position.clone());
                 drop(level);
                 if let Some((path, format)) = output {
                     write(path, format, &table)?;
                 }
-                Ok((table, why_failed))
+                Ok((table, shortfall))
             },
-            |_, out, case, (table, why_failed)| {
+            |_, out, case, (table, shortfall)| {
                 if self.json {
-                    json::line(out, case, Fields { table: &table })?;
+                    let exact = matches!(shortfall, Some((Status::OnlyBounds, _))).then_some(false);
+                    json::line(out, case, Fields { table: &table, exact })?;
                 } else if output.is_none() {
                     case.heading(out)?;
                     table.write(out, TableFormat::Text)?;
                 }
-                let Some(why) = why_failed else { return Ok(Status::Answered) };
+                let Some((status, why)) = shortfall else { return Ok(Status::Answered) };
                 out.flush()?;
-                say("note", format!("{}: the status is 1, since {why}", case.label()));
-                Ok(Status::Failed)
+                say(
+                    "note",
+                    format!("{}: the status is {}, since {why}", case.label(), status.code()),
+                );
+                Ok(status)
             },
         )
     }

@@ -22,6 +22,8 @@ pub(crate) struct Findings {
     pub(crate) least_cap: Option<LeastCap>,
     /// Set if the table is the range with this health, and whether that includes the way back.
     pub(crate) range: Option<(i64, bool)>,
+    /// Whether time ran out before that range was proven.
+    pub(crate) may_reach_further: bool,
     /// The needs, or the range; `None` for the needs of a level with one-time rooms or doors.
     pub(crate) table: Option<Table>,
     /// For an impossible level, the rooms that the walker can get to.
@@ -43,6 +45,7 @@ impl Findings {
             has_items: level.has_items(),
             least_cap: None,
             range: None,
+            may_reach_further: false,
             table: None,
             survivable: None,
             tradeoffs: Vec::new(),
@@ -90,9 +93,19 @@ impl Findings {
         and_back: bool,
     ) -> Result<Self, Error> {
         let reach = if and_back { minhp::reach_and_back } else { minhp::reach };
-        let table = Some(reach(level, health, options)?.into_table());
-        let range = Some((health, and_back));
-        Ok(Self { table, range, ..Self::bare(level, level.solve(options)?) })
+        // The two questions share the time.
+        let (mut for_the_need, mut for_the_range) = (options.clone(), options.clone());
+        for_the_need.time_limit /= 4;
+        for_the_range.time_limit -= for_the_need.time_limit;
+        let reach = reach(level, health, &for_the_range)?;
+        let (range, may_reach_further) = (Some((health, and_back)), !reach.is_exact());
+        let table = Some(reach.into_table());
+        Ok(Self {
+            table,
+            range,
+            may_reach_further,
+            ..Self::bare(level, level.solve(&for_the_need)?)
+        })
     }
 
     pub(crate) fn trap(&self) -> Option<&Trap> {

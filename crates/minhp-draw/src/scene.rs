@@ -132,6 +132,14 @@ impl Scene {
         self.found.stuck.as_ref()
     }
 
+    /// Whether what it draws is proven: its range if it has one, and else its answer.
+    pub fn is_exact(&self) -> bool {
+        match self.found.range {
+            Some(_) => !self.found.may_reach_further,
+            None => self.found.answer.is_exact(),
+        }
+    }
+
     /// The level's answer, with its route.
     pub fn answer(&self) -> &Answer {
         &self.found.answer

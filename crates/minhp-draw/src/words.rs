@@ -168,7 +168,10 @@ impl Scene {
         if self.found.range.is_some() {
             let reached = self.rooms().filter_map(|pos| self.need(pos)).count();
             let all = self.rooms().filter_map(|pos| self.value(pos)).count();
-            return vec![format!("{reached} of {all} rooms are in range.")];
+            let stopped = "The search was stopped, so more rooms and more health may be in range.";
+            remarks.push(format!("{reached} of {all} rooms are in range."));
+            remarks.extend(self.found.may_reach_further.then(|| stopped.to_owned()));
+            return remarks;
         }
         if let Some(reason) = answer.reason() {
             remarks.push(plain_text(&format!("Why: {reason}. {}", self.remedy(reason))));

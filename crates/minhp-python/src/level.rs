@@ -268,6 +268,9 @@ impl Level {
         let health = self.health(health)?;
         let question = if and_back { minhp::reach_and_back } else { minhp::reach };
         let reach = self.ask(py, |level, options| question(level, health, options))?;
+        let stopped = "the search was stopped: these healths can be had, but more may be; \
+                       a higher `time_limit` may settle that";
+        warn_of(py, (!reach.is_exact()).then(|| stopped.to_owned()))?;
         self.array_of(py, reach.into_table())
     }
 

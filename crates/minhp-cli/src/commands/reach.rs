@@ -6,6 +6,9 @@ use crate::invocation::Invocation;
 use crate::outcome::{Failure, Status};
 use crate::table_output::TableOutput;
 
+const STOPPED: &str = "the search was stopped: these healths can be had, but more may be; \
+                       a higher --time-limit may settle that";
+
 /// Print, for each room, the most health with which it can be entered from the start
 #[derive(Args)]
 #[command(after_help = "\
@@ -36,13 +39,16 @@ impl Reach {
         let reach = if self.and_back { minhp::reach_and_back } else { minhp::reach };
         self.output.run(invocation, true, |case, level, options| {
             let health = case.health(&self.health)?;
-            let table =
-                reach(level, health, options).map_err(|error| case.refuse(error))?.into_table();
-            if table.get(level.start()).is_some() {
-                return Ok((table, None));
-            }
-            let why = format!("even the start at {} is out of range", case.place(level.start()));
-            Ok((table, Some(why)))
+            let reach = reach(level, health, options).map_err(|error| case.refuse(error))?;
+            let shortfall = if !reach.is_exact() {
+                Some((Status::OnlyBounds, STOPPED.to_owned()))
+            } else if reach.health(level.start()).is_none() {
+                let start = case.place(level.start());
+                Some((Status::Failed, format!("even the start at {start} is out of range")))
+            } else {
+                None
+            };
+            Ok((reach.into_table(), shortfall))
         })
     }
 }

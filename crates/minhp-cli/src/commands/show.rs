@@ -61,7 +61,12 @@ fn status_of(scene: &Scene) -> Status {
         Some(Stuck::Possible(_)) => Status::Failed,
         Some(_) => Status::OnlyBounds,
     };
-    by_traps.max(Status::of(scene.answer()))
+    let by_the_search = match scene.answer().reason() {
+        Some(_) => Status::Failed,
+        None if scene.is_exact() => Status::Answered,
+        None => Status::OnlyBounds,
+    };
+    by_traps.max(by_the_search)
 }
 
 impl Show {

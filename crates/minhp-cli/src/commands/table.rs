@@ -46,7 +46,7 @@ impl Table {
             options.first_moves = false;
             let table = minhp::table(level, &options).map_err(|error| case.refuse(error))?;
             let why_failed = why_failed(case, level, &table);
-            Ok((table, why_failed))
+            Ok((table, why_failed.map(|why| (Status::Failed, why))))
         })
     }
 }
