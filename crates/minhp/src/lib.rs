@@ -29,6 +29,10 @@
 //! # Ok::<(), minhp::Error>(())
 //! ```
 
+// The twin of the tests knows this crate by its name.
+#[cfg(test)]
+extern crate self as minhp;
+
 mod answer;
 mod ask;
 mod compat;

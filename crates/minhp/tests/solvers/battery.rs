@@ -124,21 +124,6 @@ fn needs_routes_and_tables_on_terrain_and_graphs_agree() {
     assert!(too_steep > 5);
 }
 
-/// The most health in each state, from some state on.
-fn spread(game: &Game, first: Option<(State, i64)>) -> HashMap<State, i64> {
-    let (mut best, mut todo) = (HashMap::new(), Vec::from_iter(first));
-    while let Some((state, health)) = todo.pop() {
-        if best.get(&state).is_none_or(|&known| known < health) {
-            best.insert(state, health);
-            let onward = game.steps(state).into_iter();
-            todo.extend(onward.filter_map(|(_, next, change)| {
-                Some((next, game.health_in(next.pos, health + change)?))
-            }));
-        }
-    }
-    best
-}
-
 #[test]
 fn the_reach_is_the_most_health_in_each_room() {
     let (mut rng, mut endless) = (Rng::with_seed(31), 0);
@@ -150,10 +135,8 @@ fn the_reach_is_the_most_health_in_each_room() {
         if game.rooms().count() > 9 && level.has_items() {
             continue;
         }
-        let first = game
-            .first()
-            .and_then(|(state, change)| Some((state, game.health_in(state.pos, health + change)?)));
-        let best = spread(&game, first);
+        let first = game.begin(health);
+        let best = game.spread(first);
         if best.values().any(|&health| health > 300) {
             endless += 1;
             assert!(
@@ -168,10 +151,11 @@ fn the_reach_is_the_most_health_in_each_room() {
             minhp::reach(&level, health, &options).unwrap(),
             minhp::reach_and_back(&level, health, &options).unwrap(),
         ];
+        assert!(reaches.iter().all(minhp::Reach::is_exact), "{game:?}");
         for pos in game.rooms() {
             let here = best.iter().filter(|found| found.0.pos == pos);
             let gets_home = |&(&state, &health): &(&State, &i64)| {
-                spread(&game, Some((state, health))).keys().any(|state| state.pos == level.start())
+                game.spread(Some((state, health))).keys().any(|state| state.pos == level.start())
             };
             let most = [
                 here.clone().map(|found| *found.1).max(),
@@ -230,15 +214,13 @@ fn a_walk_is_hopeless_once_no_way_on_arrives() {
     for _ in 0..rounds(1500) {
         let (level, game) = any_level(&mut rng);
         let health = rng.i64(game.rules.floor..=game.rules.cap.unwrap_or(20));
-        let mut now = game
-            .first()
-            .and_then(|(state, change)| Some((state, game.health_in(state.pos, health + change)?)));
+        let mut now = game.begin(health);
         let mut steps = Vec::new();
         while let Some((state, left)) = now.filter(|_| steps.len() < 4 && game.rooms().count() <= 9)
         {
             let walk = replay(&level, health, &steps.iter().copied().collect());
             let arrives =
-                spread(&game, now).keys().any(|state| game.rules.goals.contains(&state.pos));
+                game.spread(now).keys().any(|state| game.rules.goals.contains(&state.pos));
             let is_hopeless = minhp::is_hopeless(&level, &walk, &Options::default()).unwrap();
             // Among items, a forced room is judged in the walker's favour.
             assert!(

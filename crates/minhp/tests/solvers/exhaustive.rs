@@ -287,22 +287,17 @@ fn the_table_is_the_need_from_each_room() {
     }
 }
 
-/// A larger level, with a step cost and as many pickups as the exhaustive search takes.
-fn crowded_game(rng: &mut Rng) -> Game {
-    let games = std::iter::repeat_with(|| Game::random(rng, 6));
-    let mut game = { games }.find(|game| game.values.len() * game.values[0].len() >= 25).unwrap();
-    let (rows, cols) = (game.values.len(), game.values[0].len());
-    game.values.iter_mut().flatten().flatten().for_each(|value| *value = (*value / 4).min(0));
-    (game.rules.step_cost, game.rules.cap) = (1, Some(rng.i64(8..25)));
-    let pickup = |_| (vec![Pos::new(rng.usize(..rows), rng.usize(..cols))], rng.i32(-5..10));
-    game.pickups = (0..8).map(pickup).collect();
-    game
+#[test]
+fn levels_crowded_with_pickups_agree() {
+    let mut rng = Rng::with_seed(14);
+    (0..rounds(1000)).for_each(|_| drop(check_exact(&Game::crowded(&mut rng))));
 }
 
 #[test]
-fn levels_with_many_potions_agree() {
-    let mut rng = Rng::with_seed(14);
-    (0..rounds(1000)).for_each(|_| drop(check_exact(&crowded_game(&mut rng))));
+fn levels_in_which_walking_is_free_agree() {
+    let mut rng = Rng::with_seed(23);
+    (0..rounds(500))
+        .for_each(|_| drop(check_exact(&Game::tower(&mut rng).with_locks(&mut rng, 3))));
 }
 
 #[test]
@@ -313,7 +308,7 @@ fn bounds_hold_however_early_the_search_stops() {
         let game = if round % 2 == 0 {
             item_game(&mut rng).with_passages(&mut rng)
         } else {
-            crowded_game(&mut rng)
+            Game::crowded(&mut rng)
         };
         let level = game.level();
         let truth = minhp::solve(&level, &Options::default()).unwrap().need();

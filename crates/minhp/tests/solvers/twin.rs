@@ -74,6 +74,32 @@ impl Game {
         Self { values, rules, ..Self::default() }
     }
 
+    /// A larger level, with a step cost and as many pickups as the exhaustive search takes.
+    pub(crate) fn crowded(rng: &mut Rng) -> Self {
+        let games = std::iter::repeat_with(|| Self::random(rng, 6));
+        let mut game = { games }.find(|game| game.rooms().count() >= 25).unwrap();
+        game.values.iter_mut().flatten().flatten().for_each(|value| *value = (*value / 4).min(0));
+        (game.rules.step_cost, game.rules.cap) = (1, Some(rng.i64(8..25)));
+        game.pickups = (0..8).map(|_| (vec![game.any_room(rng)], rng.i32(-5..10))).collect();
+        game
+    }
+
+    /// A maze full of monsters, in which walking is free.
+    pub(crate) fn tower(rng: &mut Rng) -> Self {
+        let mut game = Self::crowded(rng).harmless();
+        (game.rules.moves, game.rules.cap) =
+            (Moves::Four, game.rules.cap.filter(|_| rng.u8(..4) == 0));
+        for pos in game.rooms() {
+            let is_an_end = game.rules.start == Some(pos) || game.rules.goals.contains(&pos);
+            if !is_an_end && pos.row % 2 + pos.col % 2 > 0 && rng.u8(..4) == 0 {
+                game.values[pos.row][pos.col] = None;
+            }
+        }
+        game.pickups = (0..9).map(|_| (game.some_rooms(rng), rng.i32(-12..8))).collect();
+        game.pickups.push((game.rules.goals.clone(), rng.i32(-20..1)));
+        game
+    }
+
     pub(crate) fn any_room(&self, rng: &mut Rng) -> Pos {
         Pos::new(rng.usize(..self.values.len()), rng.usize(..self.values[0].len()))
     }
@@ -388,6 +414,27 @@ impl Game {
             );
         }
         rooms
+    }
+
+    /// The walker in the start, if it survives that.
+    pub(crate) fn begin(&self, health: i64) -> Option<(State, i64)> {
+        let (state, change) = self.first()?;
+        Some((state, self.health_in(state.pos, health + change)?))
+    }
+
+    /// The most health in each state, from some state on.
+    pub(crate) fn spread(&self, first: Option<(State, i64)>) -> HashMap<State, i64> {
+        let (mut best, mut todo) = (HashMap::new(), BinaryHeap::new());
+        todo.extend(first.map(|(state, health)| (health, state)));
+        while let Some((health, state)) = todo.pop() {
+            if best.get(&state).is_none_or(|&known| known < health) {
+                best.insert(state, health);
+                for (_, next, change) in self.steps(state) {
+                    todo.extend(self.health_in(next.pos, health + change).map(|left| (left, next)));
+                }
+            }
+        }
+        best
     }
 
     pub(crate) fn is_enough(&self, health: i64) -> bool {

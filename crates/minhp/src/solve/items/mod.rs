@@ -24,6 +24,8 @@ mod relax;
 mod rivals;
 mod search;
 mod sets;
+#[cfg(test)]
+mod tests;
 mod tour;
 mod unroll;
 mod zones;
