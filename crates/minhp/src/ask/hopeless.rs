@@ -1,6 +1,7 @@
 //! Whether a walk that is under way can still arrive.
 
 use super::{need, pick};
+use crate::level::gear::Hurt;
 use crate::level::items::Item;
 use crate::space::Space;
 use crate::walk::enter::{Inventory, enter, shut_doors};
@@ -54,8 +55,8 @@ impl Level {
             match *item {
                 _ if !inventory.is_used(number) => {}
                 Item::Door(name, lock) if lock.spends => *item = open_door(name),
-                Item::Door(..) => {}
-                Item::Pickup(_) | Item::Key(_) => *item = Item::Pickup(0),
+                Item::Door(..) | Item::Hurt(Hurt { is_once: false, .. }) => {}
+                Item::Pickup(_) | Item::Key(..) | Item::Hurt(_) => *item = Item::Pickup(0),
             }
         }
         for (number, name) in self.items.key_names.iter().enumerate() {
@@ -68,6 +69,9 @@ impl Level {
             level.items.all[door.item] = open_door(door.name);
         }
         level.add_pickup(&[end], self.split(room).0.saturating_neg())?;
+        for (_, hurt) in self.hurts(room).filter(|hurt| !hurt.1.is_once) {
+            level.add_pickup(&[end], inventory.damage(self, hurt.formula) as i32)?;
+        }
         level.set_start(end)?;
         Ok(level)
     }

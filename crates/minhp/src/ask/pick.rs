@@ -1,7 +1,7 @@
 //! The one place that picks a solver. The questions ask it, and no solver does.
 
 use crate::solve::arrivals::Arrivals;
-use crate::solve::items::{Board, Proof, Proofs};
+use crate::solve::items::{Board, FORESEEN_POTIONS, Proof, Proofs};
 use crate::solve::labels::{Found, Labels};
 use crate::solve::spares::{Spares, Wanted};
 use crate::solve::tiles::{self, Tuning};
@@ -28,7 +28,7 @@ impl Rules {
 
 impl Level {
     /// Whether what a room does can depend on the walk so far, because of one-time
-    /// rooms or doors. Such a level has no [`table`](crate::table).
+    /// rooms, doors or gear. Such a level has no [`table`](crate::table).
     pub fn has_items(&self) -> bool {
         solver(self) == Solver::Items
     }
@@ -36,7 +36,7 @@ impl Level {
 
 pub(super) fn solver(level: &Level) -> Solver {
     let acts_once = |room| level.split(room).1 != 0;
-    if level.items.has_doors || level.items.has_pickups {
+    if level.items.keys_matter() || level.items.has_pickups {
         Solver::Items
     } else if level.shape() == Shape::Sweepable && level.rules.can_stream() {
         // Going right and down, the one-time values of the grid act like any other.
@@ -54,9 +54,14 @@ pub(super) fn folds(level: &Level) -> bool {
     level.shape() == Shape::Sweepable && level.has_items()
 }
 
+/// Each state of [`Proof::Chains`] and [`Proof::Depth`] has a bit for every pickup.
+const MANY_PICKUPS: usize = 8192;
+
 /// The methods that prove the need of a level with items.
 pub(super) fn proofs(level: &Level, board: &Board<'_>) -> Proofs {
-    let (mut from_above, mut from_below) = (exact_proofs(level, board), exact_proofs(level, board));
+    let (mut from_above, mut from_below) = (exact_proofs(board), exact_proofs(board));
+    // Where zones come first, it is hard to tell which will do better. So each gets a side.
+    from_below.sort_by_key(|&proof| proof != Proof::Depth);
     if board.pickup_count() <= MANY_PICKUPS && board.is_free_to_walk() {
         from_below.insert(0, Proof::Chains);
         if level.rules.cap.is_none() {
@@ -66,19 +71,14 @@ pub(super) fn proofs(level: &Level, board: &Board<'_>) -> Proofs {
     Proofs { from_above, from_below }
 }
 
-/// Each state of [`Proof::Chains`] and [`Proof::Depth`] has a bit for every pickup.
-const MANY_PICKUPS: usize = 8192;
-
 /// The methods that can settle any spare on a board, the likeliest first.
-pub(super) fn exact_proofs(level: &Level, board: &Board<'_>) -> Vec<Proof> {
-    const FEW_POTIONS: usize = 40;
+pub(super) fn exact_proofs(board: &Board<'_>) -> Vec<Proof> {
     if board.heals_for_ever() || board.pickup_count() > MANY_PICKUPS {
         vec![Proof::Zones]
-    } else if level.rules.cap.is_some() && board.potion_count() > FEW_POTIONS {
-        // Under a cap, a potion that is far off hardly matters, and zones forget it.
-        vec![Proof::Zones, Proof::Depth]
-    } else {
+    } else if board.potion_count() <= FORESEEN_POTIONS {
         vec![Proof::Depth, Proof::Zones]
+    } else {
+        vec![Proof::Zones, Proof::Depth]
     }
 }
 

@@ -93,23 +93,23 @@ fn among_items(
         return Ok((range.spares, range.is_exact));
     }
     let spares = if range.is_exact { &range.spares[..] } else { &[] };
-    let mut limits = Limits { pickups: usize::MAX, spares, deadline: deadline.share(2) };
+    let mut limits = Limits { things: usize::MAX, spares, deadline: deadline.share(2) };
     if let Some(unrolled) = items::unroll(level, limits, options)? {
         return Ok((there_and_back(level, &unrolled, spare, options)?, true));
     }
-    // Harder games, in which ever more pickups are as they really are.
+    // Harder games, in which ever more things are as they really are.
     let mut found = memory::filled(NEVER, level.grid.cells.len())?;
     let start = level.start_node();
     found[start] = range.spares[start];
-    limits.pickups = 0;
+    limits.things = 1;
     loop {
         // The graph then takes about as long to search as to make.
         limits.deadline = deadline.share_of_the_rest(2);
         let Some(unrolled) = items::unroll(level, limits, options)? else { break };
         found = there_and_back(level, &unrolled, spare, options)?;
         found[start] = range.spares[start];
-        limits.pickups += 2;
-        if deadline.has_passed() || limits.pickups > usize::BITS as usize {
+        limits.things += 2;
+        if deadline.has_passed() || limits.things > usize::BITS as usize {
             break;
         }
     }
@@ -179,7 +179,7 @@ impl Survivable {
 pub fn survivable(level: &Level, options: &Options) -> Result<Survivable, Error> {
     level.check_complete()?;
     let rooms = match pick::solver(level) {
-        _ if level.rules.cap.is_none() && !level.items.has_doors => flood::rooms(level)?,
+        _ if level.rules.cap.is_none() && !level.items.keys_matter() => flood::rooms(level)?,
         Solver::Items => {
             let (spare, deadline) = (level.rules.headroom(), Deadline::new(options).share(10));
             let range = items::most_spares(level, spare, pick::exact_proofs, deadline, options)?;

@@ -20,7 +20,7 @@ pub fn table(level: &Level, options: &Options) -> Result<Table, Error> {
             Ok(Table::of(level, spares?))
         }
         Solver::Items => Err(Error::Unsupported(
-            "`table` cannot serve a level with one-time rooms or doors: the need from a room \
+            "`table` cannot serve a level with one-time rooms, doors or gear: the need from a room \
                  depends on what is used up by then, and each room would take a search of its \
                  own; solve the level with its start at the room you care about"
                 .into(),

@@ -26,7 +26,7 @@ pub fn tradeoff(level: &Level, options: &Options) -> Result<Vec<Tradeoff>, Error
             "a cap, under which a route's gain depends on the starting health"
         }
         (_, Solver::Sweep) => return forward::tradeoff(level),
-        _ => "one-time pickups or doors",
+        _ => "one-time pickups, doors or gear",
     };
     Err(Error::Unsupported(format!(
         "`tradeoff` cannot serve a level with {obstacle}; `route` gives the safest route"

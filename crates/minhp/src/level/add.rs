@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::level::gear::{Gear, Hurt};
 use crate::level::items::Item;
 use crate::level::passages::Exits;
 use crate::level::rules::check_on_grid;
-use crate::{Error, Level, Lock, Move, Notation, Pos};
+use crate::{Error, Formula, Level, Lock, Move, Notation, Pos};
 
 impl Level {
     /// Adds a potion or a monster. Entering any of its rooms uses up all of it.
@@ -33,8 +34,72 @@ impl Level {
     /// # Errors
     /// If a room is off the grid.
     pub fn add_key_over(&mut self, rooms: &[Pos], name: &str) -> Result<(), Error> {
+        self.add_keys_over(rooms, name, 1)
+    }
+
+    /// Adds one thing that gives several keys of a name, such as a sword that is worth 10 `attack`.
+    ///
+    /// # Errors
+    /// If a room is off the grid, or the count is 0.
+    pub fn add_keys_over(&mut self, rooms: &[Pos], name: &str, count: u32) -> Result<(), Error> {
+        Notation::default().check_range("a count of keys", count.into(), 1, u32::MAX.into())?;
         let (rooms, name) = (self.open_rooms("key", rooms)?, self.items.name_number(name));
-        self.items.add(Item::Key(name), rooms.into_iter());
+        self.items.add(Item::Key(name, count), rooms.into_iter());
+        Ok(())
+    }
+
+    /// Has some rooms take a damage on every entry. Its names are those of keys, and stand for how
+    /// many are held before the entry. It is in the level's own units, and is rounded up. Where it
+    /// is no finite number, the room cannot be entered.
+    ///
+    /// ```
+    /// use minhp::{Grid, Level, Moves, Options, Pos, Rules};
+    ///
+    /// // Boots on the left, and lava on the right.
+    /// let mut rules = Rules::default();
+    /// (rules.moves, rules.start) = (Moves::Four, Some(Pos::new(0, 1)));
+    /// let mut level = Level::new(Grid::new(vec![-2, 0, 0, 0], 4)?, rules)?;
+    /// level.add_key(Pos::new(0, 0), "boots")?;
+    /// level.add_damage(&[Pos::new(0, 2)], &"20 - 15 * boots".parse()?)?;
+    ///
+    /// assert_eq!(minhp::solve(&level, &Options::default())?.need(), Some(8));
+    /// # Ok::<(), minhp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a room is off the grid. Also if the formula names no key or one that a door spends, or
+    /// rises with a key over the counts that the level allows. Every question checks that again,
+    /// for the keys and rules that came later.
+    pub fn add_damage(&mut self, rooms: &[Pos], formula: &Formula) -> Result<(), Error> {
+        self.add_hurt(rooms, formula, false)
+    }
+
+    /// As [`add_damage`](Self::add_damage), but only the first entry of any of the rooms takes it.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn add_monster(&mut self, rooms: &[Pos], formula: &Formula) -> Result<(), Error> {
+        self.add_hurt(rooms, formula, true)
+    }
+
+    fn add_hurt(&mut self, rooms: &[Pos], formula: &Formula, is_once: bool) -> Result<(), Error> {
+        let (rooms, text) = (self.open_rooms("damage", rooms)?, formula.to_string());
+        if formula.names().is_empty() {
+            let cause =
+                format!("the formula {text:?} names no key; give a fixed damage as a number");
+            return Err(Error::Invalid(cause));
+        } else if rooms.is_empty() {
+            return Ok(());
+        } else if !self.items.formula_numbers.contains_key(&text) {
+            let names: Vec<_> =
+                formula.names().iter().map(|name| self.items.name_number(name)).collect();
+            let gear = Gear { formula: formula.clone(), checked_with: self.stamp(&names), names };
+            self.check_formula(&gear)?;
+            self.items.formula_numbers.insert(text.clone(), self.items.gear.len());
+            self.items.gear.push(gear);
+        }
+        let hurt = Hurt { formula: self.items.formula_numbers[&text], is_once };
+        self.items.add(Item::Hurt(hurt), rooms.into_iter());
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use crate::level::rules::{check_on_grid, on_a_wall};
 use crate::{Error, Level};
 
 impl Level {
-    /// Checks that the level has a start, a goal, and a cap if rooms refill.
+    /// Checks that the level has a start, a goal, and a cap if rooms refill, and that more gear
+    /// never hurts.
     ///
     /// # Errors
     /// If one is missing or not allowed.
@@ -14,12 +15,13 @@ impl Level {
         self.check_cap()
     }
 
+    /// Also checks the gear, which every walk from the start meets.
     pub(crate) fn check_start(&self) -> Result<(), Error> {
         if !self.has_start() {
             return Err(Error::NoStart);
         }
         match self.grid.get(self.start) {
-            Some(_) => Ok(()),
+            Some(_) => self.check_gear(),
             None => Err(on_a_wall("start", self.notation.place(self.start))),
         }
     }

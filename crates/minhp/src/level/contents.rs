@@ -1,7 +1,8 @@
 //! Tells what lies in a level's rooms, and what leads out of them.
 
+use crate::level::gear::BARRED;
 use crate::level::items::Item;
-use crate::{Level, Link, Lock, Move, Object, Once, Pos};
+use crate::{Formula, Level, Link, Lock, Move, Object, Once, Pos};
 
 /// Everything about a room that is not a wall.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,6 +26,15 @@ pub struct Room<'a> {
     pub is_forced: bool,
     /// The moves that a fence blocks.
     pub fences: Vec<Move>,
+    /// How many keys each of [`keys`](Self::keys) gives.
+    pub key_counts: Vec<u32>,
+    /// The damages that are taken on every entry.
+    pub damages: Vec<&'a Formula>,
+    /// The damages that are taken once.
+    pub monsters: Vec<&'a Formula>,
+    /// What both kinds take of a walker who holds only the keys of the start; `None` if that
+    /// walker cannot enter.
+    pub starting_damage: Option<i64>,
 }
 
 impl Level {
@@ -38,11 +48,16 @@ impl Level {
         self.passages.all_links(&self.grid)
     }
 
-    /// Each potion, monster, key and door in the order they were added, with its rooms.
+    /// Each potion, monster, key, door and damage in the order they were added, with its rooms.
     pub fn objects(&self) -> Vec<(Object<'_>, Vec<Pos>)> {
         let object = |item: &Item| match *item {
             Item::Pickup(value) => Object::Pickup(value),
-            Item::Key(name) => Object::Key(&self.items.key_names[name]),
+            Item::Key(name, 1) => Object::Key(&self.items.key_names[name]),
+            Item::Key(name, count) => Object::Keys(&self.items.key_names[name], count),
+            Item::Hurt(hurt) if hurt.is_once => {
+                Object::Monster(&self.items.gear[hurt.formula].formula)
+            }
+            Item::Hurt(hurt) => Object::Damage(&self.items.gear[hurt.formula].formula),
             Item::Door(name, lock) => Object::Door(&self.items.key_names[name], lock),
         };
         let mut objects =
@@ -82,11 +97,25 @@ impl Level {
             exits: is_limited.then(|| Move::ALL.into_iter().filter(is_an_exit).collect()),
             fences: Move::ALL.into_iter().filter(is_fenced).collect(),
             is_forced: exits.is_forced(),
+            key_counts: Vec::new(),
+            damages: Vec::new(),
+            monsters: Vec::new(),
+            starting_damage: Some(0),
         };
         for (_, item) in self.items.in_room(index) {
             match item {
                 Item::Pickup(value) => room.once += i64::from(value),
-                Item::Key(name) => room.keys.push(&self.items.key_names[name]),
+                Item::Key(name, count) => {
+                    room.keys.push(&self.items.key_names[name]);
+                    room.key_counts.push(count);
+                }
+                Item::Hurt(hurt) => {
+                    let list = if hurt.is_once { &mut room.monsters } else { &mut room.damages };
+                    list.push(&self.items.gear[hurt.formula].formula);
+                    let damage = self.damage(hurt.formula, |name| self.starting_keys_of(name));
+                    room.starting_damage =
+                        room.starting_damage.filter(|_| damage != BARRED).map(|sum| sum + damage);
+                }
                 Item::Door(name, lock) => {
                     room.doors.push(&self.items.key_names[name]);
                     room.locks.push(lock);

@@ -1,8 +1,10 @@
-//! What lies in rooms: pickups, keys and doors. One of them may cover several rooms.
+//! What lies in rooms: pickups, keys, doors and formulas. One of them may cover several rooms.
 
 use rustc_hash::FxHashMap;
 
 use super::Level;
+use super::formula::Formula;
+use super::gear::{Gear, Hurt};
 
 /// What it takes to open a door. The default is one key, which is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,14 +32,22 @@ pub enum Object<'a> {
     Key(&'a str),
     /// A door, with the name of its keys.
     Door(&'a str, Lock),
+    /// More keys than one of a name, which are taken together.
+    Keys(&'a str, u32),
+    /// A damage that is taken on every entry.
+    Damage(&'a Formula),
+    /// A damage that is taken once.
+    Monster(&'a Formula),
 }
 
 /// Keys and doors have their name by number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Item {
     Pickup(i32),
-    Key(usize),
+    /// With how many it gives.
+    Key(usize, u32),
     Door(usize, Lock),
+    Hurt(Hurt),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -47,6 +57,11 @@ pub(crate) struct Items {
     pub(crate) by_room: FxHashMap<usize, Vec<usize>>,
     pub(crate) key_names: Vec<String>,
     name_numbers: FxHashMap<String, usize>,
+    /// Each formula once, and its number by its text.
+    pub(crate) gear: Vec<Gear>,
+    pub(super) formula_numbers: FxHashMap<String, usize>,
+    /// How many of all are such.
+    pub(super) keys_and_doors: u64,
     pub(crate) has_pickups: bool,
     pub(crate) has_doors: bool,
 }
@@ -55,6 +70,7 @@ impl Items {
     pub(crate) fn add(&mut self, item: Item, rooms: impl Iterator<Item = usize>) {
         let number = self.all.len();
         self.all.push(item);
+        self.keys_and_doors += u64::from(matches!(item, Item::Key(..) | Item::Door(..)));
         for room in rooms {
             let here = self.by_room.entry(room).or_default();
             if here.last() != Some(&number) {
@@ -70,6 +86,17 @@ impl Items {
             self.key_names.push(name.to_owned());
             self.key_names.len() - 1
         })
+    }
+
+    #[inline]
+    pub(crate) fn has_gear(&self) -> bool {
+        !self.gear.is_empty()
+    }
+
+    /// Whether it can matter which keys are held.
+    #[inline]
+    pub(crate) fn keys_matter(&self) -> bool {
+        self.has_doors || self.has_gear()
     }
 
     /// How many rooms each item covers.
@@ -109,7 +136,7 @@ impl Level {
         };
         let others = self.items.in_room(room).filter_map(|(number, item)| match item {
             Item::Pickup(value) => Some((number, value.into())),
-            Item::Key(_) | Item::Door(..) => None,
+            _ => None,
         });
         of_the_grid.into_iter().chain(others)
     }

@@ -4,7 +4,10 @@ mod add;
 pub(crate) mod atlas;
 mod checks;
 pub(crate) mod contents;
+pub(crate) mod formula;
 pub(crate) mod frame;
+pub(crate) mod gear;
+mod gear_check;
 pub(crate) mod grid;
 pub(crate) mod items;
 pub(crate) mod layout;
@@ -195,7 +198,10 @@ impl Level {
 
     /// How many keys of each name the walker starts with.
     pub(crate) fn starting_keys(&self) -> Vec<u64> {
-        let count = |name| self.rules.keys.get(name).map_or(0, |&count| count.into());
-        self.items.key_names.iter().map(count).collect()
+        (0..self.items.key_names.len()).map(|name| self.starting_keys_of(name)).collect()
+    }
+
+    pub(crate) fn starting_keys_of(&self, name: usize) -> u64 {
+        self.rules.keys.get(&self.items.key_names[name]).map_or(0, |&count| count.into())
     }
 }

@@ -33,6 +33,12 @@ pub enum Obstacle {
         /// How many the walker holds.
         held: u64,
     },
+    /// It leads to a room whose damage is no finite number with the gear that is held.
+    #[non_exhaustive]
+    Gear {
+        /// The names in the formula, and how many keys of each the walker holds.
+        held: Vec<(String, u64)>,
+    },
 }
 
 impl fmt::Display for Obstacle {
@@ -46,6 +52,11 @@ impl fmt::Display for Obstacle {
             Self::NoExit => "is not among the exits of this room",
             Self::Forced => "is no link, and only a link leaves this room",
             Self::NoLink => "is no link of this room",
+            Self::Gear { held } => {
+                let held =
+                    Vec::from_iter(held.iter().map(|(name, count)| format!("{name} {count}")));
+                return write!(f, "takes more gear than {}", held.join(" and "));
+            }
             Self::Door { key, count: 1, .. } => {
                 return write!(f, "meets a door that needs the key {key:?}");
             }

@@ -1,8 +1,9 @@
 //! What entering a room does. Replay, the judge of plans and every search among items take the
 //! rule from here.
 //!
-//! 1. A door keeps out a walker who holds too few keys.
-//! 2. Whatever lies in the room acts, unless it is used up. Keys are taken or spent.
+//! 1. A door keeps out a walker who holds too few keys, and so does a damage that is not finite.
+//! 2. Whatever lies in the room acts, unless it is used up. A damage goes by the keys held before.
+//!    Keys are taken or spent.
 //! 3. The room's value and its pickups, less the move's cost, change health up to the cap.
 //! 4. Below the floor the walker dies. Otherwise a refill sets health to the cap.
 //!
@@ -14,6 +15,7 @@
 //! is the highest spare.
 
 use super::report::KeyUse;
+use crate::level::gear::BARRED;
 use crate::level::items::Item;
 use crate::level::rules::NEVER;
 use crate::{Level, Rules};
@@ -24,6 +26,11 @@ pub(crate) trait Inventory {
     fn held(&self, name: usize) -> u64;
 
     fn is_used(&self, item: usize) -> bool;
+
+    /// What a formula takes with the keys that are held, or [`BARRED`].
+    fn damage(&self, level: &Level, formula: usize) -> i64 {
+        level.damage(formula, |name| self.held(name))
+    }
 
     /// Notes that an item has acted, and for a key or a door, what that did to the keys.
     fn use_up(&mut self, item: usize, keys: Option<KeyChange>);
@@ -45,40 +52,66 @@ pub(crate) struct ShutDoor {
     pub(crate) count: u64,
 }
 
-/// Enters a room by a move of this cost. A shut door leaves the inventory as it was.
+/// What keeps the walker out of a room.
+pub(crate) enum Barrier {
+    Door(ShutDoor),
+    /// A formula, by its number.
+    Gear(usize),
+}
+
+/// What the formulas of a room would take now; `None` if none of them is left to act.
+pub(crate) fn damage_ahead(level: &Level, room: usize, inventory: &impl Inventory) -> Option<i64> {
+    let left =
+        level.hurts(room).filter(|(number, hurt)| !(hurt.is_once && inventory.is_used(*number)));
+    left.map(|(_, hurt)| inventory.damage(level, hurt.formula)).reduce(|sum, damage| sum + damage)
+}
+
+/// Enters a room by a move of this cost. A barrier leaves the inventory as it was.
 #[inline]
 pub(crate) fn enter(
     level: &Level,
     room: usize,
     cost: i32,
     inventory: &mut impl Inventory,
-) -> Result<Entry, ShutDoor> {
+) -> Result<Entry, Barrier> {
+    let damage = damage_ahead(level, room, inventory).unwrap_or(0);
     use_keys(level, room, inventory)?;
     let use_up = |pickup, _| {
         let is_left = !inventory.is_used(pickup);
         inventory.use_up(pickup, None);
         is_left
     };
-    Ok(Entry::without_pickups(level, room, cost).with_pickups(level.pickups(room), use_up))
+    Ok(Entry::without_pickups(level, room, cost)
+        .less(damage)
+        .with_pickups(level.pickups(room), use_up))
 }
 
-/// Opens a room's doors and takes its keys. A shut door leaves the inventory as it was.
+/// Opens a room's doors and takes its keys. A barrier leaves the inventory as it was.
 #[inline]
 pub(crate) fn use_keys(
     level: &Level,
     room: usize,
     inventory: &mut impl Inventory,
-) -> Result<(), ShutDoor> {
+) -> Result<(), Barrier> {
     if level.items.has_doors
         && let Some(door) = shut_doors(level, room, inventory).next()
     {
-        return Err(door);
+        return Err(Barrier::Door(door));
+    }
+    if let Some((_, hurt)) =
+        level.hurts(room).find(|it| inventory.damage(level, it.1.formula) == BARRED)
+    {
+        return Err(Barrier::Gear(hurt.formula));
     }
     for (number, item) in level.items.in_room(room) {
         let (name, kind, count) = match item {
             _ if inventory.is_used(number) => continue,
             Item::Pickup(_) => continue,
-            Item::Key(name) => (name, KeyUse::Taken, 1),
+            Item::Hurt(_) => {
+                inventory.use_up(number, None);
+                continue;
+            }
+            Item::Key(name, count) => (name, KeyUse::Taken, count),
             Item::Door(name, lock) if lock.spends => (name, KeyUse::Spent, lock.count),
             Item::Door(name, lock) => (name, KeyUse::Shown, lock.count),
         };
@@ -101,7 +134,7 @@ pub(crate) fn shut_doors(
     let locks = level.items.in_room(room).filter_map(|(number, item)| match item {
         Item::Door(_, lock) if lock.spends && inventory.is_used(number) => None,
         Item::Door(name, lock) => Some((number, name, lock)),
-        Item::Pickup(_) | Item::Key(_) => None,
+        _ => None,
     });
     locks.clone().filter_map(move |(item, name, lock)| {
         // Doors that share a room cannot spend the same key.
@@ -126,7 +159,13 @@ impl Entry {
         Self { change: i64::from(value) - i64::from(cost), refills }
     }
 
-    /// What every entry of a room does, once its pickups are used up.
+    /// The same, with a damage taken off.
+    #[inline(always)]
+    pub(crate) fn less(self, damage: i64) -> Self {
+        Self { change: self.change - damage, ..self }
+    }
+
+    /// What every entry of a room does, once its pickups are used up, but for its formulas.
     #[inline(always)]
     pub(crate) fn without_pickups(level: &Level, room: usize, cost: i32) -> Self {
         Self::new(level.split(room).0, cost, level.refills(room))

@@ -79,9 +79,9 @@ fn needs_more_without_loops(
         effect.lap = None;
         let Part::Hop(hop) = part else { continue };
         let room = judge.space.room(effect.node as usize);
-        let value = judge.level.split(room).0;
+        let value = i64::from(judge.level.split(room).0) - effect.lasting_damage;
         if value > 0 && !healing_rooms.insert(room) {
-            effect.entry.change -= i64::from(value);
+            effect.entry.change -= value;
         }
         if links_heal_once && hop.cost < 0 && !healing_links.insert((from, room)) {
             effect.entry.change += i64::from(hop.cost);

@@ -36,6 +36,16 @@ impl FullInventory {
         Self { used: FxHashSet::default(), held: level.starting_keys(), key_changes: Vec::new() }
     }
 
+    /// What the formulas of a room take on every entry.
+    pub(crate) fn lasting_damage(&self, level: &Level, room: usize) -> i64 {
+        level.lasting_damage(room, |formula| self.damage(level, formula))
+    }
+
+    /// The damage of each formula.
+    pub(crate) fn damages(&self, level: &Level) -> Vec<i64> {
+        level.damages(&self.held)
+    }
+
     /// Whether a room can be entered, and nothing in it is left to act once.
     pub(super) fn has_emptied(&self, level: &Level, room: usize) -> bool {
         level.pickups(room).all(|(pickup, _)| self.is_used(pickup))

@@ -12,6 +12,8 @@ use crate::{Error, Level};
 pub(super) struct Effect {
     pub(super) node: u32,
     pub(super) entry: Entry,
+    /// What the room's formulas took of that, and would take again.
+    pub(super) lasting_damage: i64,
     /// The laps that can follow the entry.
     pub(super) lap: Option<Lap>,
 }
@@ -48,23 +50,26 @@ impl<'a> Judge<'a> {
         let mut inventory = FullInventory::new(level);
         let mut node = level.start_node();
         let entry = enter(level, node, 0, &mut inventory).ok()?;
-        let mut effects = vec![Effect { node: node as u32, entry, lap: None }];
+        let mut effects = vec![Effect { node: node as u32, entry, lasting_damage: 0, lap: None }];
         let mut parts = plan.into_iter();
         while !level.is_goal_node(space, node) {
+            let mut lasting_damage = 0;
             let (entry, lap) = match *parts.next()? {
                 Part::Hop(hop) => {
                     let (from, hop) = (node, self.made_here(node, hop)?);
                     node = hop.node as usize;
+                    lasting_damage = inventory.lasting_damage(level, space.room(node));
                     let entry = enter(level, space.room(node), hop.cost, &mut inventory).ok()?;
                     let is_emptied = |node| inventory.has_emptied(level, space.room(node));
-                    match Lap::back_and_forth(level, space, from, hop) {
+                    let damage = |room| inventory.lasting_damage(level, room);
+                    match Lap::back_and_forth_less(level, space, from, hop, damage) {
                         Some(lap) if is_emptied(node) && is_emptied(from) => (entry, Some(lap)),
                         _ => (entry, None),
                     }
                 }
                 Part::Loop(ref hops) => (Entry::new(0, 0, false), self.lap(node, hops, &inventory)),
             };
-            effects.push(Effect { node: node as u32, entry, lap });
+            effects.push(Effect { node: node as u32, entry, lasting_damage, lap });
         }
         Some(effects)
     }
@@ -82,7 +87,8 @@ impl<'a> Judge<'a> {
             let hop = self.made_here(node, hop)?;
             node = hop.node as usize;
             let room = self.space.room(node);
-            let entry = Entry::without_pickups(level, room, hop.cost);
+            let entry = Entry::without_pickups(level, room, hop.cost)
+                .less(inventory.lasting_damage(level, room));
             if entry.refills
                 || !inventory.has_emptied(level, room)
                 || level.is_goal_node(&self.space, node)

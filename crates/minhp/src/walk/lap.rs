@@ -38,9 +38,21 @@ impl Lap {
         from: usize,
         hop: Hop,
     ) -> Option<Self> {
+        Self::back_and_forth_less(level, space, from, hop, |_| 0)
+    }
+
+    /// The same, where each room also takes a damage.
+    #[inline]
+    pub(crate) fn back_and_forth_less(
+        level: &Level,
+        space: &impl Space,
+        from: usize,
+        hop: Hop,
+        damage: impl Fn(usize) -> i64,
+    ) -> Option<Self> {
         let to = hop.node as usize;
-        let entries =
-            [from, to].map(|node| Entry::without_pickups(level, space.room(node), hop.cost));
+        let entries = [space.room(from), space.room(to)]
+            .map(|room| Entry::without_pickups(level, room, hop.cost).less(damage(room)));
         let lap = Self::of(entries.iter().map(|entry| entry.change), level.rules.headroom())?;
         let can_repeat = space.can_undo(from, hop.step, to)
             && !entries.iter().any(|entry| entry.refills)

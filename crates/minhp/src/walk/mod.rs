@@ -12,5 +12,5 @@ mod route;
 mod tidy;
 
 pub(crate) use lap::Lap;
-pub use report::{KeyEvent, KeyUse, Outcome, Visit, Walk};
+pub use report::{Fight, KeyEvent, KeyUse, Outcome, Visit, Walk};
 pub use route::Route;

@@ -1,9 +1,9 @@
 //! The entry rule in a loop: the judge of every route.
 
-use super::enter::{Entry, Inventory, KeyChange, ShutDoor, enter, spare_after};
+use super::enter::{Barrier, Entry, Inventory, KeyChange, damage_ahead, enter, spare_after};
 use super::inventory::FullInventory;
 use super::report::MAX_VISITS;
-use super::{KeyEvent, Outcome, Visit, Walk};
+use super::{Fight, KeyEvent, Outcome, Visit, Walk};
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Error, Level, Obstacle, Route, Step, memory};
 
@@ -23,10 +23,18 @@ impl Walker<'_> {
         Outcome::Blocked
     }
 
-    fn block_at_door(&mut self, step: Option<Step>, door: &ShutDoor) -> Outcome {
-        let key = self.level.items.key_names[door.name].clone();
-        let held = self.inventory.held(door.name);
-        self.block(step, Obstacle::Door { key, count: door.count, held })
+    fn obstacle(&self, barrier: &Barrier) -> Obstacle {
+        let items = &self.level.items;
+        let in_hand = |&name: &usize| (items.key_names[name].clone(), self.inventory.held(name));
+        match barrier {
+            Barrier::Door(door) => {
+                let (key, held) = in_hand(&door.name);
+                Obstacle::Door { key, count: door.count, held }
+            }
+            Barrier::Gear(formula) => {
+                Obstacle::Gear { held: items.gear[*formula].names.iter().map(in_hand).collect() }
+            }
+        }
     }
 
     /// Enters the start, or else the room that a step leads to. An `Err` ends the walk.
@@ -37,9 +45,13 @@ impl Walker<'_> {
             None => (self.node, 0, 0),
         };
         let room = self.space.room(node);
+        let damage = damage_ahead(level, room, &self.inventory);
         let entry = enter(level, room, cost, &mut self.inventory)
-            .map_err(|door| self.block_at_door(by.map(|(step, _)| step), &door))?;
+            .map_err(|barrier| self.block(by.map(|(step, _)| step), self.obstacle(&barrier)))?;
         let (walk, pos) = (&mut self.walk, level.grid.pos(room));
+        if let Some(damage) = damage.filter(|_| walk.fights.len() < MAX_VISITS) {
+            walk.fights.push(Fight { step, pos, damage });
+        }
         for KeyChange { name, kind, count, held } in self.inventory.key_changes.drain(..) {
             let key = level.items.key_names[name].clone();
             walk.keys.push(KeyEvent { step, pos, key, kind, count, held });
@@ -111,7 +123,9 @@ impl Walker<'_> {
         for step in steps {
             let Ok(hop) = self.space.hop(node, step) else { break };
             node = hop.node as usize;
-            let entry = Entry::without_pickups(level, self.space.room(node), hop.cost);
+            let room = self.space.room(node);
+            let entry = Entry::without_pickups(level, room, hop.cost)
+                .less(self.inventory.lasting_damage(level, room));
             gain += i128::from(entry.change);
             dip = dip.min(gain);
             limit = spare_after(limit, entry.change, level.rules.cap.unwrap_or(i64::MAX));
@@ -166,8 +180,15 @@ impl Level {
         let mut visits = Vec::new();
         memory::reserve(&mut visits, walked.min(MAX_VISITS as u64) as usize)?;
         let outcome = Outcome::StoppedShort;
-        let walk =
-            Walk { outcome, last: first, lowest: first, visits, keys: Vec::new(), blocked: None };
+        let walk = Walk {
+            outcome,
+            last: first,
+            lowest: first,
+            visits,
+            keys: Vec::new(),
+            fights: Vec::new(),
+            blocked: None,
+        };
         let (space, inventory) = (self.any_space()?, FullInventory::new(self));
         let mut walker =
             Walker { level: self, space, inventory, node: self.start_node(), walk, skips };

@@ -88,6 +88,18 @@ pub struct KeyEvent {
     pub held: u64,
 }
 
+/// An entry that took a damage which depends on gear.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fight {
+    /// The moves made so far.
+    pub step: u64,
+    /// The room.
+    pub pos: Pos,
+    /// What it cost, with the gear that was held then.
+    pub damage: i64,
+}
+
 /// What happened on a route.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Walk {
@@ -96,6 +108,7 @@ pub struct Walk {
     pub(super) lowest: Visit,
     pub(super) visits: Vec<Visit>,
     pub(super) keys: Vec<KeyEvent>,
+    pub(super) fights: Vec<Fight>,
     pub(super) blocked: Option<(Option<Step>, Obstacle)>,
 }
 
@@ -124,6 +137,11 @@ impl Walk {
     /// Where keys were taken and doors opened, in order.
     pub fn keys(&self) -> &[KeyEvent] {
         &self.keys
+    }
+
+    /// The fights of the [outline](Self::outline), in order.
+    pub fn fights(&self) -> &[Fight] {
+        &self.fights
     }
 
     /// Every visit, the start included; `None` above a million.

@@ -32,7 +32,10 @@ impl Game {
                 .for_each(|door| door.2.count = 0);
         };
         assert_eq!(*reason == Reason::Cap, arrives(&eased), "{reason:?}: {self:?}");
-        if let Reason::Key(name) = reason {
+        if let (Reason::Key(name), false) = (reason, self.damages.is_empty()) {
+            // Formulas have several names, so only the kind of reason is checked.
+            assert!(["0", "1", "sword", "boots"].contains(&&**name));
+        } else if let Reason::Key(name) = reason {
             // Opening its doors must make the difference, with or without the other name's.
             let blamed: usize = name.parse().unwrap();
             let is_the_difference = |others: &[usize]| {
@@ -48,6 +51,7 @@ impl Game {
             );
         }
         open(&mut eased, &[0, 1]);
+        eased.damages.clear();
         assert_eq!(
             matches!(reason, Reason::Cap | Reason::Key(_)),
             arrives(&eased),
@@ -126,7 +130,8 @@ fn check_exact(game: &Game) -> Answer {
 }
 
 pub(crate) fn item_game(rng: &mut Rng) -> Game {
-    Game::random(rng, 4).with_pickups(rng).with_locks(rng, 3)
+    let game = Game::random(rng, 4).with_pickups(rng).with_locks(rng, 3);
+    if rng.u8(..3) == 0 { game.with_gear(rng) } else { game }
 }
 
 /// Checks many games, and that each of the reasons turned up.
@@ -182,6 +187,12 @@ fn cycles_of_any_length_agree() {
 #[test]
 fn levels_with_one_time_rooms_and_keys_agree() {
     check_many(8, &["cap", "key"], item_game);
+}
+
+#[test]
+fn levels_with_gear_agree() {
+    check_many(24, &["cap", "key"], |rng| Game::random(rng, 4).with_gear(rng));
+    check_many(25, &["cap", "key"], |rng| tangle(rng, 8).with_gear(rng));
 }
 
 #[test]

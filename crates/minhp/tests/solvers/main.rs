@@ -3,6 +3,7 @@
 mod battery;
 mod classic;
 mod exhaustive;
+mod gear;
 mod layouts;
 mod margin;
 mod portals;

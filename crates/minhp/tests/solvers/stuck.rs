@@ -65,6 +65,9 @@ fn getting_stuck_agrees_with_trying_every_walk() {
             0 => Game::random(&mut rng, 3).with_pickups(&mut rng).with_locks(&mut rng, 2),
             _ => Game::random(&mut rng, 5).with_locks(&mut rng, 5),
         };
+        if round % 5 == 0 {
+            game = Game::random(&mut rng, 4).with_locks(&mut rng, 2).with_gear(&mut rng);
+        }
         if round % 2 == 0 {
             game = game.with_passages(&mut rng);
         } else {

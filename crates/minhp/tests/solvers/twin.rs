@@ -21,6 +21,22 @@ const MOVES: [(Move, isize, isize); 8] = [
     (Move::SouthWest, 1, -1),
 ];
 
+const GEAR: [&str; 2] = ["sword", "boots"];
+
+/// What a formula takes, by the sword and the boots; `None` if it keeps the walker out.
+type Damage = fn(i32, i32) -> Option<i32>;
+
+const FORMULAS: [(&str, Damage); 6] = [
+    ("max(0, 9 - 3 * sword)", |sword, _| Some((9 - 3 * sword).max(0))),
+    ("7 / (1 + boots)", |_, boots| Some((7 + boots) / (1 + boots))),
+    ("(ceil(6 / max(0, sword - 1)) - 1) * max(0, 3 - boots)", |sword, boots| {
+        (sword > 1).then(|| 5 / (sword - 1) * (3 - boots).max(0))
+    }),
+    ("floor(3 / boots)", |_, boots| 3_i32.checked_div(boots)),
+    ("4 - min(sword, 3) - min(boots, 2)", |sword, boots| Some(4 - sword.min(3) - boots.min(2))),
+    ("-2 * min(3, sword) + 1", |sword, _| Some(1 - 2 * sword.min(3))),
+];
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Game {
     pub(crate) values: Vec<Vec<Option<i32>>>,
@@ -28,6 +44,12 @@ pub(crate) struct Game {
     pub(crate) pickups: Vec<(Vec<Pos>, i32)>,
     pub(crate) keys: Vec<(Vec<Pos>, usize)>,
     pub(crate) doors: Vec<(Vec<Pos>, usize, Lock)>,
+    /// Each with the place of its name among [`GEAR`], and its count.
+    pub(crate) gear: Vec<(Vec<Pos>, usize, u32)>,
+    /// Each with the place of its formula among [`FORMULAS`], and whether it acts once.
+    pub(crate) damages: Vec<(Vec<Pos>, usize, bool)>,
+    /// Whether those only keep the walker out.
+    pub(crate) is_harmless: bool,
     pub(crate) links: Vec<(Pos, Pos, i32)>,
     pub(crate) groups: Vec<Group>,
     pub(crate) exits: Vec<(Pos, Vec<Move>)>,
@@ -43,9 +65,11 @@ type Group = (Vec<(Pos, i32)>, Vec<Pos>);
 pub(crate) struct State {
     pub(crate) pos: Pos,
     came_by_link: bool,
-    /// Eight bits for keys, eight for doors, then pickups, and from bit 56 on rooms.
+    /// Eight bits for keys, eight for doors, then pickups, from bit 40 on gear and damages, and
+    /// from bit 56 on rooms.
     used: u128,
     held: [u32; 2],
+    gear: [i32; 2],
 }
 
 impl Game {
@@ -86,7 +110,7 @@ impl Game {
 
     /// A maze full of monsters, in which walking is free.
     pub(crate) fn tower(rng: &mut Rng) -> Self {
-        let mut game = Self::crowded(rng).harmless();
+        let mut game = Self { is_harmless: false, ..Self::crowded(rng).harmless() };
         (game.rules.moves, game.rules.cap) =
             (Moves::Four, game.rules.cap.filter(|_| rng.u8(..4) == 0));
         for pos in game.rooms() {
@@ -125,6 +149,18 @@ impl Game {
             self.doors.push((self.some_rooms(rng), rng.usize(..names), lock));
         }
         self.rules.keys.extend((rng.u8(..4) == 0).then(|| ("0".to_owned(), rng.u32(..3))));
+        self
+    }
+
+    pub(crate) fn with_gear(mut self, rng: &mut Rng) -> Self {
+        let (all_once, kinds) = (rng.bool(), rng.choice([4, FORMULAS.len()]).unwrap());
+        self.gear = (0..rng.u8(..4))
+            .map(|_| (self.some_rooms(rng), rng.usize(..2), rng.u32(1..4)))
+            .collect();
+        for _ in 0..rng.u8(1..5) {
+            self.damages.push((self.some_rooms(rng), rng.usize(..kinds), all_once || rng.bool()));
+        }
+        self.rules.keys.extend(rng.bool().then(|| (GEAR[rng.usize(..2)].to_owned(), rng.u32(..3))));
         self
     }
 
@@ -277,6 +313,13 @@ impl Game {
         for (rooms, name, lock) in &self.doors {
             level.add_door_over(&all(rooms), &name.to_string(), *lock).unwrap();
         }
+        for (rooms, name, count) in &self.gear {
+            level.add_keys_over(&all(rooms), GEAR[*name], *count).unwrap();
+        }
+        for (rooms, formula, is_once) in &self.damages {
+            let add = if *is_once { Level::add_monster } else { Level::add_damage };
+            add(&mut level, &all(rooms), &FORMULAS[*formula].0.parse().unwrap()).unwrap();
+        }
         self.link(&mut level, place);
         self.exits.iter().for_each(|(pos, moves)| level.limit_exits(place(*pos), moves).unwrap());
         self.forced.iter().for_each(|&pos| level.force(place(pos)).unwrap());
@@ -317,13 +360,26 @@ impl Game {
         {
             change += if is_first(16 + nth) { *value } else { 0 };
         }
+        for (nth, (_, formula, is_once)) in
+            self.damages.iter().enumerate().filter(|it| it.1.0.contains(&pos))
+        {
+            let damage = FORMULAS[*formula].1(before.gear[0], before.gear[1])?;
+            change -=
+                if !self.is_harmless && (!is_once || is_first(48 + nth)) { damage } else { 0 };
+        }
+        for (nth, (_, name, count)) in
+            self.gear.iter().enumerate().filter(|it| it.1.0.contains(&pos))
+        {
+            state.gear[*name] += if is_first(40 + nth) { *count as i32 } else { 0 };
+        }
         Some((state, change.into()))
     }
 
     pub(crate) fn first(&self) -> Option<(State, i64)> {
         let (pos, held) =
             (self.rules.start.unwrap(), [self.rules.keys.get("0").copied().unwrap_or(0), 0]);
-        self.enter(State { pos, came_by_link: true, used: 0, held }, pos, true)
+        let gear = GEAR.map(|name| self.rules.keys.get(name).map_or(0, |&count| count as i32));
+        self.enter(State { pos, came_by_link: true, used: 0, held, gear }, pos, true)
     }
 
     /// Every step from a state, with where it leads and what it does to health.
@@ -443,7 +499,7 @@ impl Game {
 
     /// The same level with health left aside.
     pub(crate) fn harmless(&self) -> Self {
-        let mut game = Self { pickups: Vec::new(), ..self.clone() };
+        let mut game = Self { pickups: Vec::new(), is_harmless: true, ..self.clone() };
         game.values.iter_mut().flatten().flatten().for_each(|value| *value = 0);
         game.links.iter_mut().for_each(|link| link.2 = 0);
         game.groups.iter_mut().flat_map(|group| &mut group.0).for_each(|portal| portal.1 = 0);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Leg};
 use super::fronts::put;
-use super::labelling::{Game, Labelling};
+use super::labelling::{Game, Keys, Labelling};
 use super::nearby::Nearby;
 use super::sets::Sets;
 use crate::Error;
@@ -101,9 +101,9 @@ impl Game for Real<'_, '_> {
     }
 
     #[inline]
-    fn enter(&mut self, leg: Leg, used: u32, _: &[u64], lacks: &mut [u64]) -> Entry {
+    fn enter(&mut self, leg: Leg, used: u32, keys: Keys<'_>, lacks: &mut [u64]) -> Entry {
         let board = self.board;
-        let entry = board.enter(leg, |pickup, _| {
+        let entry = board.enter(leg, keys.damages_before, |pickup, _| {
             put(lacks, self.bit(pickup), board.is_potion(pickup));
             !self.sets.contains(used, pickup)
         });

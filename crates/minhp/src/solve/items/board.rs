@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::level::gear::Hurt;
 use crate::level::items::Item;
 use crate::level::rules::NEVER;
 use crate::solve::locks::KeyStates;
@@ -24,21 +25,27 @@ pub(super) struct Leg {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stop {
     pub(super) node: u32,
-    /// What acts on every entry.
+    /// What acts on every entry, with the best gear.
     pub(super) value: i64,
     first_leg: u32,
     first_pickup: u32,
     pub(super) is_goal: bool,
     pub(super) refills: bool,
-    /// Whether a key or a door is here.
+    /// Whether a key or a door is here, or a formula that may keep the walker out.
     pub(super) has_keys: bool,
+    /// Whether a formula acts on every entry.
+    pub(super) always_hurts: bool,
     /// Whether some move into it gains, every time.
     pub(super) heals: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Pickup {
+    /// The most that a potion heals, or the negative of the most that a monster takes.
     pub(super) value: i64,
+    /// What gives its value, if that depends on gear. A formula that may take or give health makes
+    /// both a monster and a potion, of which each does only its own part.
+    pub(super) formula: Option<usize>,
     /// The most that it saves to go through a dead monster rather than round it.
     pub(super) shortcut: i64,
     /// At how many stops it lies.
@@ -48,6 +55,16 @@ pub(super) struct Pickup {
 impl Pickup {
     pub(super) fn is_potion(self) -> bool {
         self.value > 0
+    }
+
+    /// What it does, given the damage of each formula.
+    #[inline]
+    pub(super) fn value_at(self, damages: &[i64]) -> i64 {
+        match self.formula {
+            None => self.value,
+            Some(formula) if self.is_potion() => (-damages[formula]).max(0),
+            Some(formula) => (-damages[formula]).min(0),
+        }
     }
 }
 
@@ -60,8 +77,11 @@ pub(crate) struct Board<'a> {
     legs: Vec<Leg>,
     lying: Vec<u32>,
     pub(super) pickups: Vec<Pickup>,
-    /// The number here of each pickup that the level has a number for.
-    numbers: FxHashMap<usize, u32>,
+    /// The number here of each pickup that the level has a number for, and whether it heals.
+    numbers: FxHashMap<(usize, bool), u32>,
+    /// What each formula takes with all gear, and with that of the start.
+    pub(super) least_damages: Vec<i64>,
+    most_damages: Vec<i64>,
     /// For a contracted board, the one it was made of, and which of that one's stops no leg passes.
     pub(super) finer: Option<Box<(Self, Vec<bool>)>>,
 }
@@ -98,26 +118,42 @@ impl<'a> Board<'a> {
             lying: Vec::new(),
             pickups: Vec::new(),
             numbers: FxHashMap::default(),
+            least_damages: level.least_damages(),
+            most_damages: level.most_damages(),
             finer: None,
         })
     }
 
     pub(super) fn add_stop(&mut self, node: u32, is_goal: bool, legs: &[Leg]) -> Result<(), Error> {
         let (level, room) = (self.level, self.space.room(node as usize));
-        let is_a_lock = |(_, item)| matches!(item, Item::Key(_) | Item::Door(..));
+        let is_a_lock = |(_, item)| matches!(item, Item::Key(..) | Item::Door(..));
         let stop = Stop {
             node,
-            value: level.split(room).0.into(),
+            value: self.value(room, &self.least_damages),
+            always_hurts: level.hurts(room).any(|hurt| !hurt.1.is_once),
             is_goal,
             refills: level.refills(room),
-            has_keys: level.items.has_doors && level.items.in_room(room).any(is_a_lock),
+            has_keys: level.items.keys_matter() && level.items.in_room(room).any(is_a_lock)
+                || level.is_barred(room, &self.most_damages),
             ..Stop::default()
         };
         self.push(stop, legs)?;
         for (item, value) in level.pickups(room) {
-            self.add_pickup(item, value)?;
+            self.add_pickup(item, value, None)?;
+        }
+        for (item, Hurt { formula, .. }) in level.hurts(room).filter(|hurt| hurt.1.is_once) {
+            let (harm, healing) =
+                (self.most_damages[formula].max(0), -self.least_damages[formula].min(0));
+            for value in [-harm, healing].into_iter().filter(|&value| value != 0) {
+                self.add_pickup(item, value, Some(formula))?;
+            }
         }
         Ok(())
+    }
+
+    fn value(&self, room: usize, damages: &[i64]) -> i64 {
+        i64::from(self.level.split(room).0)
+            - self.level.lasting_damage(room, |formula| damages[formula])
     }
 
     fn push(&mut self, stop: Stop, legs: &[Leg]) -> Result<(), Error> {
@@ -128,12 +164,15 @@ impl<'a> Board<'a> {
         Ok(())
     }
 
-    fn add_pickup(&mut self, item: usize, value: i64) -> Result<(), Error> {
+    fn add_pickup(&mut self, item: usize, value: i64, formula: Option<usize>) -> Result<(), Error> {
         let bytes = 16 * self.numbers.len();
         self.numbers.try_reserve(1).map_err(|_| Error::OutOfMemory { bytes })?;
-        let number = *self.numbers.entry(item).or_insert(self.pickups.len() as u32);
+        let number = *self.numbers.entry((item, value > 0)).or_insert(self.pickups.len() as u32);
         if number as usize == self.pickups.len() {
-            memory::push(&mut self.pickups, Pickup { value, shortcut: value.abs(), size: 0 })?;
+            memory::push(
+                &mut self.pickups,
+                Pickup { value, formula, shortcut: value.abs(), size: 0 },
+            )?;
         }
         self.pickups[number as usize].size += 1;
         memory::push(&mut self.lying, number)
@@ -215,12 +254,12 @@ impl<'a> Board<'a> {
         let mut items = self.level.items.in_room(self.room(stop));
         !(is_goal || refills || heals)
             && self.lying_at(stop).is_empty()
-            && items.all(|(_, item)| matches!(item, Item::Key(_)))
+            && items.all(|(_, item)| matches!(item, Item::Key(..)))
     }
 
     pub(super) fn holds_only_pickups(&self, stop: u32) -> bool {
-        let Stop { is_goal, refills, has_keys, heals, .. } = *self.stop(stop);
-        !(is_goal || refills || has_keys || heals)
+        let Stop { is_goal, refills, has_keys, always_hurts, heals, .. } = *self.stop(stop);
+        !(is_goal || refills || has_keys || always_hurts || heals)
     }
 
     /// For each stop, the spare with which entering it wins: 0 at a goal, and else [`NEVER`].
@@ -228,14 +267,21 @@ impl<'a> Board<'a> {
         memory::collect(self.stops.iter().map(|stop| if stop.is_goal { 0 } else { NEVER }))
     }
 
-    /// What the end of a leg does to health. `use_up` says of each pickup whether it was still there.
+    /// What the end of a leg does to health, given the damage of each formula. `use_up` says of each
+    /// pickup whether it was still there.
     #[inline]
-    pub(super) fn enter(&self, leg: Leg, use_up: impl FnMut(u32, i64) -> bool) -> Entry {
+    pub(super) fn enter(
+        &self,
+        leg: Leg,
+        damages: &[i64],
+        use_up: impl FnMut(u32, i64) -> bool,
+    ) -> Entry {
         let stop = self.stop(leg.to);
-        let with_value = |&pickup: &u32| (pickup, self.pickups[pickup as usize].value);
-        let pickups = self.lying_at(leg.to).iter().map(with_value);
-        Entry { change: stop.value - i64::from(leg.cost), refills: stop.refills }
-            .with_pickups(pickups, use_up)
+        let value =
+            if stop.always_hurts { self.value(self.room(leg.to), damages) } else { stop.value };
+        let with_value = |&pickup: &u32| (pickup, self.pickups[pickup as usize].value_at(damages));
+        let entry = Entry { change: value - i64::from(leg.cost), refills: stop.refills };
+        entry.with_pickups(self.lying_at(leg.to).iter().map(with_value), use_up)
     }
 
     /// The key state after entering a stop; `None` if a door stays shut.

@@ -64,6 +64,7 @@ impl Bounds {
 
     pub(super) fn raise(&mut self, at_least: i64) {
         self.at_least = self.at_least.max(at_least);
+        self.assert_uncrossed();
     }
 
     /// Keeps a walk that needs this spare, if it is the best so far.
@@ -71,6 +72,12 @@ impl Bounds {
         if spare < self.best.as_ref().map_or(NEVER, |best| best.0) {
             self.best = Some((spare, found()));
         }
+        self.assert_uncrossed();
+    }
+
+    fn assert_uncrossed(&self) {
+        let is_refuted = |best: &(i64, _)| best.0 < self.at_least;
+        debug_assert!(!self.best.as_ref().is_some_and(is_refuted), "a walk refutes a proof");
     }
 
     /// The same for a tour, which need not be real. Returns the spare that it really needs.

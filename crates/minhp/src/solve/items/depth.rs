@@ -19,6 +19,7 @@ use super::forecast::Forecast;
 use super::fronts::{Fronts, Record, has, put};
 use super::prover::{Prover, Question};
 use super::tour::{Stage, Tour};
+use crate::level::rules::NEVER;
 use crate::solve::locks::KeyStates;
 use crate::{Error, memory};
 
@@ -72,6 +73,8 @@ pub(super) struct Depth<'s, 'a> {
     forecast: Option<Forecast>,
     /// The lacks that a forecast goes by.
     foreseen: Vec<u64>,
+    /// Those that a formula may go by.
+    gear: Vec<u64>,
     /// The work that is left until one is made; `None` after that.
     patience: Option<isize>,
     /// The starting spare of the search that is under way.
@@ -87,7 +90,7 @@ pub(super) struct Depth<'s, 'a> {
 
 impl<'s, 'a> Depth<'s, 'a> {
     pub(super) fn new(board: &'s Board<'a>) -> Result<Self, Error> {
-        let mut key_states = KeyStates::new(board.level, 0);
+        let mut key_states = KeyStates::new(board.level);
         let first_keys = key_states.with_all_that_run_out();
         let mut first_lacks = key_states.lacks(first_keys).to_vec();
         let key_words = first_lacks.len();
@@ -95,15 +98,12 @@ impl<'s, 'a> Depth<'s, 'a> {
         let mut prices = vec![PRICELESS; 64 * key_words];
         prices.extend(board.pickups.iter().map(|pickup| pickup.value.abs()));
         let potions = (0..board.pickups.len() as u32).filter(|&pickup| board.is_potion(pickup));
-        let mut foreseen = vec![0; first_lacks.len()];
-        for bit in potions.map(|potion| 64 * key_words as u32 + potion).chain(key_states.lasting())
-        {
-            put(&mut foreseen, bit, true);
-        }
+        let potions = potions.map(|potion| 64 * key_words as u32 + potion);
         Ok(Self {
             board,
             forecast: None,
-            foreseen,
+            foreseen: row_of(first_lacks.len(), potions.chain(key_states.lasting())),
+            gear: row_of(key_words, key_states.gear()),
             patience: Some(PATIENCE),
             key_states,
             key_words,
@@ -164,7 +164,8 @@ impl<'s, 'a> Depth<'s, 'a> {
             effort.spend(3 + board.legs(from).len());
             for &leg in board.legs(from).iter().take_while(|leg| leg.loss <= rank.0) {
                 let Some(step) = self.step(state, leg, lacks, matter) else { continue };
-                let rank = (rank.0 - leg.loss + step.change, rank.1 - step.ghosts);
+                let most = if step.uses_up { NEVER } else { board.headroom };
+                let rank = ((rank.0 - leg.loss + step.change).min(most), rank.1 - step.ghosts);
                 let way = &mut self.ways[leg.to as usize];
                 if rank <= way.rank || leg.to == state.stop {
                     continue;
@@ -202,17 +203,23 @@ impl<'s, 'a> Depth<'s, 'a> {
             for bit in self.key_states.deciding(board.room(leg.to)) {
                 put(matter, bit, has(lacks, bit));
             }
+            note_shared(matter, lacks, &self.gear);
             return None;
         };
         let (mut uses_up, mut ghosts) = (keys != state.keys, 0);
-        let entry = board.enter(leg, |pickup, _| {
+        let mut goes_by_gear = board.stop(leg.to).always_hurts;
+        let entry = board.enter(leg, self.key_states.damages(state.keys), |pickup, _| {
             let (bit, is_potion) = (self.bit(pickup), board.is_potion(pickup));
-            let is_lacking = has(lacks, bit);
+            let (is_lacking, is_there) = (has(lacks, bit), has(lacks, bit) != is_potion);
             put(matter, bit, is_lacking);
             ghosts += i32::from(!is_potion && !has(&self.first_lacks, bit));
-            uses_up |= is_lacking != is_potion;
-            is_lacking != is_potion
+            uses_up |= is_there;
+            goes_by_gear |= is_there && board.pickups[pickup as usize].formula.is_some();
+            is_there
         });
+        if goes_by_gear {
+            note_shared(matter, lacks, &self.gear);
+        }
         Some(Step { change: entry.change, keys, uses_up, ghosts })
     }
 
@@ -250,9 +257,7 @@ impl<'s, 'a> Depth<'s, 'a> {
         frame.gain = frame.gain.max(rise + gain);
         let first = self.rows.len() - 2 * reasons.len();
         let (lacks, matter) = self.rows[first..].split_at_mut(reasons.len());
-        for ((matter, lacks), reasons) in matter.iter_mut().zip(lacks).zip(reasons) {
-            *matter |= *lacks & reasons;
-        }
+        note_shared(matter, lacks, reasons);
     }
 
     /// Leaves the last frame, all of whose moves have failed.
@@ -343,6 +348,21 @@ impl<'s, 'a> Depth<'s, 'a> {
             stop = from;
         }
     }
+}
+
+/// Notes that those lacks matter which are among some others.
+fn note_shared(matter: &mut [u64], lacks: &[u64], others: &[u64]) {
+    for ((matter, lacks), others) in matter.iter_mut().zip(lacks).zip(others) {
+        *matter |= lacks & others;
+    }
+}
+
+fn row_of(words: usize, bits: impl Iterator<Item = u32>) -> Vec<u64> {
+    let mut row = vec![0; words];
+    for bit in bits {
+        put(&mut row, bit, true);
+    }
+    row
 }
 
 struct Step {

@@ -14,8 +14,9 @@ use crate::level::rules::NEVER;
 use crate::solve::locks::KeyStates;
 use crate::{Error, memory};
 
+pub(crate) const FORESEEN_POTIONS: usize = if cfg!(test) { 5 } else { 20 };
 const MOST_MARKS: usize = 24;
-const MOST_ROWS: usize = 1 << 20;
+const MOST_ROWS: usize = 1 << FORESEEN_POTIONS;
 const MOST_HANDS: usize = 16;
 const MOST_LEGS: usize = 1 << 15;
 
@@ -66,11 +67,11 @@ impl Forecast {
     /// An empty one; `None` if it would be too large. The board must not heal for ever.
     pub(super) fn new(board: &Board<'_>) -> Result<Option<Self>, Error> {
         let too_many = board.leg_count().max(board.stop_count()) > MOST_LEGS
-            || board.potion_count() > MOST_ROWS.ilog2() as usize;
+            || board.potion_count() > FORESEEN_POTIONS;
         if too_many {
             return Ok(None);
         }
-        let all_open = KeyStates::new(board.level, usize::MAX);
+        let all_open = KeyStates::with_open(board.level, |_| true);
         for mut key_states in [KeyStates::of_lasting_keys(board.level), all_open] {
             let (marks, potions) = marks(board, &key_states);
             let most = MOST_HANDS.min(MOST_ROWS >> potions.len());

@@ -140,6 +140,10 @@ impl<'s> Narrowing<'s> {
         Self { side, provers: Provers::new(proofs) }
     }
 
+    pub(super) fn proof(&self) -> Option<Proof> {
+        self.provers.proof
+    }
+
     pub(super) fn work(&mut self, turn: &mut Turn<'_, 's, '_>) {
         while !turn.bounds.open().is_empty()
             && turn.effort.0 > 0

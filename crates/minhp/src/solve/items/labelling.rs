@@ -17,12 +17,18 @@ use crate::{Error, memory};
 /// could creep upwards for long.
 const LATECOMERS: u32 = 48;
 
+/// What keys have to do with an entry.
+pub(super) struct Keys<'k> {
+    pub(super) damages_before: &'k [i64],
+    pub(super) lacks_after: &'k [u64],
+}
+
 pub(super) trait Game {
     /// Starts a search. Returns the lacks of a walker at the entrance, given those of its keys.
     fn start(&mut self, key_lacks: &[u64]) -> Vec<u64>;
 
     /// What the end of a leg does to health and to the lacks. `used` is as [`Self::keep`] gave it.
-    fn enter(&mut self, leg: Leg, used: u32, key_lacks: &[u64], lacks: &mut [u64]) -> Entry;
+    fn enter(&mut self, leg: Leg, used: u32, keys: Keys<'_>, lacks: &mut [u64]) -> Entry;
 
     /// Notes what a label that is kept has used up at its stop, beside its lacks.
     fn keep(&mut self, _stop: u32, used: u32) -> Result<u32, Error> {
@@ -85,7 +91,7 @@ pub(super) struct Labelling<'s, 'a, G> {
 impl<'s, 'a, G: Game> Labelling<'s, 'a, G> {
     pub(super) fn new(board: &'s Board<'a>, game: G) -> Self {
         let (labels, queue, bests) = Default::default();
-        let (key_states, rivals) = (KeyStates::new(board.level, 0), Rivals::new(Vec::new()));
+        let (key_states, rivals) = (KeyStates::new(board.level), Rivals::new(Vec::new()));
         Self {
             board,
             game,
@@ -107,7 +113,7 @@ impl<'s, 'a, G: Game> Labelling<'s, 'a, G> {
     fn start(&mut self, spare: i64, effort: &mut Effort) -> Result<(), Error> {
         self.labels.clear();
         self.queue.clear();
-        self.key_states = KeyStates::new(self.board.level, 0);
+        self.key_states = KeyStates::new(self.board.level);
         self.rivals = Rivals::new(self.game.start(self.key_states.lacks(KeyStates::FIRST)));
         self.bests = memory::filled(Best { spare: -1, progress: 0 }, self.board.stop_count())?;
         effort.spend(self.bests.len() + 4 * self.board.level.items.all.len());
@@ -182,7 +188,10 @@ impl<'s, 'a, G: Game> Labelling<'s, 'a, G> {
                 continue;
             };
             lacks.copy_from_slice(self.rivals.row(before));
-            let entry = self.game.enter(leg, from.used, self.key_states.lacks(keys), lacks);
+            let (damages_before, lacks_after) =
+                (self.key_states.damages(from.keys), self.key_states.lacks(keys));
+            let entry =
+                self.game.enter(leg, from.used, Keys { damages_before, lacks_after }, lacks);
             if let Some(spare) = entry.survive(from.spare - leg.loss, board.headroom) {
                 let change = entry.change - leg.loss;
                 let label = Label { spare, leg, change, before, laps_since: None, keys, ..from };

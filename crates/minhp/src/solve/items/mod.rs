@@ -31,6 +31,7 @@ mod unroll;
 mod zones;
 
 pub(crate) use board::Board;
+pub(crate) use forecast::FORESEEN_POTIONS;
 pub(crate) use proof::{Proof, Proofs};
 pub(crate) use reach::most_spares;
 pub(crate) use relax::fold;

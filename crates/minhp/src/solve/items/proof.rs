@@ -38,17 +38,20 @@ impl Proof {
 pub(super) struct Provers<'s> {
     waiting: std::vec::IntoIter<Proof>,
     current: Option<Box<dyn Prover + 's>>,
+    /// The last that was started.
+    pub(super) proof: Option<Proof>,
 }
 
 impl<'s> Provers<'s> {
     pub(super) fn new(proofs: Vec<Proof>) -> Self {
-        Self { waiting: proofs.into_iter(), current: None }
+        Self { waiting: proofs.into_iter(), current: None, proof: None }
     }
 
     /// `None` if all have given up.
     pub(super) fn current(&mut self, board: &'s Board<'_>) -> Option<&mut (dyn Prover + 's)> {
         while self.current.is_none() {
-            self.current = self.waiting.next()?.start(board).ok();
+            self.proof = self.waiting.next();
+            self.current = self.proof?.start(board).ok();
         }
         self.current.as_deref_mut()
     }

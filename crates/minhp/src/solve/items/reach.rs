@@ -19,7 +19,7 @@ use crate::space::Space;
 use crate::{Error, Level, Options, memory};
 
 /// Picks the methods that prove something on a board.
-pub(crate) type Picker = fn(&Level, &Board<'_>) -> Vec<Proof>;
+pub(crate) type Picker = fn(&Board<'_>) -> Vec<Proof>;
 
 pub(crate) struct Range {
     /// For each room the most spare that some walk has there, or [`NEVER`].
@@ -41,7 +41,7 @@ pub(crate) fn most_spares(
     let threads = options.thread_count();
     let board = &contract(Board::of_nodes(level)?, Monsters::All, threads, deadline)?;
     let mut beams = Beams { board, breadth: Some(Breadth::NARROWEST), beam: None };
-    let mut provers = Provers::new(pick(level, board));
+    let mut provers = Provers::new(pick(board));
     // One more than the most spare that a real walk has at each stop.
     let mut wanted = memory::filled(0, board.stop_count())?;
     wanted[board.entrance() as usize] = NEVER;

@@ -24,6 +24,12 @@ pub(crate) fn fold(level: &Level) -> Result<Level, Error> {
     Ok(folded)
 }
 
+/// A door that a walk under way has opened takes none.
+fn takes_a_key(level: &Level, room: usize) -> bool {
+    level.items.has_doors
+        && level.items.in_room(room).any(|it| matches!(it.1, Item::Door(_, lock) if lock.count > 0))
+}
+
 /// Makes levels without items out of one with them.
 pub(super) struct Relaxer<'a> {
     level: &'a Level,
@@ -58,14 +64,13 @@ impl<'a> Relaxer<'a> {
 
     /// A room's value, with the pickups that count acting on every entry. `counts` is
     /// told each pickup's value and how many rooms it covers.
-    fn value(&self, room: usize, counts: impl Fn(i32, usize) -> bool) -> i64 {
-        let (value, once) = self.level.split(room);
-        let pickups = self.level.items.in_room(room).filter_map(|(number, item)| match item {
-            Item::Pickup(value) => Some((value, self.sizes[number])),
-            _ => None,
-        });
-        let pickups = pickups.chain([(once, 1)]).filter(|&(value, size)| counts(value, size));
-        i64::from(value) + pickups.map(|pickup| i64::from(pickup.0)).sum::<i64>()
+    fn value(&self, room: usize, damages: &[i64], counts: impl Fn(i64, usize) -> bool) -> i64 {
+        let level = self.level;
+        let size = |number: usize| self.sizes.get(number).map_or(1, |&size| size);
+        let pickups =
+            level.pickups_at(room, damages).filter(|&(number, value)| counts(value, size(number)));
+        let lasting = level.lasting_damage(room, |formula| damages[formula]);
+        i64::from(level.split(room).0) - lasting + pickups.map(|pickup| pickup.1).sum::<i64>()
     }
 
     /// `None` if a gain does not fit, or an end became a wall.
@@ -73,15 +78,17 @@ impl<'a> Relaxer<'a> {
         &self,
         mut rules: Rules,
         are_doors_walls: bool,
-        counts: impl Fn(i32, usize) -> bool,
+        damages: &[i64],
+        counts: impl Fn(i64, usize) -> bool,
     ) -> Result<Option<Level>, Error> {
         let (level, mut has_fit) = (self.level, true);
         let cells = memory::collect((0..level.grid.cells.len()).map(|room| {
-            if level.grid.value(room).is_none() || are_doors_walls && level.items.is_door(room) {
+            if level.grid.value(room).is_none() || are_doors_walls && takes_a_key(level, room) {
                 return i32::MIN;
             }
             // Softening a loss keeps a lower bound true, and plans are judged anew.
-            let value = i32::try_from(self.value(room, &counts).max((i32::MIN + 1).into()));
+            let value =
+                i32::try_from(self.value(room, damages, &counts).max((i32::MIN + 1).into()));
             value.inspect_err(|_| has_fit = false).unwrap_or(0)
         }))?;
         let grid = Grid::framed(cells, level.grid.frame.clone());
@@ -90,9 +97,11 @@ impl<'a> Relaxer<'a> {
         Ok(if has_fit { level.with_grid(grid, rules).ok() } else { None })
     }
 
-    /// Doors stay shut, and monsters hurt on every entry.
+    /// Doors stay shut, no gear is found, and monsters hurt on every entry.
     fn harder(&self) -> Result<Option<Level>, Error> {
-        self.derive(self.level.rules.clone(), true, |value, _| value < 0)
+        self.derive(self.level.rules.clone(), true, &self.level.most_damages(), |value, _| {
+            value < 0
+        })
     }
 
     /// Moves go right and down, so that everything acts once by itself.
@@ -102,7 +111,7 @@ impl<'a> Relaxer<'a> {
             && self.level.is_one_square_grid()
             && self.level.terrain().is_none()
         {
-            self.derive(rules, true, |_, _| true)
+            self.derive(rules, true, &self.level.most_damages(), |_, _| true)
         } else {
             Ok(None)
         }
@@ -112,11 +121,13 @@ impl<'a> Relaxer<'a> {
     /// does better by entering a room twice, unless that room is forced.
     fn first_stretch(&self) -> Result<Option<Level>, Error> {
         let (level, mut rules) = (self.level, self.level.rules.clone());
+        let damages = level.most_damages();
         let is_relief = |&room: &usize| {
             let (value, once) = level.split(room);
-            let is_prize = |(_, item)| matches!(item, Item::Key(_) | Item::Pickup(1..));
+            let is_prize = |(_, item)| matches!(item, Item::Key(..) | Item::Pickup(1..));
             value > 0
                 || once > 0
+                || level.hurts(room).any(|(_, hurt)| damages[hurt.formula] < 0)
                 || level.refills(room)
                 || level.passages.exits(room).is_forced()
                 || level.items.in_room(room).any(is_prize)
@@ -132,16 +143,18 @@ impl<'a> Relaxer<'a> {
         let are_doors_walls = level.starting_keys().iter().all(|&count| count == 0);
         rules
             .goals
-            .retain(|&goal| !(are_doors_walls && level.items.is_door(level.grid.index(goal))));
+            .retain(|&goal| !(are_doors_walls && takes_a_key(level, level.grid.index(goal))));
         if rules.goals.is_empty() {
             Ok(None)
         } else {
-            self.derive(rules, are_doors_walls, |value, size| value > 0 || size == 1)
+            self.derive(rules, are_doors_walls, &damages, |value, size| value > 0 || size == 1)
         }
     }
 
-    /// Doors stand open, monsters never hurt, and potions heal on every entry.
+    /// Doors stand open, all gear is held, monsters never hurt, and potions heal on every entry.
     fn easier(&self) -> Result<Option<Level>, Error> {
-        self.derive(self.level.rules.clone(), false, |value, _| value > 0)
+        self.derive(self.level.rules.clone(), false, &self.level.least_damages(), |value, _| {
+            value > 0
+        })
     }
 }

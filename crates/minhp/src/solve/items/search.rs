@@ -8,7 +8,7 @@ use super::bounds::{Bounds, Found};
 use super::contract::{Monsters, contract};
 use super::effort::{Effort, FIRST_TURN, LONGEST_TURN, both, threads_for};
 use super::jobs::{Climb, Narrowing, Routes, Side, Turn};
-use super::proof::Proofs;
+use super::proof::{Proof, Proofs};
 use super::relax::Relaxer;
 use super::tour;
 use crate::level::rules::NEVER;
@@ -46,7 +46,7 @@ impl<'a> Search<'a> {
     /// For a level that could be won without its doors, given health enough.
     pub(crate) fn new(level: &'a Level, options: &'a Options) -> Result<Self, Error> {
         let deadline = Deadline::new(options);
-        let passage = match level.items.has_doors {
+        let passage = match level.items.keys_matter() {
             true => locks::passage(level, options, deadline.share(20))?,
             false => Passage::Open(Vec::new()),
         };
@@ -117,12 +117,15 @@ impl<'a> Search<'a> {
         let threads = self.options.thread_count();
         // A few milliseconds make a small level exact, even if less was asked.
         while !(self.is_over()? || self.bounds.has_answered() && work == LONGEST_TURN) {
+            // Chains find better routes than beams do.
+            let for_beams =
+                if above.proof() == Some(Proof::Chains) { work / 8 } else { work / 4 * 3 };
             let mut copy = self.bounds.clone();
             let mut first = Turn { board, goals, bounds: &mut self.bounds, effort: Effort(work) };
-            let mut second = Turn { board, goals, bounds: &mut copy, effort: Effort(work / 4 * 3) };
+            let mut second = Turn { board, goals, bounds: &mut copy, effort: Effort(for_beams) };
             let second_lane = || {
                 routes.work(&mut second);
-                second.effort.0 += work / 4;
+                second.effort.0 += work - for_beams;
                 below.work(&mut second);
                 routes.work(&mut second);
             };
@@ -166,6 +169,7 @@ impl<'a> Search<'a> {
         // Where nothing heals twice, an exact need has nothing to learn from the route.
         let never_heals = || {
             level.passages.healing_ends(&level.grid).next().is_none()
+                && !level.items.has_gear()
                 && (0..level.grid.cells.len()).all(|room| level.split(room).0 <= 0)
         };
         let at_least = level.rules.health(bounds.at_least);

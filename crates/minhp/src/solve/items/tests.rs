@@ -15,22 +15,24 @@ use super::forecast::Forecast;
 use super::proof::Proof;
 use super::prover::{Prover, Question};
 use super::tour;
+use crate::level::items::Item;
 use crate::level::rules::NEVER;
 use crate::solve::clock::Deadline;
 use crate::solve::tests::rounds_of;
 use crate::walk::finish;
 use crate::walk::judge::Judge;
-use crate::{Level, Moves, Options, Outcome};
+use crate::{Level, Lock, Moves, Options, Outcome};
 use twin::{Game, PLENTY};
 
 fn any_game(rng: &mut Rng) -> Game {
-    let game = match rng.u8(..5) {
+    let game = match rng.u8(..6) {
+        5 => return Game::random(rng, 4).with_pickups(rng).with_locks(rng, 7),
         0 => Game::random(rng, 4).with_pickups(rng).with_passages(rng),
         1 => Game::crowded(rng).with_passages(rng),
         2 => Game::crowded(rng),
         _ => Game::tower(rng),
     };
-    game.with_locks(rng, 3)
+    if rng.bool() { game.with_locks(rng, 3) } else { game.with_locks(rng, 1).with_gear(rng) }
 }
 
 /// The least spare that is enough, or [`NEVER`].
@@ -98,6 +100,29 @@ fn check_proof(seed: u64, proof: Proof, serves: impl Fn(&Board<'_>) -> bool) {
 #[test]
 fn chains_agree() {
     check_proof(1, Proof::Chains, |board| board.is_free_to_walk());
+}
+
+#[test]
+fn chains_agree_with_piles_of_keys_beside_a_monster_that_nothing_beats() {
+    let mut rng = Rng::with_seed(7);
+    for _ in 0..rounds_of(1000) {
+        let mut game = Game::tower(&mut rng).with_locks(&mut rng, 4);
+        (game.rules.cap, game.damages) = (None, vec![(vec![game.any_room(&mut rng)], 3, true)]);
+        let mut level = game.level();
+        // A hundred keys for one make no difference.
+        for item in &mut level.items.all {
+            match item {
+                Item::Key(_, count) | Item::Door(_, Lock { count, .. }) => *count *= 100,
+                _ => {}
+            }
+        }
+        level.rules.keys.values_mut().for_each(|count| *count *= 100);
+        let (board, truth) = (any_board(&level, &mut rng), least_spare(&game));
+        if board.is_free_to_walk() && truth != NEVER {
+            let mut prover = Proof::Chains.start(&board).unwrap();
+            assert_eq!(settle(&mut *prover, &board, truth, &[]), Some(true), "{game:?}");
+        }
+    }
 }
 
 #[test]

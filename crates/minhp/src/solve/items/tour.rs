@@ -63,28 +63,31 @@ impl Effect {
 /// The effect of each stage, up to the first door that is shut.
 pub(super) fn effects(board: &Board<'_>, tour: &[Stage]) -> Vec<Effect> {
     let (mut inventory, mut used) = (FullInventory::new(board.level), FxHashSet::default());
-    let mut effects = Vec::new();
+    let (mut effects, mut damages) = (Vec::new(), inventory.damages(board.level));
     for (now, stage) in tour.iter().enumerate() {
         if let Some(since) = stage.repeats_after {
-            effects.push(Effect::Laps(lap(board, &tour[since + 1..now])));
+            effects.push(Effect::Laps(lap(board, &tour[since + 1..now], &damages)));
             continue;
         }
         let mut pickups = Vec::new();
-        let entry = board.enter(stage.leg, |pickup, value| {
+        let entry = board.enter(stage.leg, &damages, |pickup, value| {
             let is_left = used.insert(pickup);
             pickups.extend(is_left.then_some((pickup, value)));
             is_left
         });
         if use_keys(board.level, board.room(stage.leg.to), &mut inventory).is_err() {
             break;
+        } else if board.stop(stage.leg.to).has_keys {
+            damages = inventory.damages(board.level);
         }
         effects.push(Effect::Leg { loss: stage.leg.loss, entry, pickups });
     }
     effects
 }
 
-fn lap(board: &Board<'_>, stages: &[Stage]) -> Option<Lap> {
-    let changes = |stage: &Stage| [-stage.leg.loss, board.enter(stage.leg, |_, _| false).change];
+fn lap(board: &Board<'_>, stages: &[Stage], damages: &[i64]) -> Option<Lap> {
+    let changes =
+        |stage: &Stage| [-stage.leg.loss, board.enter(stage.leg, damages, |_, _| false).change];
     Lap::of(stages.iter().flat_map(changes), board.headroom)
 }
 

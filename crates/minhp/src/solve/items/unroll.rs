@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::board::{Board, Leg};
 use super::fronts::put;
@@ -29,9 +29,9 @@ pub(crate) struct Unrolled {
 /// What keeps the graph small.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits<'l> {
-    /// So many pickups count, the first that are met. Other potions are gone, and other monsters
-    /// hurt on every entry.
-    pub(crate) pickups: usize,
+    /// So many pickups and rooms with keys or doors count, the first that are met. Other potions are
+    /// gone, other monsters hurt on every entry, and other such rooms are shut.
+    pub(crate) things: usize,
     /// For each room, a spare that no walk has more than there, or [`NEVER`] if none gets there.
     /// May be empty.
     pub(crate) spares: &'l [i64],
@@ -46,6 +46,8 @@ struct Unrolling<'s, 'a> {
     numbers: FxHashMap<State, u32>,
     /// The bit of each pickup that counts.
     bits: FxHashMap<u32, u32>,
+    /// The rooms with keys or doors that count.
+    locks: FxHashSet<u32>,
     sets: Vec<Arc<[u64]>>,
     set_numbers: FxHashMap<Arc<[u64]>, u32>,
     links: Vec<Edge>,
@@ -58,10 +60,14 @@ impl Unrolling<'_, '_> {
             .map_or(self.board.headroom, |&most| most)
     }
 
+    fn is_full(&self) -> bool {
+        self.bits.len() + self.locks.len() >= self.limits.things
+    }
+
     /// Uses up a pickup, and returns whether it acts.
     fn use_up(&mut self, pickup: u32, used: &mut u32) -> bool {
         let next = self.bits.len();
-        if next >= self.limits.pickups && !self.bits.contains_key(&pickup) {
+        if self.is_full() && !self.bits.contains_key(&pickup) {
             return !self.board.is_potion(pickup);
         }
         let bit = *self.bits.entry(pickup).or_insert(next as u32);
@@ -80,7 +86,14 @@ impl Unrolling<'_, '_> {
         let Some(keys) = board.use_keys(&mut self.key_states, before, leg.to) else {
             return Ok(());
         };
-        let entry = board.enter(leg, |pickup, _| self.use_up(pickup, &mut used));
+        if keys != before && !self.locks.contains(&leg.to) {
+            if self.is_full() {
+                return Ok(());
+            }
+            self.locks.insert(leg.to);
+        }
+        let damages = self.key_states.damages(before).to_vec();
+        let entry = board.enter(leg, &damages, |pickup, _| self.use_up(pickup, &mut used));
         if self.most_spare(leg.to) == NEVER || from > 0 && self.most_spare(node) < -entry.change {
             return Ok(());
         }
@@ -130,10 +143,11 @@ pub(crate) fn unroll(
     let mut unrolling = Unrolling {
         board: &board,
         limits,
-        key_states: KeyStates::new(level, 0),
+        key_states: KeyStates::new(level),
         states: vec![(board.first_leg().to, KeyStates::FIRST, 0, 0)],
         numbers: FxHashMap::default(),
         bits: FxHashMap::default(),
+        locks: FxHashSet::default(),
         sets: vec![empty.clone()],
         set_numbers: FxHashMap::from_iter([(empty, 0)]),
         links: Vec::new(),

@@ -8,7 +8,7 @@ use super::blame::{self, Cheat, Claim};
 use super::board::{Board, Leg};
 use super::effort::{Effort, Halt};
 use super::fronts::put;
-use super::labelling::{Game, Labelling};
+use super::labelling::{Game, Keys, Labelling};
 use super::nearby::Nearby;
 use super::prover::{Prover, Question};
 use super::tour::{Stage, Tour};
@@ -19,7 +19,7 @@ const MAX_TRACKED: usize = 4096;
 /// Up to so many potions are all tracked from the start. Others heal every time, until they are.
 const FEW_POTIONS: usize = if cfg!(test) { 2 } else { 512 };
 /// A zone begins with so many other potions.
-const NEAREST: usize = if cfg!(test) { 0 } else { 3 };
+const NEAREST: usize = if cfg!(test) { 1 } else { 3 };
 /// A tour is looked at once it is so many stops beyond where real walks are known to get.
 const HORIZON: u32 = if cfg!(test) { 2 } else { 12 };
 
@@ -137,12 +137,12 @@ impl Game for Easier<'_, '_> {
     }
 
     #[inline]
-    fn enter(&mut self, leg: Leg, _: u32, key_lacks: &[u64], lacks: &mut [u64]) -> Entry {
+    fn enter(&mut self, leg: Leg, _: u32, keys: Keys<'_>, lacks: &mut [u64]) -> Entry {
         let (board, mut has_potion) = (self.board, false);
         if board.stop(leg.to).has_keys {
-            lacks[..self.key_words].copy_from_slice(key_lacks);
+            lacks[..self.key_words].copy_from_slice(keys.lacks_after);
         }
-        let entry = board.enter(leg, |pickup, _| {
+        let entry = board.enter(leg, keys.damages_before, |pickup, _| {
             let is_potion = board.is_potion(pickup);
             has_potion |= is_potion;
             self.bit(pickup).map_or(is_potion, |bit| put(lacks, bit, is_potion))

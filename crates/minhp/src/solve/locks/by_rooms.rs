@@ -48,7 +48,7 @@ pub(super) fn stuck(
         if !is_rough && moves.deciding.len() > u64::BITS as usize {
             break;
         }
-        let (key_states, numbers) = (KeyStates::new(level, 0), FxHashMap::default());
+        let (key_states, numbers) = (KeyStates::new(level), FxHashMap::default());
         let (states, back) = (Vec::new(), Vec::new());
         let mut search = Search { level, moves, is_rough, key_states, states, numbers, back };
         if let Some(hop) = moves.first_hop(level) {
@@ -118,13 +118,15 @@ impl Search<'_> {
             to.used |= 1 << bit;
             from.used >> bit & 1 == 0
         };
-        let entry =
-            Entry::without_pickups(level, room, hop.cost).with_pickups(level.pickups(room), counts);
+        let damages = self.key_states.damages(from.keys);
+        let lasting = level.lasting_damage(room, |formula| damages[formula]);
+        let entry = Entry::without_pickups(level, room, hop.cost).less(lasting);
+        let entry = entry.with_pickups(level.pickups_at(room, damages), counts);
         let is_survived = entry.change >= -level.rules.headroom();
         if !is_survived && !is_rough {
             return Ok(());
         }
-        if level.items.has_doors && level.items.in_room(room).next().is_some() {
+        if level.items.keys_matter() && level.items.in_room(room).next().is_some() {
             let Some(keys) = self.key_states.enter(from.keys, room) else { return Ok(()) };
             to.keys = keys;
         }

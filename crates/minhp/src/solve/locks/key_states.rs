@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::level::gear::Gear;
 use crate::level::items::Item;
 use crate::walk::enter::{Inventory, KeyChange, use_keys};
 use crate::{KeyUse, Level, Lock};
@@ -16,6 +17,8 @@ struct KeyState {
     lacks: Box<[u64]>,
     /// The keys in hand, by name.
     held: Box<[u64]>,
+    /// What each formula takes with those.
+    damages: Arc<[i64]>,
     /// The number of its set of paid doors.
     doors: u32,
     progress: u32,
@@ -30,9 +33,14 @@ struct Name {
     most: u64,
     doors: usize,
     spending_doors: usize,
+    is_gear: bool,
 }
 
 impl Name {
+    fn counts(&self) -> bool {
+        self.doors > 0 || self.is_gear
+    }
+
     /// Whether it matters how many were spent. To a name's only door it does not.
     fn runs_out(&self) -> bool {
         self.spending_doors > 0 && self.doors > 1
@@ -49,6 +57,20 @@ fn names(level: &Level) -> Vec<Name> {
             name.spending_doors += usize::from(spends);
         }
     }
+    level
+        .items
+        .gear
+        .iter()
+        .flat_map(|gear| &gear.names)
+        .for_each(|&name| names[name].is_gear = true);
+    names
+}
+
+/// The names that can run out, each after its number of doors, and the fewest first.
+pub(super) fn names_that_run_out(level: &Level) -> Vec<(usize, usize)> {
+    let names = names(level).into_iter().zip(0..).filter(|(name, _)| name.runs_out());
+    let mut names = Vec::from_iter(names.map(|(name, number)| (name.doors, number)));
+    names.sort_unstable();
     names
 }
 
@@ -61,6 +83,8 @@ pub(crate) struct KeyStates<'a> {
     all: Vec<KeyState>,
     numbers: FxHashMap<Arc<[u64]>, u32>,
     door_sets: FxHashMap<Box<[u64]>, u32>,
+    /// The damages, by the gear that is held.
+    damages: FxHashMap<Vec<u64>, Arc<[i64]>>,
     /// What entering a room made of a key state.
     entries: FxHashMap<(u32, u32), Option<u32>>,
 }
@@ -76,6 +100,7 @@ fn set(bits: &mut [u64], bit: usize) {
 /// A key state while a room is entered.
 struct Changing<'s, 'a> {
     states: &'s KeyStates<'a>,
+    damages: &'s [i64],
     bits: Vec<u64>,
     held: Box<[u64]>,
 }
@@ -83,7 +108,11 @@ struct Changing<'s, 'a> {
 impl Inventory for Changing<'_, '_> {
     fn held(&self, name: usize) -> u64 {
         // Doors that are not counted stand open.
-        if self.states.names[name].doors == 0 { u64::MAX / 2 } else { self.held[name] }
+        if self.states.names[name].counts() { self.held[name] } else { u64::MAX / 2 }
+    }
+
+    fn damage(&self, _: &Level, formula: usize) -> i64 {
+        self.damages[formula]
     }
 
     fn is_used(&self, item: usize) -> bool {
@@ -103,25 +132,34 @@ impl<'a> KeyStates<'a> {
     /// The key state that the walker starts with.
     pub(crate) const FIRST: u32 = 0;
 
-    /// The doors of the first `free_names` names stand open.
-    pub(crate) fn new(level: &'a Level, free_names: usize) -> Self {
-        let mut names = names(level);
-        names.iter_mut().take(free_names).for_each(|name| *name = Name::default());
-        Self::of_names(level, names)
+    pub(crate) fn new(level: &'a Level) -> Self {
+        Self::of_names(level, names(level))
     }
 
-    /// The doors of the names that can run out stand open.
+    /// The doors of some names stand open, and as gear there is plenty of them.
+    pub(crate) fn with_open(level: &'a Level, is_open: impl Fn(usize) -> bool) -> Self {
+        let counted = |(number, name)| if is_open(number) { Name::default() } else { name };
+        Self::of_names(level, names(level).into_iter().enumerate().map(counted).collect())
+    }
+
+    /// The doors of the names that can run out stand open, and no formula takes anything.
     pub(crate) fn of_lasting_keys(level: &'a Level) -> Self {
         let mut names = names(level);
-        names.iter_mut().filter(|name| name.runs_out()).for_each(|name| *name = Name::default());
+        for name in &mut names {
+            *name = if name.runs_out() {
+                Name::default()
+            } else {
+                Name { is_gear: false, ..name.clone() }
+            };
+        }
         Self::of_names(level, names)
     }
 
     fn of_names(level: &'a Level, mut names: Vec<Name>) -> Self {
         let (mut bits, items) = (FxHashMap::default(), || level.items.all.iter().enumerate());
         for (number, item) in items() {
-            if let Item::Key(name) = *item
-                && names[name].doors > 0
+            if let Item::Key(name, _) = *item
+                && names[name].counts()
             {
                 names[name].keys.push(bits.len());
                 bits.insert(number, bits.len());
@@ -146,6 +184,7 @@ impl<'a> KeyStates<'a> {
             all: Vec::new(),
             numbers: FxHashMap::default(),
             door_sets: FxHashMap::default(),
+            damages: FxHashMap::default(),
             entries: FxHashMap::default(),
         };
         key_states.number(vec![0; end.div_ceil(64)], level.starting_keys().into());
@@ -164,7 +203,12 @@ impl<'a> KeyStates<'a> {
 
     fn changing(&self, number: u32) -> Changing<'_, 'a> {
         let before = &self.all[number as usize];
-        Changing { states: self, bits: before.bits.to_vec(), held: before.held.clone() }
+        Changing {
+            states: self,
+            damages: &before.damages,
+            bits: before.bits.to_vec(),
+            held: before.held.clone(),
+        }
     }
 
     fn work_out(&mut self, number: u32, room: usize) -> Option<u32> {
@@ -177,7 +221,7 @@ impl<'a> KeyStates<'a> {
     fn number(&mut self, mut bits: Vec<u64>, mut held: Box<[u64]>) -> u32 {
         // With enough of a key that never runs out, the rest are as good as taken.
         for (name, held) in self.names.iter().zip(&mut held) {
-            if !name.runs_out() && *held >= name.most {
+            if !name.runs_out() && !name.is_gear && *held >= name.most {
                 name.keys.iter().for_each(|&bit| set(&mut bits, bit));
                 *held = name.most;
             }
@@ -192,8 +236,26 @@ impl<'a> KeyStates<'a> {
         let bits = Arc::<[u64]>::from(bits);
         let progress = bits.iter().map(|word| word.count_ones()).sum();
         self.numbers.insert(bits.clone(), number);
-        self.all.push(KeyState { bits, lacks, held, doors, progress });
+        let damages = self.damages_with(&held);
+        self.all.push(KeyState { bits, lacks, held, damages, doors, progress });
         number
+    }
+
+    fn damages_with(&mut self, held: &[u64]) -> Arc<[i64]> {
+        let (level, names) = (self.level, &self.names);
+        let gear = names.iter().zip(held).filter(|(name, _)| name.is_gear).map(|(_, &held)| held);
+        let damage = |(formula, gear): (usize, &Gear)| {
+            let held = |name: usize| if names[name].is_gear { held[name] } else { u32::MAX.into() };
+            let counts = gear.names.iter().any(|&name| names[name].is_gear);
+            if counts { level.damage(formula, held) } else { 0 }
+        };
+        let work_out = || level.items.gear.iter().enumerate().map(damage).collect();
+        self.damages.entry(gear.collect()).or_insert_with(work_out).clone()
+    }
+
+    /// What each formula takes.
+    pub(crate) fn damages(&self, keys: u32) -> &[i64] {
+        &self.all[keys as usize].damages
     }
 
     /// A bit for each key that is not taken, and for each door that is paid for. Fewer are never
@@ -202,19 +264,25 @@ impl<'a> KeyStates<'a> {
         &self.all[keys as usize].lacks
     }
 
-    /// The bits of those lacks that can keep the walker out of a room.
+    /// The bits of those lacks that can keep a room's doors shut.
     pub(crate) fn deciding(&self, room: usize) -> impl Iterator<Item = u32> {
         let names = self.level.items.in_room(room).filter_map(|(_, item)| match item {
             Item::Door(name, _) => Some(&self.names[name]),
-            Item::Pickup(_) | Item::Key(_) => None,
+            _ => None,
         });
         names.flat_map(|name| name.keys.iter().chain(&name.paid)).map(|&bit| bit as u32)
+    }
+
+    /// The bits of all gear.
+    pub(crate) fn gear(&self) -> impl Iterator<Item = u32> {
+        let names = self.names.iter().filter(|name| name.is_gear);
+        names.flat_map(|name| &name.keys).map(|&bit| bit as u32)
     }
 
     /// Whether a key that counts lies in a room.
     pub(crate) fn has_a_key(&self, room: usize) -> bool {
         let counts =
-            |(number, item)| matches!(item, Item::Key(_)) && self.bits.contains_key(&number);
+            |(number, item)| matches!(item, Item::Key(..)) && self.bits.contains_key(&number);
         self.level.items.in_room(room).any(counts)
     }
 
@@ -228,11 +296,11 @@ impl<'a> KeyStates<'a> {
     pub(crate) fn with_all_that_run_out(&mut self) -> u32 {
         let mut state = self.changing(Self::FIRST);
         for (number, item) in self.level.items.all.iter().enumerate() {
-            if let Item::Key(name) = *item
+            if let Item::Key(name, count) = *item
                 && self.names[name].runs_out()
             {
-                let (kind, held) = (KeyUse::Taken, state.held[name] + 1);
-                state.use_up(number, Some(KeyChange { name, kind, count: 1, held }));
+                let (kind, held) = (KeyUse::Taken, state.held[name] + u64::from(count));
+                state.use_up(number, Some(KeyChange { name, kind, count, held }));
             }
         }
         let Changing { bits, held, .. } = state;
@@ -268,6 +336,8 @@ impl<'a> KeyStates<'a> {
     /// About what all this takes.
     pub(crate) fn bytes(&self) -> usize {
         let keys = 200 + 8 * (3 * self.all[0].bits.len() + self.names.len());
-        self.all.len() * keys + 48 * self.entries.len()
+        self.all.len() * keys
+            + 48 * self.entries.len()
+            + 8 * self.damages.len() * self.level.items.gear.len()
     }
 }

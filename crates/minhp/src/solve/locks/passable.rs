@@ -12,12 +12,19 @@ pub(super) struct Passable<'a> {
     /// The pickups on which it depends whether some entry kills, sorted. Such an entry counts
     /// as one that can be made.
     pub(super) deciding: Vec<usize>,
+    /// Whether that depends on anything at all, be it only on gear.
+    pub(super) is_in_doubt: bool,
 }
 
 impl<'a> Passable<'a> {
     /// Even the moves that kill.
     pub(super) fn all(level: &'a Level) -> Result<Self, Error> {
-        Ok(Self { space: level.any_space()?, dearest: Vec::new(), deciding: Vec::new() })
+        Ok(Self {
+            space: level.any_space()?,
+            dearest: Vec::new(),
+            deciding: Vec::new(),
+            is_in_doubt: false,
+        })
     }
 
     pub(super) fn survivable(level: &'a Level) -> Result<Self, Error> {
@@ -26,37 +33,43 @@ impl<'a> Passable<'a> {
             return Ok(moves);
         }
         let (rooms, headroom) = (level.grid.cells.len(), level.rules.headroom());
+        let (least, most) = (level.least_damages(), level.most_damages());
+        let value = |room, damages: &[i64]| {
+            i64::from(level.split(room).0) - level.lasting_damage(room, |formula| damages[formula])
+        };
+        let at_best = |room| level.pickups_at(room, &least);
         let without_monsters = |room| {
-            let potions: i64 = level.pickups(room).map(|(_, value)| value.max(0)).sum();
-            headroom + i64::from(level.split(room).0) + potions
+            let potions: i64 = at_best(room).map(|(_, value)| value.max(0)).sum();
+            headroom + value(room, &least) + potions
         };
         let mut dearest = memory::collect((0..rooms).map(without_monsters))?;
         // A monster that no entry survives is always there.
         let mut beatable = FxHashSet::default();
         moves.each_entry(level, |room, cost| {
-            let survived = level.pickups(room).filter(|&(_, value)| cost <= dearest[room] + value);
+            let survived = at_best(room).filter(|&(_, value)| cost <= dearest[room] + value);
             beatable.extend(survived.map(|(pickup, _)| pickup));
         });
-        for (room, most) in dearest.iter_mut().enumerate() {
-            let lasting = level.pickups(room).filter(|(pickup, _)| !beatable.contains(pickup));
-            *most += lasting.map(|(_, value)| value.min(0)).sum::<i64>();
+        for (room, cost) in dearest.iter_mut().enumerate() {
+            let lasting = at_best(room).filter(|(pickup, _)| !beatable.contains(pickup));
+            *cost += lasting.map(|(_, value)| value.min(0)).sum::<i64>();
         }
-        let mut deciding = FxHashSet::default();
+        let (mut deciding, mut is_in_doubt) = (FxHashSet::default(), false);
         moves.each_entry(level, |room, cost| {
-            let monsters: i64 = level.pickups(room).map(|(_, value)| value.min(0)).sum();
-            let always_survived = headroom + i64::from(level.split(room).0) + monsters;
+            let monsters: i64 = level.pickups_at(room, &most).map(|(_, value)| value.min(0)).sum();
+            let always_survived = headroom + value(room, &most) + monsters;
             if always_survived < cost && cost <= dearest[room] {
-                deciding.extend(level.pickups(room).map(|(pickup, _)| pickup));
+                is_in_doubt = true;
+                deciding.extend(at_best(room).map(|(pickup, _)| pickup));
             }
         });
         (moves.dearest, moves.deciding) = (dearest, Vec::from_iter(deciding));
         moves.deciding.sort_unstable();
-        Ok(moves)
+        Ok(Self { is_in_doubt, ..moves })
     }
 
     /// Shows `visit` the room and the cost of each move, and of entering the start.
     fn each_entry(&self, level: &Level, mut visit: impl FnMut(usize, i64)) {
-        if !level.has_pickups() {
+        if !level.has_pickups() && !level.items.has_gear() {
             return;
         }
         visit(level.start_node(), 0);

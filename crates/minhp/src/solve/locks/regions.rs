@@ -2,6 +2,7 @@
 //! all reach each other. Those are strongly connected components, by Kosaraju's method.
 
 use super::passable::Passable;
+use crate::level::gear::BARRED;
 use crate::level::items::Item;
 use crate::space::Space;
 use crate::{Error, Level, memory};
@@ -71,16 +72,17 @@ pub(super) struct Regions {
     back: Lists,
 }
 
-/// `sizes` says how many rooms each item covers.
-fn kind(level: &Level, room: usize, sizes: &[usize]) -> Kind {
+/// `sizes` says how many rooms each item covers. `damages` are those at the start, and make a door
+/// of each room that they bar.
+fn kind(level: &Level, room: usize, sizes: &[usize], damages: &[i64], has_doors: bool) -> Kind {
     let mut keys = level.items.in_room(room).filter_map(|(number, item)| match item {
-        Item::Key(name) => Some((name as u32, sizes[number])),
+        Item::Key(name, count) => Some((name as u32, sizes[number] == 1 && count == 1)),
         _ => None,
     });
     match keys.next() {
-        _ if level.items.is_door(room) => Kind::Door(room as u32),
-        Some((name, size)) if level.items.has_doors => {
-            Kind::Key(room as u32, (size == 1 && keys.next().is_none()).then_some(name))
+        _ if level.items.is_door(room) || level.is_barred(room, damages) => Kind::Door(room as u32),
+        Some((name, is_single)) if has_doors => {
+            Kind::Key(room as u32, (is_single && keys.next().is_none()).then_some(name))
         }
         _ => Kind::Plain,
     }
@@ -92,10 +94,11 @@ impl Regions {
         let (mut of, mut kinds) = (memory::filled(NONE, space.node_count())?, Vec::new());
         let mut is_goal = memory::filled(false, of.len())?;
         level.goal_nodes(space).into_iter().for_each(|goal| is_goal[goal] = true);
-        let sizes = level.items.sizes();
+        let (sizes, damages) = (level.items.sizes(), level.most_damages());
+        let has_doors = level.items.has_doors || damages.contains(&BARRED);
         let mut is_plain = memory::filled(false, of.len())?;
         for node in (0..of.len()).filter(|&node| level.grid.value(space.room(node)).is_some()) {
-            match kind(level, space.room(node), &sizes) {
+            match kind(level, space.room(node), &sizes, &damages, has_doors) {
                 Kind::Plain if !is_goal[node] => is_plain[node] = true,
                 kind => {
                     of[node] = kinds.len() as u32;
@@ -113,7 +116,7 @@ impl Regions {
                 }
             }
         }
-        let (start, has_doors) = (of[level.start_node()], level.items.has_doors);
+        let start = of[level.start_node()];
         let onward = Lists::new(kinds.len(), moves)?;
         let mut regions = Self {
             may_strand_keys: memory::filled(false, kinds.len())?,

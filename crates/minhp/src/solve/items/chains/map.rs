@@ -17,7 +17,11 @@ impl Board<'_> {
         let legs =
             || self.stops().flat_map(|from| self.legs(from).iter().map(move |leg| (from, leg)));
         let is_free = |leg: &Leg| (leg.loss, leg.cost, self.stop(leg.to).value) == (0, 0, 0);
+        // A potion that heals more with gear would be worth putting off.
+        let goes_by_gear = self.stops().any(|stop| self.stop(stop).always_hurts)
+            || self.pickups.iter().any(|pickup| pickup.is_potion() && pickup.formula.is_some());
         if self.heals_for_ever()
+            || goes_by_gear
             || !legs().all(|(_, leg)| is_free(leg))
             || !is_free(&self.first_leg())
         {
@@ -25,7 +29,7 @@ impl Board<'_> {
         }
         let ways = FxHashSet::from_iter(legs().map(|(from, leg)| (from, leg.to)));
         ways.iter().all(|&(from, to)| self.stop(to).is_goal || ways.contains(&(to, from)))
-            && !KeyStates::new(self.level, 0).can_shut_doors()
+            && !KeyStates::new(self.level).can_shut_doors()
     }
 }
 

@@ -12,11 +12,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::map::Map;
+use crate::level::gear::BARRED;
 use crate::level::items::Item;
 use crate::solve::items::board::Board;
 
 /// More than all prizes together, and safe to add.
 const ENDLESS: i64 = 1 << 61;
+
+/// The search for rates takes about this much work at most.
+const MOST_TUNING: usize = 1 << 21;
 
 /// What a place takes or gives: health, and keys by name.
 #[derive(Default)]
@@ -27,8 +31,8 @@ struct Amount {
 
 impl Amount {
     fn at(&self, rates: &[i64]) -> i64 {
-        let keys = self.keys.iter().map(|&(name, count)| rates[name].saturating_mul(count));
-        keys.fold(self.health, i64::saturating_add).min(ENDLESS >> 16)
+        let keys = self.keys.iter().map(|&(name, count)| rates[name] * count);
+        self.health + keys.sum::<i64>()
     }
 }
 
@@ -39,7 +43,7 @@ pub(super) struct Outlook {
     goals: Vec<u32>,
     /// The names of keys that doors spend.
     spent: Vec<usize>,
-    pub(super) rates: Vec<i64>,
+    rates: Vec<i64>,
     /// For each place, the ways into it: where from, and what is still to be paid.
     ways_in: Vec<Vec<(u32, i64)>>,
     distances: Vec<i64>,
@@ -73,8 +77,7 @@ impl Outlook {
 
     /// What the keys in hand are worth.
     pub(super) fn worth(&self, held: &[u64]) -> i64 {
-        let worth = |&name: &usize| self.rates[name].saturating_mul(held[name].cast_signed());
-        self.spent.iter().map(worth).fold(0, i64::saturating_add).min(ENDLESS)
+        self.spent.iter().map(|&name| self.rates[name] * held[name].cast_signed()).sum()
     }
 
     /// The most that a walker with these keys gains on the way to a goal.
@@ -138,14 +141,17 @@ impl Outlook {
 
     /// Moves each rate up or down for as long as that lowers the bound, in ever smaller steps.
     pub(super) fn tune(&mut self, is_reached: impl Fn(u32) -> bool, held: &[u64]) {
-        const MOST_NAMES: usize = 8;
         let mut best = self.most_gain(&is_reached, held);
-        let mut step = self.tolls.iter().map(|toll| toll.health).max().unwrap_or(0) + 1;
+        let harms = self.tolls.iter().map(|toll| toll.health).filter(|&harm| harm < BARRED);
+        let (mut step, highest) = (harms.max().unwrap_or(0) + 1, self.highest_rate(held));
         while step > 0 {
-            for nth in 0..self.spent.len().min(MOST_NAMES) {
+            for name in self.spent.clone() {
                 for change in [step, -step, step, -step] {
-                    let (name, before) = (self.spent[nth], self.rates[self.spent[nth]]);
-                    self.rates[name] = (before + change).max(0);
+                    let before = self.rates[name];
+                    if self.work > MOST_TUNING {
+                        return;
+                    }
+                    self.rates[name] = (before + change).clamp(0, highest);
                     let gain = self.most_gain(&is_reached, held);
                     if gain < best { best = gain } else { self.rates[name] = before }
                 }
@@ -153,14 +159,25 @@ impl Outlook {
             step /= 2;
         }
     }
+
+    /// At this rate, all keys and doors together are still far from [`ENDLESS`].
+    fn highest_rate(&self, held: &[u64]) -> i64 {
+        let amounts = self.tolls.iter().chain(self.prizes.iter().map(|prize| &prize.1));
+        let counts = amounts.flat_map(|amount| &amount.keys).map(|key| key.1);
+        let all =
+            counts.chain(held.iter().map(|held| held.cast_signed())).fold(1, i64::saturating_add);
+        (ENDLESS >> 4) / all
+    }
 }
 
 /// What entering a blocker takes for certain. What also lies elsewhere may be gone by then.
 fn toll(board: &Board<'_>, stop: u32, sizes: &[usize]) -> Amount {
     let pickups = board.lying_at(stop).iter().map(|&pickup| board.pickups[pickup as usize]);
     let monsters = pickups.filter(|pickup| !pickup.is_potion() && pickup.size == 1);
-    let mut toll =
-        Amount { health: monsters.map(|monster| -monster.value).sum(), keys: Vec::new() };
+    let mut toll = Amount {
+        health: monsters.map(|monster| -monster.value_at(&board.least_damages)).sum(),
+        keys: Vec::new(),
+    };
     for (number, item) in board.level.items.in_room(board.room(stop)) {
         if let Item::Door(name, lock) = item
             && lock.spends
@@ -179,8 +196,8 @@ fn prize(board: &Board<'_>, stops: &[u32]) -> Amount {
         let pickups = board.lying_at(stop).iter().map(|&pickup| board.pickups[pickup as usize]);
         prize.health += pickups.map(|pickup| pickup.value.max(0)).sum::<i64>();
         for (_, item) in board.level.items.in_room(board.room(stop)) {
-            if let Item::Key(name) = item {
-                prize.keys.push((name, 1));
+            if let Item::Key(name, count) = item {
+                prize.keys.push((name, count.into()));
             }
         }
     }
