@@ -3,6 +3,7 @@
 pub(crate) mod batteries;
 pub(crate) mod case;
 pub(crate) mod explainer;
+mod gear;
 mod grids;
 mod join;
 mod loading;

@@ -6,11 +6,12 @@ use minhp::{Layout, Level, Notation, Pos, Resolution, Rules};
 
 use crate::build::case::Built;
 use crate::build::explainer::Form;
+use crate::build::gear;
 use crate::error::{Fault, fault, quoted};
 use crate::read::maps::canvas::Canvas;
 use crate::remedy::{advice, option};
 use crate::rules::effect::{Effect, Thing};
-use crate::rules::entry::{Entry, Role};
+use crate::rules::entry::Role;
 use crate::rules::legend::Legend;
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
@@ -42,6 +43,11 @@ impl Builder {
         scale: Option<Scale>,
     ) -> Result<Built, Fault> {
         self.add_rooms(legend, scale)?;
+        let (keys, units) =
+            (self.key_names(legend, settings), (scale, self.notation.resolution.is_some()));
+        let damages = gear::resolve(&mut self.canvas, &keys, units, |pos| {
+            self.notation.place(pos).to_string()
+        })?;
         let grid = self.canvas.take_grid(&self.notation.atlas)?;
         let mut rules = self.rules(settings)?;
         let mut no_start = None;
@@ -55,6 +61,7 @@ impl Builder {
         }
         let mut level = Level::on(self.layout.clone(), grid, rules, self.notation.resolution)?;
         self.add_things(&mut level)?;
+        gear::add(&mut level, &damages)?;
         self.add_links(&mut level)?;
         let warnings = [
             settings.idle_on(&level),
@@ -63,6 +70,11 @@ impl Builder {
             self.missing_keys(&level),
         ];
         Ok(Built { level, warnings: warnings.concat(), no_start })
+    }
+
+    fn key_names(&self, legend: &Legend, settings: &Settings) -> HashSet<String> {
+        let given = legend.key_names().chain(settings.keys.keys().map(|name| &**name));
+        self.in_role(Role::Key).map(|key| key.1).chain(given).map(str::to_owned).collect()
     }
 
     fn rules(&self, settings: &Settings) -> Result<Rules, Fault> {
@@ -82,18 +94,14 @@ impl Builder {
     /// Adds what the rules file puts in rooms by their place.
     fn add_rooms(&mut self, legend: &Legend, scale: Option<Scale>) -> Result<(), Fault> {
         for (at, entry, place) in legend.rooms() {
-            let added = self.add_room(at, entry, scale);
-            added.map_err(|fault| fault.within(format!("for the room at {place}")))?;
+            let place = || format!("for the room at {place}");
+            let effect = Effect::of(entry, &Thing::default(), scale, place)?;
+            self.add_room(at, effect).map_err(|fault| fault.within(place()))?;
         }
         Ok(())
     }
 
-    fn add_room(
-        &mut self,
-        at: &[String],
-        entry: &Entry,
-        scale: Option<Scale>,
-    ) -> Result<(), Fault> {
+    fn add_room(&mut self, at: &[String], effect: Effect) -> Result<(), Fault> {
         let mut rooms = BTreeSet::new();
         for text in at {
             let misfit = |why: &str| fault(format!("{} {why}", quoted(text)), "");
@@ -103,7 +111,6 @@ impl Builder {
             }
             rooms.insert(pos);
         }
-        let effect = Effect::of(entry, &Thing::default(), scale)?;
         self.canvas.paint(&Vec::from_iter(rooms), &effect.into())
     }
 
@@ -111,7 +118,7 @@ impl Builder {
         for (rooms, effect) in self.canvas.things() {
             level.add_pickup(rooms, if effect.once { effect.value } else { 0 })?;
             for name in effect.names(Role::Key) {
-                level.add_key_over(rooms, name)?;
+                level.add_keys_over(rooms, name, effect.key_count.unwrap_or(1))?;
             }
             for name in effect.names(Role::Door) {
                 level.add_door_over(rooms, name, effect.lock)?;

@@ -39,6 +39,8 @@ pub struct Journey {
     pub path: Option<Vec<Visit>>,
     /// Where keys are taken and doors opened.
     pub keys: Vec<minhp::KeyEvent>,
+    /// Where damage that depends on gear is taken.
+    pub fights: Vec<minhp::Fight>,
 }
 
 impl Journey {
@@ -50,6 +52,7 @@ impl Journey {
             last: walk.last(),
             lowest: walk.lowest(),
             keys: walk.keys().to_vec(),
+            fights: walk.fights().to_vec(),
             path: walk.path().map(<[_]>::to_vec),
         }))
     }
@@ -148,5 +151,11 @@ fn journey(
     };
     let find = |visit: Visit| place((visit, positions().nth(visit.step as usize).unwrap_or(start)));
     let path = walk.path().map(|path| path.iter().copied().zip(positions()).map(place).collect());
-    Ok(Journey { last: find(walk.last()), lowest: find(walk.lowest()), path, keys: Vec::new() })
+    Ok(Journey {
+        last: find(walk.last()),
+        lowest: find(walk.lowest()),
+        path,
+        keys: Vec::new(),
+        fights: Vec::new(),
+    })
 }

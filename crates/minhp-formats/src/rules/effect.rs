@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use minhp::{Lock, Move};
+use minhp::{Formula, Lock, Move};
 
-use super::entry::{Entry, Role, Text};
+use super::entry::{Damage, Entry, Role, Text};
 use crate::error::{Fault, fault, quoted};
 use crate::rules::scale::Scale;
 use crate::rules::value::parse_value;
@@ -44,10 +44,21 @@ pub(crate) struct Thing {
     pub(crate) properties: Properties,
 }
 
+/// A thing's damage. Which of its names are those of keys is known only once the level is.
+#[derive(Debug, Clone)]
+pub(crate) struct Hurt {
+    pub(crate) formula: Formula,
+    /// The thing's properties of those names.
+    pub(crate) properties: BTreeMap<String, String>,
+    /// Where the formula is written, in words.
+    pub(crate) place: String,
+}
+
 /// What a thing does to the rooms it covers.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Effect {
     pub(crate) value: i32,
+    pub(crate) hurt: Option<Hurt>,
     pub(crate) once: bool,
     pub(crate) wall: bool,
     pub(crate) open: bool,
@@ -60,6 +71,8 @@ pub(crate) struct Effect {
     /// What names the pairs that those make.
     pub(crate) label: String,
     pub(crate) lock: Lock,
+    /// How many keys it gives, if not one.
+    pub(crate) key_count: Option<u32>,
     pub(crate) link_cost: i32,
     pub(crate) exits: Option<Vec<Move>>,
     pub(crate) fences: Vec<Move>,
@@ -67,7 +80,7 @@ pub(crate) struct Effect {
 }
 
 /// The value of a loss. It is negated first, so that scaling rounds towards more loss.
-fn parse_loss(text: &str, scale: Option<Scale>) -> Result<i32, Fault> {
+pub(crate) fn parse_loss(text: &str, scale: Option<Scale>) -> Result<i32, Fault> {
     parse_value(text, Some(Scale::ONE))?;
     let value = text
         .strip_prefix('-')
@@ -76,7 +89,28 @@ fn parse_loss(text: &str, scale: Option<Scale>) -> Result<i32, Fault> {
 }
 
 impl Effect {
-    pub(crate) fn of(entry: &Entry, thing: &Thing, scale: Option<Scale>) -> Result<Self, Fault> {
+    /// `place` says where the entry is written.
+    pub(crate) fn of(
+        entry: &Entry,
+        thing: &Thing,
+        scale: Option<Scale>,
+        place: impl Fn() -> String,
+    ) -> Result<Self, Fault> {
+        let mut effect =
+            Self::without_damage(entry, thing, scale).map_err(|fault| fault.within(place()))?;
+        if let Some(Damage(formula)) = &entry.damage {
+            let text =
+                |name: &String| Some((name.clone(), thing.properties.get(name)?.texts.join(", ")));
+            let properties = formula.names().iter().filter_map(text).collect();
+            effect.hurt = Some(Hurt { formula: formula.clone(), properties, place: place() });
+        }
+        if entry.door.is_none() && entry.door_from.is_none() && effect.references.is_empty() {
+            effect.key_count = entry.count.map(u32::from);
+        }
+        Ok(effect)
+    }
+
+    fn without_damage(entry: &Entry, thing: &Thing, scale: Option<Scale>) -> Result<Self, Fault> {
         let property = |name: &String| {
             let cause = || format!("it has no property {}", quoted(name));
             let missing = || fault(cause(), "set that property, or narrow the entry");
@@ -125,6 +159,7 @@ impl Effect {
     pub(crate) fn is_a_thing(&self) -> bool {
         !(self.roles.is_empty() && self.references.is_empty() && self.fences.is_empty())
             || self.once
+            || self.hurt.is_some()
             || self.refill
             || self.exits.is_some()
     }

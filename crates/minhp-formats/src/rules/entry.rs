@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use minhp::Move;
+use minhp::{Formula, Move};
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde::{Deserialize, de};
 use unicode_segmentation::UnicodeSegmentation;
@@ -115,6 +115,18 @@ impl TryFrom<String> for Exits {
     }
 }
 
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "Text")]
+pub(crate) struct Damage(pub(crate) Formula);
+
+impl TryFrom<Text> for Damage {
+    type Error = minhp::Error;
+
+    fn try_from(text: Text) -> Result<Self, Self::Error> {
+        text.0.parse().map(Self)
+    }
+}
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(
     default,
@@ -138,6 +150,7 @@ pub(crate) struct Entry {
     pub(crate) value: Option<Text>,
     pub(crate) value_from: Option<String>,
     pub(crate) damage_from: Option<String>,
+    pub(crate) damage: Option<Damage>,
     pub(crate) once: bool,
     pub(crate) wall: bool,
     pub(crate) open: bool,
@@ -153,7 +166,7 @@ pub(crate) struct Entry {
     pub(crate) landing: Option<Text>,
     pub(crate) portal: Option<Text>,
     key_from: Option<String>,
-    door_from: Option<String>,
+    pub(crate) door_from: Option<String>,
     portal_from: Option<String>,
     landing_from: Option<String>,
     pub(crate) link_cost: Option<Text>,
@@ -188,6 +201,12 @@ impl Entry {
             (Role::Portal, self.portal.as_ref(), self.portal_from.as_ref()),
             (Role::Landing, self.landing.as_ref(), self.landing_from.as_ref()),
         ]
+    }
+
+    /// The properties that it takes a number from, or may.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = &String> {
+        let in_the_formula = self.damage.iter().flat_map(|damage| damage.0.names());
+        self.value_from.iter().chain(&self.damage_from).chain(in_the_formula)
     }
 
     /// The matchers that are given, as the rules file would write them.
@@ -258,10 +277,12 @@ impl Entry {
                 "this entry matches nothing",
                 "add char, property, class, name, layer, id, image or collides",
             )
-        } else if self.once && amounts == 0 {
-            ("`once` has no value to act on", "add value, value-from or damage-from")
-        } else if (self.count.is_some() || self.spends) && !may_be_a_door {
-            ("`count` and `spends` belong to a door", "add `door = \"NAME\"`")
+        } else if self.once && amounts == 0 && self.damage.is_none() {
+            ("`once` has no value to act on", "add value, value-from, damage or damage-from")
+        } else if self.spends && !may_be_a_door {
+            ("`spends` belongs to a door", "add `door = \"NAME\"`")
+        } else if self.count.is_some() && !may_be_a_door && self.key.is_none() {
+            ("`count` belongs to a key or a door", "add `key = \"NAME\"` or `door = \"NAME\"`")
         } else if (self.link_cost.is_some() || self.forced) && !may_be_a_portal {
             ("`link-cost` and `forced` belong to a portal", "add `portal = \"NAME\"`")
         } else {

@@ -132,7 +132,7 @@ impl Legend {
             if wanted.any(|value| value.parse::<f64>().is_ok()) {
                 names.extend(entry.property.iter().flat_map(|any| &any.0));
             }
-            names.extend(entry.value_from.iter().chain(&entry.damage_from));
+            names.extend(entry.numbers());
         }
         names.into_iter().map(String::as_str).collect()
     }
@@ -142,10 +142,15 @@ impl Legend {
         let mut names = Vec::new();
         for (entry, ..) in self.entries.iter() {
             names.extend(entry.property.iter().flat_map(|any| &any.0));
-            names.extend(entry.value_from.iter().chain(&entry.damage_from));
+            names.extend(entry.numbers());
             names.extend(entry.roles().into_iter().filter_map(|role| role.2));
         }
         names
+    }
+
+    /// The names of the keys that entries give, in whatever level.
+    pub(crate) fn key_names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|(entry, ..)| Some(&*entry.key.as_ref()?.0))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -192,8 +197,7 @@ impl Legend {
             return Ok(None);
         };
         is_used.store(true, Ordering::Relaxed);
-        Effect::of(entry, thing, scale)
-            .map(|effect| Some(effect.into()))
-            .map_err(|fault| fault.within(format!("for the entry at {}:{line}", self.file)))
+        let place = || format!("for the entry at {}:{line}", self.file);
+        Effect::of(entry, thing, scale, place).map(|effect| Some(effect.into()))
     }
 }

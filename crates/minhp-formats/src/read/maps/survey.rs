@@ -231,6 +231,7 @@ const PREAMBLE: &str = "\
 #   once = true    ...on the first entry only
 #   wall = true    open = true    start = true    goal = true
 #   key = \"red\"    door = \"red\"    count = 1    spends = true
+#   damage = \"max(0, bite - 5 * armour)\"   a formula in properties and keys held
 #   refill = true  exits = \"D R\"
 #   portal = \"up\"  landing = \"up\"  link-cost = 0  forced = true
 #   value-from, damage-from, key-from, door-from, portal-from or landing-from = \"PROPERTY\"
