@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use minhp::{Answer, KeyEvent, KeyUse, Notation, Pos};
+use minhp::{Answer, Fight, KeyEvent, KeyUse, Notation, Pos};
 use minhp_formats::{Amount, Explainer, Position, json_amount, printable};
 
 use crate::inputs::Input;
@@ -111,10 +111,17 @@ impl Case {
     }
 }
 
+/// Such as `costs 36`.
+pub(crate) fn fight_words(case: &Case, fight: &Fight) -> String {
+    let verb = if fight.damage < 0 { "heals" } else { "costs" };
+    format!("{verb} {}", case.notation.amount(fight.damage.abs()))
+}
+
 /// What happens to keys in a room, such as `takes "red" (2 in hand)`.
 pub(crate) fn key_words(KeyEvent { key, kind, count, held, .. }: &KeyEvent) -> String {
     printable(&match kind {
-        KeyUse::Taken => format!("takes {key:?} ({held} in hand)"),
+        KeyUse::Taken if *count == 1 => format!("takes {key:?} ({held} in hand)"),
+        KeyUse::Taken => format!("takes {count} {key:?} ({held} in hand)"),
         KeyUse::Spent => format!("spends {count} {key:?} on a door ({held} left)"),
         _ => format!("opens a door with {key:?}"),
     })

@@ -99,6 +99,25 @@ impl<'a> Key<'a> {
     }
 }
 
+/// A damage that depends on gear, as it was taken.
+#[derive(Serialize)]
+pub(crate) struct Fight<'a> {
+    step: u64,
+    #[serde(flatten)]
+    place: Place<'a>,
+    damage: Number,
+}
+
+impl<'a> Fight<'a> {
+    pub(crate) fn new(case: &'a Case, fight: &minhp::Fight) -> Self {
+        Self {
+            step: fight.step,
+            place: Place::new(case, fight.pos),
+            damage: case.number(fight.damage),
+        }
+    }
+}
+
 /// A walk that gets stuck.
 #[derive(Serialize)]
 pub(crate) struct Stuck<'a> {

@@ -1,7 +1,10 @@
 //! All that a picture takes from the solvers. The media only draw it.
 
+use std::collections::HashMap;
+
 use minhp::{
-    Answer, Error, LeastCap, Level, Options, Reason, Stuck, Survivable, Table, Tradeoff, Trap, Walk,
+    Answer, Error, LeastCap, Level, Options, Pos, Reason, Stuck, Survivable, Table, Tradeoff, Trap,
+    Walk,
 };
 
 /// The most rooms of a level that can be explored on a page.
@@ -17,6 +20,8 @@ pub(crate) struct Findings {
     /// The same, starting with the cap if there is one.
     pub(crate) full_walk: Option<Walk>,
     /// Kept, since the level may look at every room to tell.
+    /// What the first fight in each room costs on the route.
+    pub(crate) first_fights: HashMap<Pos, i64>,
     pub(crate) has_items: bool,
     /// For a level that is impossible for its cap.
     pub(crate) least_cap: Option<LeastCap>,
@@ -42,6 +47,7 @@ impl Findings {
             answer,
             walk: None,
             full_walk: None,
+            first_fights: HashMap::new(),
             has_items: level.has_items(),
             least_cap: None,
             range: None,
@@ -65,7 +71,8 @@ impl Findings {
         if let (Some(need), Some(route)) = (found.answer.need(), found.answer.route())
             && found.trap().is_none()
         {
-            found.walk = Some(minhp::replay(level, need, route, options)?);
+            let walk = found.walk.insert(minhp::replay(level, need, route, options)?);
+            found.first_fights = walk.fights().iter().rev().map(|it| (it.pos, it.damage)).collect();
             if let Some(cap) = level.rules().cap {
                 found.full_walk = Some(minhp::replay(level, cap, route, options)?);
             }

@@ -7,13 +7,14 @@ use minhp::{KeyUse, Pos, Step, Tiling};
 use crate::drawing::{Align, Drawing, Point, Shape, text_width};
 use crate::geometry::{BORDER, Geometry, Placing};
 use crate::marks::{Mark, Marks};
-use crate::palette::{BEYOND, FAINT_INK, INK, PAPER, Palette, ROUTE};
+use crate::palette::{BEYOND, Color, FAINT_INK, HURT, INK, PAPER, Palette, ROUTE};
 use crate::passages::{LINK, Passages, arrowhead, link};
 use crate::patches::{Patch, Patches};
 use crate::scene::plain_text;
 use crate::{Scene, network};
 
 const SMALLEST_TEXT: f32 = 8.0;
+const MOST_BADGES: usize = 200;
 const MAX_SHAPES: usize = 40_000;
 
 pub(crate) struct Map<'a> {
@@ -144,6 +145,9 @@ impl<'a> Map<'a> {
         }
         self.draw_marks(&mut drawing);
         self.draw_key_counts(&mut drawing);
+        if self.text_size.is_none() {
+            self.draw_fight_costs(&mut drawing);
+        }
         drawing
     }
 
@@ -210,20 +214,39 @@ impl<'a> Map<'a> {
 
     /// Writes beside each key and door how it changes the keys in hand.
     fn draw_key_counts(&self, drawing: &mut Drawing) {
-        for event in self.scene.keys().iter().take(200) {
+        for event in self.scene.keys().iter().take(MOST_BADGES) {
             let words = match event.kind {
-                KeyUse::Taken => "+1".to_owned(),
+                KeyUse::Taken => format!("+{}", event.count),
                 KeyUse::Spent => format!("−{}", event.count),
                 _ => continue,
             };
-            let ((x, y), size) = (self.centre(event.pos), 11.0);
-            let (left, top) = (
-                x + (self.geometry.patch.0 * 0.16).max(6.0),
-                y - (self.geometry.patch.1 * 0.16).max(6.0) - size,
-            );
-            drawing.rect((left, top), (text_width(&words, size) + 3.0, size + 1.0), INK);
-            drawing.text(words, (left + 1.5, top + size - 1.5), size, PAPER, Align::Left);
+            self.draw_badge(drawing, event.pos, words, INK);
         }
+    }
+
+    /// Writes beside each room of a fight what that cost the first time, for rooms too small for numbers.
+    fn draw_fight_costs(&self, drawing: &mut Drawing) {
+        let mut rooms = HashSet::new();
+        for fight in self.scene.fights().iter().filter(|it| rooms.insert(it.pos)).take(MOST_BADGES)
+        {
+            let sign = ["+", "", "−"][(fight.damage.signum() + 1) as usize];
+            self.draw_badge(
+                drawing,
+                fight.pos,
+                format!("{sign}{}", self.scene.amount(fight.damage.abs())),
+                HURT,
+            );
+        }
+    }
+
+    fn draw_badge(&self, drawing: &mut Drawing, pos: Pos, words: String, color: Color) {
+        let ((x, y), size) = (self.centre(pos), 11.0);
+        let (left, top) = (
+            x + (self.geometry.patch.0 * 0.16).max(6.0),
+            y - (self.geometry.patch.1 * 0.16).max(6.0) - size,
+        );
+        drawing.rect((left, top), (text_width(&words, size) + 3.0, size + 1.0), color);
+        drawing.text(words, (left + 1.5, top + size - 1.5), size, PAPER, Align::Left);
     }
 
     /// The value above the middle of a room, and the need below it.

@@ -77,8 +77,15 @@ fn item_marks(scene: &Scene) -> (Vec<(Mark, Pos)>, Vec<Option<&str>>) {
     }
     for pos in scene.rooms() {
         let Some(room) = scene.level.room(pos) else { continue };
-        if room.once != 0 && pickups.len() <= MAX_PICKUPS && scene.found.has_items {
-            pickups.push((if room.once > 0 { Mark::Potion } else { Mark::Monster }, pos));
+        let has_a_monster = !room.monsters.is_empty();
+        if (room.once != 0 || has_a_monster)
+            && pickups.len() <= MAX_PICKUPS
+            && scene.found.has_items
+        {
+            pickups.push((
+                if room.once > 0 && !has_a_monster { Mark::Potion } else { Mark::Monster },
+                pos,
+            ));
         }
         doors.extend(room.doors.first().map(|&name| (name, pos)));
         keys.extend(room.keys.first().map(|&name| (name, pos)));

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use minhp::{Answer, Error, KeyEvent, Level, Options, Pos, Route, Step, Stuck};
+use minhp::{Answer, Error, Fight, KeyEvent, Level, Options, Pos, Route, Step, Stuck};
 
 use crate::arrangement::Arrangement;
 use crate::findings::{Findings, TRADEOFF_ROOMS};
@@ -173,8 +173,20 @@ impl Scene {
     pub(crate) fn value(&self, pos: Pos) -> Option<i64> {
         match self.found.has_items {
             false => self.level.grid().get(pos).map(i64::from),
-            true => self.level.room(pos).map(|room| i64::from(room.value) + room.once),
+            true => self.value_among_items(pos),
         }
+    }
+
+    /// A room that the starting gear cannot enter has no value, unless a walk may get there.
+    fn value_among_items(&self, pos: Pos) -> Option<i64> {
+        let (room, found) = (self.level.room(pos)?, &self.found);
+        let is_entered = match (&found.survivable, &found.table) {
+            (Some(rooms), _) if found.trap().is_none() => rooms.contains(pos),
+            (_, Some(range)) => range.get(pos).is_some(),
+            _ => found.walk.is_none(),
+        };
+        let damage = found.first_fights.get(&pos).copied().or(room.starting_damage);
+        Some(i64::from(room.value) + room.once - damage.or(is_entered.then_some(0))?)
     }
 
     /// The walk that is shown.
@@ -195,6 +207,11 @@ impl Scene {
                 Some((std::mem::replace(pos, next), step))
             })
         })
+    }
+
+    /// Where the route takes damage that depends on gear.
+    pub(crate) fn fights(&self) -> &[Fight] {
+        self.found.walk.as_ref().map_or(&[], |walk| walk.fights())
     }
 
     /// Where the route takes keys and opens doors.

@@ -1,6 +1,6 @@
 //! What a scene says in words.
 
-use minhp::{KeyUse, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
+use minhp::{Fight, KeyUse, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
 
 use crate::scene::{Scene, plain_text};
 
@@ -118,7 +118,8 @@ impl Scene {
         for event in self.keys().iter().take(MOST) {
             let (name, place) = (key_name(&event.key), self.short_place(event.pos));
             told.push(match (event.kind, event.count) {
-                (KeyUse::Taken, _) => format!("Takes the {name} key at {place}."),
+                (KeyUse::Taken, 1) => format!("Takes the {name} key at {place}."),
+                (KeyUse::Taken, count) => format!("Takes {count} {name} keys at {place}."),
                 (KeyUse::Spent, 1) => format!("Spends the {name} key at {place}."),
                 (KeyUse::Spent, count) => format!("Spends {count} {name} keys at {place}."),
                 _ => format!("Opens the {name} door at {place}."),
@@ -128,6 +129,19 @@ impl Scene {
             told.push(format!("Keys and doors that follow: {}.", self.keys().len() - MOST));
         }
         (!told.is_empty()).then(|| told.join(" "))
+    }
+
+    fn fight_remark(&self) -> Option<String> {
+        const MOST: usize = 10;
+        let words = |fight: &Fight| {
+            format!("{} at {}", self.amount(fight.damage), self.short_place(fight.pos))
+        };
+        let mut told = Vec::from_iter(self.fights().iter().take(MOST).map(words));
+        if self.fights().len() > MOST {
+            told.push(format!("{} more follow", self.fights().len() - MOST));
+        }
+        let others = "Rooms off the route show their cost with the starting gear, and are out of reach if that cannot enter.";
+        (!told.is_empty()).then(|| format!("Fights cost {}. {others}", told.join("; ")))
     }
 
     fn loop_remark(&self) -> String {
@@ -177,6 +191,7 @@ impl Scene {
             remarks.push(plain_text(&format!("Why: {reason}. {}", self.remedy(reason))));
         }
         remarks.extend(self.key_remark());
+        remarks.extend(self.fight_remark());
         remarks.extend(self.stuck().map(|stuck| match stuck {
             Stuck::Never => "The player cannot get stuck.".to_owned(),
             Stuck::Possible(trap) => {
@@ -216,8 +231,20 @@ impl Scene {
         if room.refills {
             words.push("It refills health to the cap.".to_owned());
         }
-        for name in &room.keys {
-            words.push(format!("The key {} lies here.", key_name(name)));
+        for formula in &room.monsters {
+            words.push(plain_text(&format!("A monster takes {formula} on the first entry.")));
+        }
+        for formula in &room.damages {
+            words.push(plain_text(&format!("Every entry takes {formula}.")));
+        }
+        if room.starting_damage.is_none() {
+            words.push("It cannot be entered with the starting gear.".to_owned());
+        }
+        for (name, count) in room.keys.iter().zip(&room.key_counts) {
+            words.push(match count {
+                1 => format!("The key {} lies here.", key_name(name)),
+                _ => format!("{count} of the key {} lie here.", key_name(name)),
+            });
         }
         for (name, lock) in room.doors.iter().zip(&room.locks) {
             let verb = if lock.spends { "uses up" } else { "needs" };

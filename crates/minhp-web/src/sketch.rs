@@ -87,6 +87,11 @@ fn placed_in(level: &Level) -> Outcome<Vec<Placed>> {
                 format!("value = {}\nonce = true", level.notation().amount(value.into()))
             }
             Object::Key(name) => format!("key = {}", json!(name)),
+            Object::Keys(name, count) => format!("key = {}\ncount = {count}", json!(name)),
+            Object::Damage(formula) => format!("damage = {}", json!(formula.to_string())),
+            Object::Monster(formula) => {
+                format!("damage = {}\nonce = true", json!(formula.to_string()))
+            }
             Object::Door(name, lock) => {
                 format!("door = {}\ncount = {}\nspends = {}", json!(name), lock.count, lock.spends)
             }

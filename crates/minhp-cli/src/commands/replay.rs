@@ -7,7 +7,7 @@ use minhp_formats::{Amount, printable};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
-use crate::case::{Case, key_words};
+use crate::case::{Case, fight_words, key_words};
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
@@ -87,6 +87,7 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
         visits.push(walk.last());
     }
     let (mut keys, mut next_step) = (walk.keys().iter().peekable(), 0);
+    let mut fights = walk.fights().iter().peekable();
     for Visit { step, pos, health, before_refill, entered_by, .. } in visits {
         if std::mem::replace(&mut next_step, step.saturating_add(1)) != step {
             writeln!(out, "   …")?;
@@ -104,6 +105,9 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
         }
         if let Some(before) = before_refill {
             write!(out, "  refilled from {}", case.notation.amount(before))?;
+        }
+        if let Some(fight) = fights.next_if(|fight| fight.step <= step) {
+            write!(out, "  {}", fight_words(case, fight))?;
         }
         while let Some(event) = keys.next_if(|event| event.step <= step) {
             write!(out, "  {}", key_words(event))?;

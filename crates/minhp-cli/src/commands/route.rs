@@ -6,7 +6,7 @@ use minhp_formats::{Journey, Solution, Want, printable};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
-use crate::case::{Case, key_words};
+use crate::case::{Case, fight_words, key_words};
 use crate::invocation::Invocation;
 use crate::json;
 use crate::outcome::{Failure, Status};
@@ -43,6 +43,8 @@ struct Fields<'a> {
     path: Option<Vec<json::Visit<'a>>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     keys: Vec<json::Key<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fights: Vec<json::Fight<'a>>,
 }
 
 impl<'a> Fields<'a> {
@@ -50,6 +52,7 @@ impl<'a> Fields<'a> {
         let (journey, visit) = (journey.as_ref(), |&visit: &Visit| json::Visit::new(case, visit));
         let path = journey.and_then(|journey| journey.path.as_ref());
         let keys = journey.map_or(&[][..], |journey| &journey.keys);
+        let fights = journey.map_or(&[][..], |journey| &journey.fights);
         Self {
             solved: json::Solved::new(case, Some(answer)),
             moves: answer.route().map(|route| case.notation.route(route).to_string()),
@@ -57,6 +60,7 @@ impl<'a> Fields<'a> {
             lowest: journey.map(|journey| visit(&journey.lowest)),
             path: path.map(|path| path.iter().map(visit).collect()),
             keys: keys.iter().map(|event| json::Key::new(case, event)).collect(),
+            fights: fights.iter().map(|fight| json::Fight::new(case, fight)).collect(),
         }
     }
 }
@@ -106,6 +110,10 @@ fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io::Result<()
     for (nth, event) in journey.keys.iter().enumerate() {
         let (heading, place) = (if nth == 0 { "keys" } else { "" }, case.place(event.pos));
         writeln!(out, "{heading:10}move {}, {place}: {}", event.step, key_words(event))?;
+    }
+    for (nth, fight) in journey.fights.iter().enumerate() {
+        let (heading, place) = (if nth == 0 { "fights" } else { "" }, case.place(fight.pos));
+        writeln!(out, "{heading:10}move {}, {place}: {}", fight.step, fight_words(case, fight))?;
     }
     Ok(())
 }

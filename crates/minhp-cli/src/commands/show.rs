@@ -53,7 +53,7 @@ fn terminal_width() -> usize {
 }
 
 const NO_NEEDS: &str =
-    "with one-time rooms or doors a room has no need of its own, so colours show values";
+    "with one-time rooms, doors or gear a room has no need of its own, so colours show values";
 
 fn status_of(scene: &Scene) -> Status {
     let by_traps = match scene.stuck() {

@@ -5,6 +5,7 @@ mod behaviour;
 mod faults;
 mod figures;
 mod game;
+mod gear;
 mod generated;
 mod layouts;
 mod misread;
