@@ -143,6 +143,17 @@ def _names(nodes: Sequence[Hashable]) -> list[str]:
     return [f"{node!r}#{nth}".strip() for nth, node in enumerate(nodes)]
 
 
+def _keys(key: str | tuple[str, int]) -> tuple[str, int]:
+    """A name, and how many keys of it lie in one place."""
+    if isinstance(key, str):
+        return key, 1
+    if not isinstance(key, (tuple, list)) or len(key) != 2:
+        raise TypeError(f"a key is a name or (name, count), not {key!r}")
+    if not isinstance(key[1], (int, np.integer)) or not 0 < key[1] < 2**32:
+        raise ValueError(f"a count of keys is a whole number from 1 to 2**32 - 1, not {key[1]!r}")
+    return key[0], int(key[1])
+
+
 def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
 
@@ -153,9 +164,11 @@ def graph(
     rules: str | os.PathLike[str] | None = None,
     *,
     potions: Mapping[Any, Number] | None = None,
-    keys_at: Mapping[Any, str] | None = None,
+    keys_at: Mapping[Any, str | tuple[str, int]] | None = None,
     doors: Mapping[Any, str] | None = None,
     spends: bool = False,
+    damage: Mapping[Any, str] | None = None,
+    monsters: Mapping[Any, str] | None = None,
     **options: Unpack[Rules],
 ) -> Level:
     """The level of a networkx graph, a SciPy sparse matrix, or arrays `(source, target, cost)`.
@@ -167,7 +180,10 @@ def graph(
     defaults to 0, and `start`, `goal` and `refill` take nodes.
 
     `potions` heal or hurt once, `keys_at` puts keys on nodes, and `doors` need those, or use them
-    up if `spends`. `rules` is a rules file, whose legend sees the nodes' names and attributes.
+    up if `spends`. A key may be `(name, count)`. `damage` is a formula in the keys held, taken on
+    every entry, and `monsters` take theirs once; a fixed monster is a potion below 0. Like `cap`,
+    these are in the level's units, and `scale` leaves them as they are. `rules` is a rules file,
+    whose legend sees the nodes' names and attributes.
 
     >>> roads = minhp.graph((["depot", "hill"], ["hill", "lake"], [30.5, -10]))
     >>> minhp.route(roads, start="depot", goal="lake")
@@ -199,7 +215,14 @@ def graph(
             (text("a potion's node", node), amount("a potion", value))
             for node, value in (potions or {}).items()
         ],
-        "keys": [(text("a key's node", node), name) for node, name in (keys_at or {}).items()],
+        "keys": [
+            (text("a key's node", node), *_keys(key)) for node, key in (keys_at or {}).items()
+        ],
+        "damages": [
+            (text("a damage's node", node), str(formula), is_once)
+            for formulas, is_once in [(damage, False), (monsters, True)]
+            for node, formula in (formulas or {}).items()
+        ],
         "doors": [(text("a door's node", node), name) for node, name in (doors or {}).items()],
         "spends": spends,
     }

@@ -12,7 +12,7 @@ from . import _native
 from ._arrays import as_array
 from ._level import Level, in_units, native
 from ._places import Places
-from ._results import Answer, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
+from ._results import Answer, Fight, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
 from ._rules import Number, Rules, amount, check, documented, layout_names, room
 
 if TYPE_CHECKING:
@@ -34,12 +34,16 @@ def _answer(level: _native.Level, answer: _native._Answer) -> tuple[Any, ...]:
 
 def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> dict[str, Any]:
     """The fields that a route and a replay share."""
-    _, _, (_, _, end), (row, col, health), visits, keys, _ = walk
+    _, _, (_, _, end), (row, col, health), visits, keys, fought, _ = walk
     lowest, events = Visit(row, col, in_units(level, health)), [KeyEvent(*key) for key in keys]
     lowest.node = places.node(row)
+    fights = [Fight(step, row, col, in_units(level, cost)) for step, row, col, cost in fought]
     for event in events:
         event.node = places.node(event.row)
+    for fight in fights:
+        fight.node = places.node(fight.row)
     fields = {"end_health": in_units(level, end), "lowest": lowest, "keys": tuple(events)}
+    fields["fights"] = tuple(fights)
     if visits is None:
         return fields | {"path": None, "health": None}
     visits = visits.reshape(-1, 4)

@@ -13,8 +13,9 @@ _Reason: TypeAlias = Literal["walls", "key", "cap", "moves", "one_way", "grade"]
 _Answer: TypeAlias = tuple[int | None, int | None, bool, _Reason, str | None, bool]
 _Outcome: TypeAlias = Literal["arrived", "died", "blocked", "stopped_short"]
 _Key: TypeAlias = tuple[int, int, int, str, Literal["taken", "shown", "spent"], int, int]
+_Fight: TypeAlias = tuple[int, int, int, int]
 _Path: TypeAlias = NDArray[np.int64] | None
-_Walk: TypeAlias = tuple[_Outcome, int, _Visit, _Visit, _Path, list[_Key], str | None]
+_Walk: TypeAlias = tuple[_Outcome, int, _Visit, _Visit, _Path, list[_Key], list[_Fight], str | None]
 
 class Picture:
     def text(self, width: int) -> str: ...

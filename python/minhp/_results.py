@@ -32,6 +32,15 @@ class _KeyEvent(NamedTuple):
     """How many of that name the walker then holds."""
 
 
+class _Fight(NamedTuple):
+    step: int
+    """The moves made so far."""
+    row: int
+    col: int
+    damage: Health
+    """What it cost, with the gear that was held then."""
+
+
 def _shown(result: Any, names: Iterable[str]) -> str:
     """The usual repr, with a graph's node in the place of a row and a column."""
     if result.node is not None:
@@ -52,6 +61,16 @@ class Visit(_Visit):
 
 class KeyEvent(_KeyEvent):
     """A key that is picked up, or the first entry of a door."""
+
+    node: Any = None
+    """In a graph, the node."""
+
+    def __repr__(self) -> str:
+        return _shown(self, self._fields)
+
+
+class Fight(_Fight):
+    """An entry that took a damage which depends on gear."""
 
     node: Any = None
     """In a graph, the node."""
@@ -107,6 +126,8 @@ class Route(Answer):
     """Where keys are taken and doors opened."""
     before_refill: NDArray[Any] | None = field(default=None, compare=False)
     """As `health`, but in a room that refills, the health on arrival."""
+    fights: tuple[Fight, ...] = field(default=(), compare=False)
+    """What each damage cost that depends on gear."""
 
     def __repr__(self) -> str:
         if self.moves is None:
@@ -155,6 +176,8 @@ class Replay:
     """As `health`, but in a room that refills, the health on arrival."""
     node: Any = field(default=None, compare=False)
     """In a graph, the node where it ends."""
+    fights: tuple[Fight, ...] = field(default=(), compare=False)
+    """What each damage cost that depends on gear."""
 
     def __repr__(self) -> str:
         return _shown(self, ["outcome", "steps", "row", "col", "end_health"])

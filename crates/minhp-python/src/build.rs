@@ -1,8 +1,9 @@
 //! Makes levels of arrays, graphs and files.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use minhp::{Level, Lock, Move, Pos};
+use minhp::{Formula, Level, Lock, Move, Object, Pos};
 use minhp_formats::{Amount, Case, Explainer, Graph, Reader, Want, grid_from_array};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
@@ -141,8 +142,10 @@ pub(crate) struct Network<'py> {
     rules: Option<PathBuf>,
     /// Each with its node.
     potions: Vec<(String, String)>,
-    keys: Vec<(String, String)>,
+    keys: Vec<(String, String, u32)>,
     doors: Vec<(String, String)>,
+    /// Also with whether it is taken once.
+    damages: Vec<(String, String, bool)>,
     spends: bool,
 }
 
@@ -177,14 +180,42 @@ impl Network<'_> {
             let value = gain(level, "a potion", value)?;
             level.add_pickup(&[find(node)?], value).map_err(game_error)?;
         }
-        for (node, name) in &self.keys {
-            level.add_key(find(node)?, name).map_err(game_error)?;
+        for (node, name, count) in &self.keys {
+            level.add_keys_over(&[find(node)?], name, *count).map_err(game_error)?;
         }
         for (node, name) in &self.doors {
             level.add_door_over(&[find(node)?], name, lock).map_err(game_error)?;
         }
+        let keys = key_names(level);
+        for (node, text, is_once) in &self.damages {
+            let add = if *is_once { Level::add_monster } else { Level::add_damage };
+            let pos = find(node)?;
+            let added =
+                formula_of_keys(text, &keys).and_then(|formula| add(level, &[pos], &formula));
+            added
+                .map_err(|error| PyValueError::new_err(format!("at the node {node:?}: {error}")))?;
+        }
         Ok(())
     }
+}
+
+/// Refuses a name that no key has, for that is likelier a slip than gear that is nowhere.
+fn formula_of_keys(text: &str, keys: &HashSet<String>) -> Result<Formula, minhp::Error> {
+    let formula: Formula = text.parse()?;
+    match formula.names().iter().find(|&name| !keys.contains(name)) {
+        Some(name) => {
+            Err(formula.refuse_name(name, "this is no key; name it in `keys_at` or `keys`"))
+        }
+        None => Ok(formula),
+    }
+}
+
+fn key_names(level: &Level) -> HashSet<String> {
+    let lying = level.objects().into_iter().filter_map(|(object, _)| match object {
+        Object::Key(name) | Object::Keys(name, _) => Some(name.to_owned()),
+        _ => None,
+    });
+    lying.chain(level.rules().keys.keys().cloned()).collect()
 }
 
 /// How `minhp.load` reads files.

@@ -153,8 +153,12 @@ pub(crate) type WalkFields<'py> = (
     VisitFields,
     Option<Bound<'py, PyArray1<i64>>>,
     Vec<KeyFields>,
+    Vec<FightFields>,
     Option<String>,
 );
+
+/// The fields of `minhp.Fight`.
+type FightFields = (u64, usize, usize, i64);
 
 /// The fields of `minhp.KeyEvent`.
 type KeyFields = (u64, usize, usize, String, &'static str, u32, u64);
@@ -191,6 +195,7 @@ pub(crate) fn walk_fields<'py>(py: Python<'py>, level: &Level, walk: &Walk) -> W
         room(walk.lowest()),
         path,
         keys.collect(),
+        walk.fights().iter().map(|it| (it.step, it.pos.row, it.pos.col, it.damage)).collect(),
         obstacle,
     )
 }

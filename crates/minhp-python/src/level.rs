@@ -228,7 +228,8 @@ impl Level {
             values.resize(rows * cols, i64::MIN);
             for pos in self.level.grid().rooms() {
                 if let Some(room) = self.level.room(pos) {
-                    values[pos.row * cols + pos.col] = i64::from(room.value) + room.once;
+                    values[pos.row * cols + pos.col] =
+                        i64::from(room.value) + room.once - room.starting_damage.unwrap_or(0);
                 }
             }
         });

@@ -17,6 +17,9 @@ enum Thing {
     Exits(String),
     Fences(String),
     Forced,
+    Keys(String, u32),
+    Damage(String),
+    Monster(String),
 }
 
 fn text_of(moves: &[Move]) -> String {
@@ -35,6 +38,9 @@ impl Thing {
                 Object::Pickup(value) => Self::Pickup(value),
                 Object::Key(name) => Self::Key(name.into()),
                 Object::Door(name, lock) => Self::Door(name.into(), lock.count, lock.spends),
+                Object::Keys(name, count) => Self::Keys(name.into(), count),
+                Object::Damage(formula) => Self::Damage(formula.to_string()),
+                Object::Monster(formula) => Self::Monster(formula.to_string()),
                 _ => unreachable!("every object can be stored"),
             };
             things.push((thing, rooms.into_iter().map(row_col).collect()));
@@ -59,6 +65,9 @@ impl Thing {
         match self {
             Self::Pickup(value) => level.add_pickup(rooms, *value),
             Self::Key(name) => level.add_key_over(rooms, name),
+            Self::Keys(name, count) => level.add_keys_over(rooms, name, *count),
+            Self::Damage(text) => level.add_damage(rooms, &text.parse()?),
+            Self::Monster(text) => level.add_monster(rooms, &text.parse()?),
             Self::Door(name, count, spends) => {
                 let mut lock = Lock::default();
                 (lock.count, lock.spends) = (*count, *spends);
