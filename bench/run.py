@@ -5,13 +5,13 @@ import sys
 import tempfile
 
 from batteries import grass, hills, loop, manhattan, roads, wide
-from items import dungeons, stuck
+from items import dungeons, stuck, tower
 from levels import capped, check, memory, pictures
 from page import playground
 from peers import files, free, python
 from sizes import sizes
 
-of_levels = [files, memory, free, capped, dungeons, stuck, check, sizes, pictures, python]
+of_levels = [files, memory, free, capped, dungeons, tower, stuck, check, sizes, pictures, python]
 for benchmark in [*of_levels, hills, grass, manhattan, roads, loop, wide, playground]:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
         print(f"\n## {benchmark.__name__}\n", flush=True)
