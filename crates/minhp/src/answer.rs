@@ -20,10 +20,22 @@ pub enum Reason {
     OneWay,
     /// There would be a way if no move were too steep.
     Grade,
+    /// The walker cannot get to this waypoint, as it is written, and there is another reason why.
+    Waypoint(String, Box<Self>),
 }
 
 impl Reason {
-    /// `walls`, `key`, `cap`, `moves`, `one_way` or `grade`.
+    /// The same without the waypoint.
+    pub fn cause(&self) -> &Self {
+        if let Self::Waypoint(_, cause) = self { cause } else { self }
+    }
+
+    /// The first waypoint that is out of reach, if one is known to be.
+    pub fn waypoint(&self) -> Option<&str> {
+        if let Self::Waypoint(place, _) = self { Some(place) } else { None }
+    }
+
+    /// The name of its [cause](Self::cause): `walls`, `key`, `cap`, `moves`, `one_way` or `grade`.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Walls => "walls",
@@ -32,23 +44,32 @@ impl Reason {
             Self::Moves => "moves",
             Self::OneWay => "one_way",
             Self::Grade => "grade",
+            Self::Waypoint(_, cause) => cause.name(),
         }
     }
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Walls => f.write_str("the allowed moves find no way through the walls to a goal"),
-            Self::Key(name) => {
-                write!(f, "the key {name:?} is out of reach, or too few of them can be had")
+        let end = match self.waypoint() {
+            Some(place) => format!("the waypoint {place}"),
+            None => "a goal".to_owned(),
+        };
+        match (self.cause(), self.waypoint()) {
+            (Self::Key(name), waypoint) => {
+                write!(f, "the key {name:?} is out of reach, or too few of them can be had")?;
+                waypoint.map_or(Ok(()), |_| write!(f, ", on the way to {end}"))
             }
-            Self::Cap => f.write_str("the cap is too low: every way to a goal takes more health"),
-            Self::Moves => f.write_str(
-                "moves go only right and down, and no goal lies that way from the start",
-            ),
-            Self::Grade => f.write_str("every way to a goal is too steep somewhere"),
-            Self::OneWay => f.write_str("one-way rooms bar every way to a goal"),
+            (Self::Cap, _) => write!(f, "the cap is too low: every way to {end} takes more health"),
+            (Self::Moves, None) => {
+                f.write_str("moves go only right and down, and no goal lies that way")
+            }
+            (Self::Moves, Some(_)) => {
+                write!(f, "moves go only right and down, and {end} does not lie that way")
+            }
+            (Self::Grade, _) => write!(f, "every way to {end} is too steep somewhere"),
+            (Self::OneWay, _) => write!(f, "one-way rooms bar every way to {end}"),
+            _ => write!(f, "the allowed moves find no way through the walls to {end}"),
         }
     }
 }

@@ -131,7 +131,7 @@ fn doubt_of(
         Some(need) => {
             need > level.rules.floor && (rooms <= SMALL || need < 100 * rooms.isqrt() as i64)
         }
-        None => answer.reason() == Some(&Reason::Cap),
+        None => answer.reason().map(Reason::cause) == Some(&Reason::Cap),
     };
     let (true, Some(resolution)) = (may_matter, level.notation.resolution) else { return Ok(None) };
     let is_rounded = level.terrain().is_some() || level.passages.has_rounded_links();

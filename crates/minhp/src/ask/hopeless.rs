@@ -14,24 +14,26 @@ use crate::{Error, Level, Lock, Move, Options, Outcome, Pos, Visit, Walk};
 /// As for [`solve`](crate::solve).
 pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool, Error> {
     level.check_complete()?;
-    let last = walk.last();
+    let (last, passed) = (walk.last(), walk.waypoints().len().min(level.rules.via.len()));
     match walk.outcome() {
         Outcome::Arrived => return Ok(false),
         Outcome::Died => return Ok(true),
         Outcome::Blocked | Outcome::StoppedShort => {}
     }
     if !level.has_items() {
-        let mut node = level.grid.index(last.pos);
+        let (space, mut node) = (level.any_space()?, level.grid.index(last.pos));
         if last.entered_by.is_some_and(|step| step != Move::Link) {
-            node = level.any_space()?.forced_node(node).unwrap_or(node);
+            node = space.forced_node(node).unwrap_or(node);
         }
-        let needed = pick::needed_onwards(level, options)?.get(node);
+        let needed = pick::needed_onwards(level, options)?.get(space.join(passed, node));
         return Ok(needed > last.health - level.rules.floor);
     }
     let Some(path) = walk.path() else { return Ok(false) };
     let mut options = options.clone();
     options.settle = vec![last.health];
-    let answer = need::need(&level.left_after(path, last.pos)?, &options)?;
+    let mut rest = level.left_after(path, last.pos)?;
+    rest.rules.via.drain(..passed);
+    let answer = need::need(&rest, &options)?;
     Ok(answer.at_least().is_none_or(|least| least > last.health))
 }
 

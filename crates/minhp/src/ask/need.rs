@@ -1,6 +1,7 @@
 //! The least starting health, and a route that proves it.
 
 use super::pick::{self, Solver};
+use crate::solve::clock::Deadline;
 use crate::solve::path::Entries;
 use crate::solve::spares::{Spares, Wanted};
 use crate::solve::{flood, forward, items, path, rounds, sweep, textbook};
@@ -8,7 +9,7 @@ use crate::space::{Space, with_space};
 use crate::walk::finish;
 use crate::walk::judge::Judge;
 use crate::walk::plan::{Part, Plan};
-use crate::{Answer, Error, Level, Method, Options, Reason, Step, memory};
+use crate::{Answer, Error, Level, Method, Options, Reason, Rules, Step, memory};
 
 /// The least starting health with which some walk ends at a goal.
 ///
@@ -68,6 +69,39 @@ fn is_classic(level: &Level) -> bool {
 }
 
 pub(super) fn answer(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
+    let deadline = Deadline::new(options);
+    let mut answer = answer_with_cause(level, options, with_route)?;
+    if answer.reason.is_some() && !level.rules.via.is_empty() {
+        answer.reason = waypoint_out_of_reach(level, options, deadline)?.or(answer.reason);
+    }
+    Ok(answer)
+}
+
+/// The reason for the first waypoint that the walker is proven not to get to, found by bisection.
+fn waypoint_out_of_reach(
+    level: &Level,
+    options: &Options,
+    deadline: Deadline,
+) -> Result<Option<Reason>, Error> {
+    let (via, mut shorter, mut options) = (&level.rules.via, level.try_clone()?, options.clone());
+    (options.settle, options.watcher) = (vec![i64::MAX], None);
+    let (mut untried, mut reason) = (0..via.len(), None);
+    while !untried.is_empty() {
+        let nth = untried.start.midpoint(untried.end);
+        let (via, goals) = (via[..nth].to_vec(), vec![via[nth]]);
+        shorter.set_rules(Rules { via, goals, ..level.rules.clone() })?;
+        options.time_limit = deadline.left();
+        if let Some(cause) = answer_with_cause(&shorter, &options, false)?.reason {
+            let place = format!("{:#}", level.notation.place(level.rules.via[nth]));
+            (untried.end, reason) = (nth, Some(Reason::Waypoint(place, cause.into())));
+        } else {
+            untried.start = nth + 1;
+        }
+    }
+    Ok(reason)
+}
+
+fn answer_with_cause(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
     Ok(match answer_without_reason(level, options, with_route)? {
         Some(answer) => answer,
         None if pick::solver(level) == Solver::Sweep && level.rules.cap.is_none() => {
@@ -168,7 +202,12 @@ fn best_plan(level: &Level, options: &Options) -> Result<Option<(i64, Plan)>, Er
         let found = pick::spares(level, space, Wanted::Start, options)?;
         let spare = found.needed_from(level, level.start_node());
         match level.rules.health(spare) {
-            Some(_) => Ok(Some((spare, plan(level, space, found, options)?))),
+            Some(_) => {
+                // Another level may number its hubs in another way.
+                let mut plan = plan(level, space, found, options)?;
+                Judge::new(level)?.drop_hubs(&mut plan);
+                Ok(Some((spare, plan)))
+            }
             None => Ok(None),
         }
     })

@@ -22,7 +22,9 @@ pub(super) enum Solver {
 impl Rules {
     /// Whether a [`Sweep`](crate::Sweep) can solve a grid under these rules.
     pub fn can_stream(&self) -> bool {
-        (self.moves, self.tiling) == (Moves::RightDown, Tiling::Squares) && self.refills.is_empty()
+        (self.moves, self.tiling) == (Moves::RightDown, Tiling::Squares)
+            && self.refills.is_empty()
+            && self.via.is_empty()
     }
 }
 
@@ -92,7 +94,7 @@ pub(super) fn spares(
     let may_gain = level.may_gain(space);
     let begun = match quick_spares(level, wanted, options)? {
         Some(Found::Labels(after)) => {
-            let may_loop = may_gain || level.may_heal_twice_by_refills();
+            let may_loop = may_gain || level.may_heal_twice_on_a_detour();
             return Ok(Spares { after, first_moves: Vec::new(), may_loop });
         }
         Some(Found::Begun(begun)) => Some(begun),

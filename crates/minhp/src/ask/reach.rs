@@ -36,7 +36,7 @@ impl Reach {
 }
 
 /// For each room, the most health with which it can be entered, walking from the start
-/// with `health`. Goals play no part. Among items, see [`Reach::is_exact`].
+/// with `health`. Goals and waypoints play no part. Among items, see [`Reach::is_exact`].
 ///
 /// # Errors
 /// If the level has no start, if `health` is negative or above the cap, if a loop heals without
@@ -62,6 +62,11 @@ fn checked_reach(
     level.check_start()?;
     level.check_cap()?;
     level.check_health(health, MAX_HEALTH)?;
+    if !level.rules.via.is_empty() {
+        let mut direct = level.try_clone()?;
+        direct.rules.via.clear();
+        return checked_reach(&direct, health, and_back, options);
+    }
     let (spare, folded) =
         (health - level.rules.floor, pick::folds(level).then(|| items::fold(level)));
     let folded = folded.transpose()?;

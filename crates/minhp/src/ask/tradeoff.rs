@@ -10,12 +10,13 @@ use crate::{Error, Level, Options, Tradeoff};
 ///
 /// # Errors
 /// Unless the level is [complete](Level::check_complete) and its moves go right and down, with no
-/// cap, links, exits, pickups or doors; and when the rooms together would keep over 20 million
+/// cap, waypoints, links, exits, pickups or doors; and when the rooms together would keep over 20 million
 /// pairs.
 pub fn tradeoff(level: &Level, options: &Options) -> Result<Vec<Tradeoff>, Error> {
     level.check_complete()?;
     options.check_interrupt()?;
     let obstacle = match (level.shape(), pick::solver(level)) {
+        _ if !level.rules.via.is_empty() => "waypoints",
         (Shape::Reversible, _) => {
             "free movement, where a healing loop can make the end health endless"
         }

@@ -155,7 +155,7 @@ impl Level {
     /// to the questions that need them.
     ///
     /// # Errors
-    /// If the floor or a cost is out of range, the start or a room that refills is a wall or
+    /// If the floor or a cost is out of range, the start, a waypoint or a refill is a wall or
     /// off the grid, the rooms cannot have that tiling, or memory runs out. The level is then
     /// unchanged.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
@@ -177,7 +177,8 @@ impl Level {
 
     fn check_rules(&self, rules: &Rules) -> Result<(), Error> {
         rules.check_floor_and_costs(&self.notation)?;
-        for (what, rooms) in [("start", rules.start.as_slice()), ("refill", &rules.refills)] {
+        let start = ("start", rules.start.as_slice());
+        for (what, rooms) in [start, ("refill", &rules.refills), ("waypoint", &rules.via)] {
             for &pos in rooms {
                 check_on_grid(what, pos, self.grid.rows(), self.grid.cols())?;
                 self.grid.get(pos).ok_or_else(|| on_a_wall(what, self.notation.place(pos)))?;
@@ -210,6 +211,14 @@ impl Level {
     /// If memory runs out.
     pub fn set_goals(&mut self, goals: &[Pos]) -> Result<(), Error> {
         self.set_rules(Rules { goals: goals.to_vec(), ..self.rules.clone() })
+    }
+
+    /// Sets the [waypoints](Rules::via).
+    ///
+    /// # Errors
+    /// If one is a wall or off the grid.
+    pub fn set_via(&mut self, via: &[Pos]) -> Result<(), Error> {
+        self.set_rules(Rules { via: via.to_vec(), ..self.rules.clone() })
     }
 
     /// Sets the rooms that refill.

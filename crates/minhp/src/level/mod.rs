@@ -186,9 +186,9 @@ impl Level {
         self.refills.contains(room)
     }
 
-    /// Whether a way to a refill and back may enter a healing room twice.
-    pub(crate) fn may_heal_twice_by_refills(&self) -> bool {
-        !self.rules.refills.is_empty() && self.grid.best_value() > 0
+    /// Whether a way to a refill or a waypoint and back may enter a healing room twice.
+    pub(crate) fn may_heal_twice_on_a_detour(&self) -> bool {
+        !(self.rules.refills.is_empty() && self.rules.via.is_empty()) && self.grid.best_value() > 0
     }
 
     #[inline]

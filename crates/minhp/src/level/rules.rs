@@ -92,6 +92,9 @@ pub struct Rules {
     pub refills: Vec<Pos>,
     /// How many keys of each name the walker starts with.
     pub keys: BTreeMap<String, u32>,
+    /// The *waypoints*: rooms to enter, in this order, before a goal ends the walk. Entering the
+    /// start counts. With the start as the goal, they make a round trip.
+    pub via: Vec<Pos>,
 }
 
 impl Default for Rules {
@@ -108,6 +111,7 @@ impl Default for Rules {
             once: Once::None,
             refills: Vec::new(),
             keys: BTreeMap::new(),
+            via: Vec::new(),
         }
     }
 }
@@ -150,6 +154,7 @@ impl Rules {
             == (classic.moves, classic.floor, classic.cap, classic.step_cost)
             && self.tiling == Tiling::Squares
             && self.refills.is_empty()
+            && self.via.is_empty()
             && self.ends(rows, cols) == classic.ends(rows, cols)
     }
 

@@ -13,7 +13,7 @@ use crate::level::passages::LinkLists;
 use crate::level::rules::NEVER;
 use crate::prefetch::prefetch;
 use crate::space::{Graph, Space};
-use crate::{Error, Layout, Level, Options, memory};
+use crate::{Error, Level, Options, memory};
 
 /// A smaller graph stays in the cache, where the queue is as quick.
 const LEAST_NODES: usize = 4096;
@@ -25,9 +25,9 @@ const CREDIT: usize = 8;
 /// Whether a level without items is a graph for buckets: large, and with no values on its nodes.
 pub(crate) fn serve(level: &Level) -> bool {
     let grid = &level.grid;
-    matches!(level.layout, Layout::Graph(_))
+    level.is_a_plain_graph()
+        && level.rules.via.is_empty()
         && grid.cells.len() >= LEAST_NODES
-        && level.passages.exits.is_empty()
         && level.passages.has_links()
         && (0..grid.cells.len()).fold(true, |all, room| all & (grid.value(room).unwrap_or(0) == 0))
 }

@@ -208,5 +208,5 @@ pub(crate) fn search<S: Space>(
         settled += popped;
     }
     let (after, first_moves) = (Labels::Array(search.labels), search.first_moves);
-    Ok(Spares { after, first_moves, may_loop: level.may_heal_twice_by_refills() })
+    Ok(Spares { after, first_moves, may_loop: level.may_heal_twice_on_a_detour() })
 }

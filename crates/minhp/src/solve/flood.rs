@@ -7,9 +7,16 @@ use crate::{Error, Layout, Level, Moves, Pos, Reason, Rules, memory};
 
 /// For each room, whether some walk enters it.
 pub(crate) fn rooms(level: &Level) -> Result<Vec<bool>, Error> {
-    flood(level, false)
+    let (space, mut is_reached) = (level.any_space()?, flood(level, false)?);
+    for node in level.grid.cells.len()..space.first_hub() {
+        is_reached[space.room(node)] |= is_reached[node];
+    }
+    is_reached.truncate(level.grid.cells.len());
+    Ok(is_reached)
 }
 
+/// For each node, whether some walk enters it.
+///
 /// At first the nearest rooms come first, so that little is looked at if it `ends_at_a_goal` nearby.
 /// Later the last one met does, which is kinder to the cache.
 fn flood(level: &Level, ends_at_a_goal: bool) -> Result<Vec<bool>, Error> {
@@ -35,16 +42,12 @@ fn flood(level: &Level, ends_at_a_goal: bool) -> Result<Vec<bool>, Error> {
             break;
         }
     }
-    for forced_node in level.grid.cells.len()..space.first_hub() {
-        is_reached[space.room(forced_node)] |= is_reached[forced_node];
-    }
-    is_reached.truncate(level.grid.cells.len());
     Ok(is_reached)
 }
 
 fn arrives(level: &Level) -> Result<bool, Error> {
-    let rooms = flood(level, true)?;
-    Ok(level.goals.iter().any(|&goal| rooms[level.grid.index(goal)]))
+    let is_reached = flood(level, true)?;
+    Ok(level.goal_nodes(&level.any_space()?).into_iter().any(|goal| is_reached[goal]))
 }
 
 /// What keeps the walker from every goal, whatever the health and the keys.
@@ -70,7 +73,8 @@ pub(crate) fn obstacle(level: &Level) -> Result<Option<Reason>, Error> {
 
 /// Why ordinary moves lead to no goal, given that they do not.
 pub(crate) fn why_no_way(rules: &Rules, start: Pos, goals: &[Pos]) -> Reason {
-    let is_behind = |goal: &Pos| goal.row < start.row || goal.col < start.col;
+    let from = rules.via.last().unwrap_or(&start);
+    let is_behind = |goal: &Pos| goal.row < from.row || goal.col < from.col;
     if rules.moves == Moves::RightDown && goals.iter().all(is_behind) {
         Reason::Moves
     } else {

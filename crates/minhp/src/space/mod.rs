@@ -3,8 +3,9 @@
 //!
 //! A *node* is a room as far as moves can tell. Most nodes have the number of their
 //! room. A forced room has a second, its *forced node*, for when an ordinary move entered it.
-//! Last come the *hubs* of large groups of portals. A hub is its own room, past the grid's last:
-//! it has the value 0, holds nothing, and is in no route and no table.
+//! Each waypoint adds a [copy](staged) of all those. Last come the *hubs* of large groups of portals.
+//! A hub is its own room, past the grid's last: it has the value 0, holds nothing, and is in no route
+//! and no table.
 
 mod graph;
 mod ground;
@@ -13,6 +14,7 @@ mod linked;
 mod obstacle;
 mod slopes;
 mod square;
+mod staged;
 
 pub(crate) use graph::Graph;
 use ground::Ground;
@@ -21,9 +23,10 @@ pub(crate) use linked::Linked;
 pub use obstacle::Obstacle;
 pub(crate) use slopes::{Slope, Slopes};
 pub(crate) use square::Square;
+pub(crate) use staged::Staged;
 
 use crate::level::passages::MAX_POTENTIAL;
-use crate::{Error, Level, Move, Step};
+use crate::{Error, Layout, Level, Move, Step};
 
 /// A move, seen from one of its ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +71,17 @@ pub(crate) trait Space {
         node >= self.first_hub()
     }
 
+    /// Whether a walker in this node has no waypoint left to enter.
+    #[inline(always)]
+    fn is_past_the_waypoints(&self, _node: usize) -> bool {
+        true
+    }
+
+    /// Shows `visit` each such copy of a node.
+    fn copies_past_the_waypoints(&self, node: usize, mut visit: impl FnMut(usize)) {
+        visit(node);
+    }
+
     /// Shows `visit` the moves that leave a node, in the order that breaks ties.
     fn leaving(&self, node: usize, visit: impl FnMut(Hop));
 
@@ -110,15 +124,17 @@ macro_rules! with_space {
     ($level:expr, $space:ident => $work:expr) => {{
         let level: &$crate::Level = $level;
         level.check_searchable()?;
-        let is_plain = level.passages.is_empty() && level.is_one_square_grid();
+        let has_waypoints = !level.rules.via.is_empty();
+        let is_plain = level.passages.is_empty() && level.is_one_square_grid() && !has_waypoints;
         let is_eight = level.rules.moves == $crate::Moves::Eight;
         if let (Some(terrain), true) = (level.terrain(), is_plain && is_eight) {
             let $space = &$crate::space::Slopes::<8>::new(level, terrain);
             $work
-        } else if matches!(level.layout, $crate::Layout::Graph(_))
-            && level.passages.exits.is_empty()
-        {
+        } else if level.is_a_plain_graph() && !has_waypoints {
             let $space = &$crate::space::Graph::new(level)?;
+            $work
+        } else if level.is_a_plain_graph() {
+            let $space = &$crate::space::Staged::new(level, $crate::space::Graph::new(level)?)?;
             $work
         } else if is_plain && level.terrain().is_none() && level.rules.moves == $crate::Moves::Four
         {
@@ -136,7 +152,7 @@ macro_rules! with_space {
 pub(crate) use with_space;
 
 /// The space that serves every level, for work that is not worth compiling for each.
-pub(crate) type AnySpace<'a> = Linked<'a, Ground<'a>>;
+pub(crate) type AnySpace<'a> = Staged<'a, Linked<'a, Ground<'a>>>;
 
 impl AnySpace<'_> {
     /// The moves that leave a node, which are put in `hops`.
@@ -152,10 +168,16 @@ impl Level {
     pub(crate) fn shape(&self) -> Shape {
         match self.moves().len() {
             _ if !self.passages.is_empty() || self.terrain().is_some() => Shape::Any,
+            _ if !self.rules.via.is_empty() => Shape::Any,
             2 if self.is_one_square_grid() => Shape::Sweepable,
             4.. => Shape::Reversible,
             _ => Shape::Any,
         }
+    }
+
+    /// Whether [`Graph`] serves it.
+    pub(crate) fn is_a_plain_graph(&self) -> bool {
+        matches!(self.layout, Layout::Graph(_)) && self.passages.exits.is_empty()
     }
 
     /// Whether a move and the room that it enters may give more than the potential falls.
@@ -174,7 +196,7 @@ impl Level {
 
     pub(crate) fn any_space(&self) -> Result<AnySpace<'_>, Error> {
         self.check_searchable()?;
-        Linked::new(self, Ground::new(self))
+        Staged::new(self, Linked::new(self, Ground::new(self))?)
     }
 
     pub(crate) fn start_node(&self) -> usize {
@@ -182,13 +204,18 @@ impl Level {
     }
 
     pub(crate) fn goal_nodes(&self, space: &impl Space) -> Vec<usize> {
-        let rooms = self.goals.iter().map(|&goal| self.grid.index(goal));
-        rooms.flat_map(|room| [Some(room), space.forced_node(room)]).flatten().collect()
+        let mut nodes = Vec::new();
+        for room in self.goals.iter().map(|&goal| self.grid.index(goal)) {
+            for node in [Some(room), space.forced_node(room)].into_iter().flatten() {
+                space.copies_past_the_waypoints(node, |copy| nodes.push(copy));
+            }
+        }
+        nodes
     }
 
     #[inline]
     pub(crate) fn is_goal_node(&self, space: &impl Space, node: usize) -> bool {
-        self.is_goal(self.grid.pos(space.room(node)))
+        self.is_goal(self.grid.pos(space.room(node))) && space.is_past_the_waypoints(node)
     }
 
     /// The step of a route that makes a hop.

@@ -69,9 +69,10 @@ fn needs_more_without_loops(
     mut effects: Vec<Effect>,
     needed: i64,
 ) -> bool {
-    // Rolling down one hill twice, on the way to a charger and back, is no healing loop.
-    let links_heal_once = effects.iter().any(|effect| effect.lap.is_some())
-        || !effects.iter().any(|effect| effect.entry.refills);
+    // Rolling down one hill twice, on the way to a charger or a waypoint and back, is no healing loop.
+    let may_go_back =
+        !judge.level.rules.via.is_empty() || effects.iter().any(|effect| effect.entry.refills);
+    let links_heal_once = effects.iter().any(|effect| effect.lap.is_some()) || !may_go_back;
     let mut from = judge.level.start_node();
     let mut healing_rooms = FxHashSet::from_iter([from]);
     let mut healing_links = FxHashSet::default();

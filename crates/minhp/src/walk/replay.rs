@@ -75,12 +75,10 @@ impl Walker<'_> {
             walk.visits.push(walk.last);
         }
         if health < level.rules.floor {
-            Err(Outcome::Died)
-        } else if level.is_goal(pos) {
-            Err(Outcome::Arrived)
-        } else {
-            Ok(())
+            return Err(Outcome::Died);
         }
+        walk.waypoints.resize(self.space.passed(node), walk.last);
+        if level.is_goal_node(&self.space, node) { Err(Outcome::Arrived) } else { Ok(()) }
     }
 
     fn follow(&mut self, route: &Route) -> Result<(), Outcome> {
@@ -96,19 +94,21 @@ impl Walker<'_> {
         steps: impl Iterator<Item = Step> + Clone,
         laps: u64,
     ) -> Result<(), Outcome> {
-        let mut done = 0;
+        let (mut done, mut since_a_waypoint) = (0, 0);
         while done < laps {
-            let before = self.node;
+            let (before, passed) = (self.node, self.walk.waypoints.len());
             for step in steps.clone() {
                 let hop =
                     self.space.hop(self.node, step).map_err(|why| self.block(Some(step), why))?;
                 self.enter(Some((step, hop)))?;
             }
             done += 1;
+            since_a_waypoint =
+                if self.walk.waypoints.len() > passed { 0 } else { since_a_waypoint + 1 };
             // The first lap may come from elsewhere, the second uses up what acts once,
             // and the third meets the cap.
-            if done == 3 && laps > 4 && self.skips && self.node == before {
-                done += self.skip(steps.clone(), laps - 4);
+            if since_a_waypoint == 3 && laps - done > 1 && self.skips && self.node == before {
+                done += self.skip(steps.clone(), laps - done - 1);
             }
         }
         Ok(())
@@ -187,6 +187,7 @@ impl Level {
             visits,
             keys: Vec::new(),
             fights: Vec::new(),
+            waypoints: Vec::new(),
             blocked: None,
         };
         let (space, inventory) = (self.any_space()?, FullInventory::new(self));

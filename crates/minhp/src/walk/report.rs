@@ -109,6 +109,7 @@ pub struct Walk {
     pub(super) visits: Vec<Visit>,
     pub(super) keys: Vec<KeyEvent>,
     pub(super) fights: Vec<Fight>,
+    pub(super) waypoints: Vec<Visit>,
     pub(super) blocked: Option<(Option<Step>, Obstacle)>,
 }
 
@@ -137,6 +138,11 @@ impl Walk {
     /// Where keys were taken and doors opened, in order.
     pub fn keys(&self) -> &[KeyEvent] {
         &self.keys
+    }
+
+    /// The visit that passed each [waypoint](crate::Rules::via), as far as the walk got.
+    pub fn waypoints(&self) -> &[Visit] {
+        &self.waypoints
     }
 
     /// The fights of the [outline](Self::outline), in order.

@@ -40,9 +40,10 @@ impl Hunt<'_, '_> {
         }
         self.steps_left = self.steps_left.checked_sub(2 * plan.len())?;
         // When the walker was at each node, or one move back from it during laps.
-        let mut visits: FxHashMap<u32, Vec<(usize, Option<Part>)>> = FxHashMap::default();
+        let place = |node: u32| self.judge.space.split(node as usize).1;
+        let mut visits: FxHashMap<usize, Vec<(usize, Option<Part>)>> = FxHashMap::default();
         for (now, effect) in effects.iter().enumerate() {
-            let earlier = visits.entry(effect.node).or_default();
+            let earlier = visits.entry(place(effect.node)).or_default();
             for (then, back) in &*earlier {
                 if now < from || then + usize::from(back.is_some()) >= now {
                     continue;
@@ -60,7 +61,7 @@ impl Hunt<'_, '_> {
             if let (Some(_), Some(Part::Hop(hop))) = (effect.lap, plan[..now].last()) {
                 let node = effects[now - 1].node;
                 let back = Part::Hop(Hop { node, step: hop.step.reversed(), ..*hop });
-                visits.entry(node).or_default().push((now, Some(back)));
+                visits.entry(place(node)).or_default().push((now, Some(back)));
             }
         }
         None

@@ -88,7 +88,17 @@ fn roads(rng: &mut Rng) -> (Level, Game) {
     (level, game)
 }
 
-fn any_level(rng: &mut Rng) -> (Level, Game) {
+/// Of any layout, and now and then with waypoints.
+pub(crate) fn any_level(rng: &mut Rng) -> (Level, Game) {
+    let (mut level, mut game) = any_layout(rng);
+    if rng.u8(..4) == 0 {
+        game = game.with_waypoints(rng);
+        level.set_rules(game.rules.clone()).unwrap();
+    }
+    (level, game)
+}
+
+fn any_layout(rng: &mut Rng) -> (Level, Game) {
     let game = match rng.u8(..6) {
         0 => return hills(rng),
         1 => return roads(rng),
@@ -219,8 +229,7 @@ fn a_walk_is_hopeless_once_no_way_on_arrives() {
         while let Some((state, left)) = now.filter(|_| steps.len() < 4 && game.rooms().count() <= 9)
         {
             let walk = replay(&level, health, &steps.iter().copied().collect());
-            let arrives =
-                game.spread(now).keys().any(|state| game.rules.goals.contains(&state.pos));
+            let arrives = game.spread(now).keys().any(|&state| game.has_arrived(state));
             let is_hopeless = minhp::is_hopeless(&level, &walk, &Options::default()).unwrap();
             // Among items, a forced room is judged in the walker's favour.
             assert!(

@@ -20,8 +20,22 @@ impl Game {
         assert!(need.is_none_or(|need| self.is_enough(need)), "{need:?} is too little: {self:?}");
     }
 
-    /// Eases the level step by step. The reason is the first step that lets the walker through.
     fn check_reason(&self, reason: &Reason) {
+        let up_to = |nth: usize| {
+            let mut game = self.clone();
+            game.rules.goals = game.rules.via.split_off(nth)[..1].to_vec();
+            game
+        };
+        let is_lost = |game: &Game| !game.is_enough(game.rules.cap.unwrap_or(PLENTY));
+        let lost = (0..self.rules.via.len()).map(up_to).find(is_lost);
+        let place = lost.as_ref().map(|game| game.rules.goals[0]);
+        let place = place.map(|pos| format!("{},{}", pos.row, pos.col));
+        assert_eq!(reason.waypoint(), place.as_deref(), "{self:?}");
+        lost.as_ref().unwrap_or(self).check_cause(reason.cause());
+    }
+
+    /// Eases the level step by step. The cause is the first step that lets the walker through.
+    fn check_cause(&self, reason: &Reason) {
         let mut eased = self.harmless();
         let arrives = |game: &Game| game.is_enough(game.rules.floor);
         // Such a door keeps its corners, but takes no key.
@@ -78,7 +92,7 @@ impl Game {
             let (_, next, change) = ways.max_by_key(|way| way.2)?;
             (state, health) = (next, self.health_in(next.pos, health + change)?);
         }
-        self.rules.goals.contains(&state.pos).then_some(health)
+        self.has_arrived(state).then_some(health)
     }
 }
 
@@ -201,6 +215,19 @@ fn levels_with_every_rule_agree() {
 }
 
 #[test]
+fn levels_with_waypoints_agree() {
+    check_many(26, &["cap", "walls", "moves"], |rng| Game::random(rng, 5).with_waypoints(rng));
+    check_many(27, &["one_way"], |rng| Game::random(rng, 5).with_passages(rng).with_waypoints(rng));
+    check_many(28, &["cap"], |rng| tangle(rng, 8).with_waypoints(rng));
+}
+
+#[test]
+fn levels_with_waypoints_and_items_agree() {
+    check_many(29, &["cap", "key"], |rng| item_game(rng).with_waypoints(rng));
+    check_many(30, &["cap", "key"], |rng| item_game(rng).with_passages(rng).with_waypoints(rng));
+}
+
+#[test]
 fn hexagons_diamonds_and_fences_agree() {
     check_many(20, &["cap", "walls"], |rng| Game::random(rng, 6).with_shapes(rng));
     check_many(21, &["key", "one_way"], |rng| item_game(rng).with_passages(rng).with_shapes(rng));
@@ -283,8 +310,9 @@ fn rows_of_over_a_hundred_monsters_agree() {
 fn the_table_is_the_need_from_each_room() {
     let mut rng = Rng::with_seed(9);
     for round in 0..rounds(900) {
-        let mut game = match round % 3 {
+        let mut game = match round % 4 {
             0 => Game::random(&mut rng, 6),
+            3 => Game::random(&mut rng, 4).with_passages(&mut rng).with_waypoints(&mut rng),
             1 => Game::random(&mut rng, 6).with_passages(&mut rng),
             _ => tangle(&mut rng, 12),
         };
@@ -353,7 +381,7 @@ fn survivable_marks_the_rooms_that_can_be_entered() {
         let survivable = minhp::survivable(&level, &Options::default()).unwrap();
         let marked = game.rooms().filter(|&pos| survivable.contains(pos));
         let (marked, truth) =
-            (marked.collect::<HashSet<_>>(), game.explore(game.rules.cap.unwrap_or(PLENTY), false));
+            (marked.collect::<HashSet<_>>(), game.explore(game.rules.cap.unwrap_or(PLENTY)));
         if level.has_items() {
             assert!(marked.is_subset(&truth), "{game:?}");
             (found, reachable) = (found + marked.len(), reachable + truth.len());

@@ -15,6 +15,9 @@ fn the_margin_agrees_with_lowering_the_health_and_the_cap() {
         if round % 3 == 0 {
             game = game.with_passages(&mut rng);
         }
+        if round % 7 == 0 {
+            game = game.with_waypoints(&mut rng);
+        }
         let (level, floor) = (game.level(), game.rules.floor);
         let cap = game.rules.cap.unwrap_or(30);
         let health = rng.i64(floor.midpoint(cap)..=cap);

@@ -54,6 +54,17 @@ fn endless_laps_neither_hang_nor_overflow() {
 }
 
 #[test]
+fn laps_that_pass_waypoints_are_not_skipped() {
+    let level = level(&["0 0 0"], |rules| {
+        (rules.moves, rules.via) = (Moves::Four, [Pos::new(0, 1), Pos::new(0, 0)].repeat(6));
+    });
+    let walk = replay(&level, 1, &route("(R L)*99999999999 R R"));
+    let steps = Vec::from_iter(walk.waypoints().iter().map(|visit| visit.step));
+    assert_eq!((walk.outcome(), steps), (Outcome::Arrived, Vec::from_iter(1..=12)));
+    assert_eq!(replay(&level, 1, &route("R R")).outcome(), Outcome::StoppedShort);
+}
+
+#[test]
 fn route_text_reads_back_and_names_its_faults() {
     for text in ["", "R", "NE NW SE SW U D L R", "R (L R)*500 (U D)*2 R"] {
         assert_eq!(route(text).to_string(), text);

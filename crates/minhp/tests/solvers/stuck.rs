@@ -26,7 +26,7 @@ fn dead_ends(game: &Game, first: State) -> HashSet<State> {
             sources.entry(next).or_default().push(state);
         }
     }
-    todo.extend(sources.keys().filter(|state| game.rules.goals.contains(&state.pos)));
+    todo.extend(sources.keys().filter(|&&state| game.has_arrived(state)));
     while let Some(state) = todo.pop() {
         todo.extend(sources.remove(&state).unwrap_or_default());
     }
@@ -72,6 +72,9 @@ fn getting_stuck_agrees_with_trying_every_walk() {
             game = game.with_passages(&mut rng);
         } else {
             game.rules.moves = Moves::Four;
+        }
+        if round % 7 == 0 {
+            game = game.with_waypoints(&mut rng);
         }
         match check(&game) {
             None => never += 1,

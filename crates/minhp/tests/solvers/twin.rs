@@ -70,6 +70,8 @@ pub(crate) struct State {
     used: u128,
     held: [u32; 2],
     gear: [i32; 2],
+    /// How many waypoints it has passed.
+    passed: usize,
 }
 
 impl Game {
@@ -181,6 +183,16 @@ impl Game {
         self.rules.refills =
             refills.filter(|&pos| self.rules.cap.is_some() && self.value(pos).is_some()).collect();
         if rng.u8(..3) == 0 { self.with_portals(rng) } else { self }
+    }
+
+    /// Up to three waypoints, now and then for a round trip.
+    pub(crate) fn with_waypoints(mut self, rng: &mut Rng) -> Self {
+        let rooms = (0..rng.u8(1..4)).map(|_| self.any_room(rng));
+        self.rules.via = rooms.filter(|&pos| self.value(pos).is_some()).collect();
+        if rng.u8(..4) == 0 {
+            self.rules.goals = Vec::from_iter(self.rules.start);
+        }
+        self
     }
 
     /// Groups that are mostly large enough for hubs. Some portals are landings too.
@@ -302,7 +314,7 @@ impl Game {
         let all = |rooms: &[Pos]| Vec::from_iter(rooms.iter().copied().map(place));
         let mut rules = self.rules.clone();
         (rules.start, rules.goals) = (rules.start.map(place), all(&rules.goals));
-        rules.refills = all(&rules.refills);
+        (rules.refills, rules.via) = (all(&rules.refills), all(&rules.via));
         let mut level = Level::named(grid, rules, Notation::new(atlas, None)).unwrap();
         for (rooms, value) in &self.pickups {
             level.add_pickup(&all(rooms), *value).unwrap();
@@ -372,6 +384,9 @@ impl Game {
         {
             state.gear[*name] += if is_first(40 + nth) { *count as i32 } else { 0 };
         }
+        while self.rules.via.get(state.passed) == Some(&pos) {
+            state.passed += 1;
+        }
         Some((state, change.into()))
     }
 
@@ -379,13 +394,17 @@ impl Game {
         let (pos, held) =
             (self.rules.start.unwrap(), [self.rules.keys.get("0").copied().unwrap_or(0), 0]);
         let gear = GEAR.map(|name| self.rules.keys.get(name).map_or(0, |&count| count as i32));
-        self.enter(State { pos, came_by_link: true, used: 0, held, gear }, pos, true)
+        self.enter(State { pos, came_by_link: true, used: 0, held, gear, passed: 0 }, pos, true)
+    }
+
+    pub(crate) fn has_arrived(&self, state: State) -> bool {
+        self.rules.goals.contains(&state.pos) && state.passed == self.rules.via.len()
     }
 
     /// Every step from a state, with where it leads and what it does to health.
     pub(crate) fn steps(&self, state: State) -> Vec<(Step, State, i64)> {
         let (pos, mut steps) = (state.pos, Vec::new());
-        if self.rules.goals.contains(&pos) {
+        if self.has_arrived(state) {
             return steps;
         }
         for (_, to, cost) in self.all_links().into_iter().filter(|link| link.0 == pos) {
@@ -447,9 +466,14 @@ impl Game {
         })
     }
 
-    /// The rooms that can be entered alive, up to the first goal if `to_goal`.
-    pub(crate) fn explore(&self, health: i64, to_goal: bool) -> HashSet<Pos> {
-        let (mut best, mut rooms) = (HashMap::new(), HashSet::new());
+    /// The rooms that can be entered alive.
+    pub(crate) fn explore(&self, health: i64) -> HashSet<Pos> {
+        self.states(health, false).into_keys().map(|state| state.pos).collect()
+    }
+
+    /// The states that can be entered alive, up to the first arrival if `to_goal`.
+    fn states(&self, health: i64, to_goal: bool) -> HashMap<State, i64> {
+        let mut best = HashMap::new();
         let survivor = |state: State, health| Some((self.health_in(state.pos, health)?, state));
         let mut todo = BinaryHeap::from_iter(
             self.first().and_then(|(state, change)| survivor(state, health + change)),
@@ -459,8 +483,7 @@ impl Game {
                 continue;
             }
             best.insert(state, health);
-            rooms.insert(state.pos);
-            if to_goal && self.rules.goals.contains(&state.pos) {
+            if to_goal && self.has_arrived(state) {
                 break;
             }
             todo.extend(
@@ -469,7 +492,7 @@ impl Game {
                     .filter_map(|(_, next, change)| survivor(next, health + change)),
             );
         }
-        rooms
+        best
     }
 
     /// The walker in the start, if it survives that.
@@ -494,7 +517,7 @@ impl Game {
     }
 
     pub(crate) fn is_enough(&self, health: i64) -> bool {
-        self.explore(health, true).iter().any(|pos| self.rules.goals.contains(pos))
+        self.states(health, true).into_keys().any(|state| self.has_arrived(state))
     }
 
     /// The same level with health left aside.

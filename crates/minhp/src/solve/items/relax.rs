@@ -117,7 +117,7 @@ impl<'a> Relaxer<'a> {
         }
     }
 
-    /// The walk ends at the first potion, key, refill or gain. Until then, no walk
+    /// The walk ends at the first potion, key, refill, gain or waypoint. Until then, no walk
     /// does better by entering a room twice, unless that room is forced.
     fn first_stretch(&self) -> Result<Option<Level>, Error> {
         let (level, mut rules) = (self.level, self.level.rules.clone());
@@ -135,7 +135,8 @@ impl<'a> Relaxer<'a> {
         if level.terrain().is_some() {
             return Ok(None);
         }
-        rules.goals.clone_from(&level.goals);
+        let waypoints = std::mem::take(&mut rules.via);
+        rules.goals = waypoints.first().map_or(level.goals.clone(), |&first| vec![first]);
         rules
             .goals
             .extend((0..level.grid.cells.len()).filter(is_relief).map(|room| level.grid.pos(room)));

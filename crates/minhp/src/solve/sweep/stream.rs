@@ -48,7 +48,7 @@ impl Sweep {
         rules.check()?;
         if !rules.can_stream() {
             return Err(Error::Unsupported(
-                "only right-down moves without refills can be streamed".into(),
+                "only right-down moves without refills or waypoints can be streamed".into(),
             ));
         }
         if rows.is_none() && (rules.start.is_some() || !rules.goals.is_empty()) {

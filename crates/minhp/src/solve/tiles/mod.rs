@@ -36,6 +36,7 @@ pub(crate) fn can_hold(level: &Level) -> Result<bool, Error> {
     let has_small_steps =
         level.moves().iter().all(|&step| level.rules.cost(step) < MAX_PART.into());
     Ok(level.is_one_square_grid()
+        && level.rules.via.is_empty()
         && level.grid.walls.are_plain()
         && has_small_steps
         && level.any_space()?.first_hub() == level.grid.cells.len()
