@@ -13,7 +13,7 @@ from ._arrays import as_array
 from ._level import Level, in_units, native
 from ._places import Places
 from ._results import Answer, Fight, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
-from ._rules import Number, Rules, amount, check, documented, layout_names, room
+from ._rules import PLACES, Number, Rules, amount, check, documented, layout_names, room
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -21,15 +21,18 @@ if TYPE_CHECKING:
 
 def _classic_need(grid: object, rules: Rules) -> int | None:
     """The need, if the rules are classic and the kernel can read the grid in place."""
-    if rules and (layout_names(rules) or not rules.keys().isdisjoint(("start", "goal", "refill"))):
+    if rules and (layout_names(rules) or not rules.keys().isdisjoint(PLACES)):
         return None
     if type(grid) is not np.ndarray and np.ma.is_masked(grid):
         return None
     return _native.min_health(grid, check(rules) if rules else None)
 
 
-def _answer(level: _native.Level, answer: _native._Answer) -> tuple[Any, ...]:
-    return in_units(level, answer[0]), in_units(level, answer[1]), *answer[2:]
+def _answer(level: _native.Level, answer: _native._Answer) -> dict[str, Any]:
+    """The fields that an answer and a route share."""
+    names = ("need", "at_least", "exact", "reason", "key", "leans_on_loop", "waypoint")
+    values = (in_units(level, answer[0]), in_units(level, answer[1]), *answer[2:])
+    return dict(zip(names, values, strict=True))
 
 
 def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> dict[str, Any]:
@@ -78,7 +81,7 @@ def solve(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Answer:
     if need is not None:
         return Answer(need, need, True)
     level, _ = native(grid, rules)
-    return Answer(*_answer(level, level.solve()))
+    return Answer(**_answer(level, level.solve()))
 
 
 @documented
@@ -94,7 +97,7 @@ def route(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Route:
     level, places = native(grid, rules)
     answer, found = level.route()
     walked = {} if found is None else {"moves": found[0], **_walk(level, places, found[1])}
-    return Route(*_answer(level, answer), **walked)
+    return Route(**_answer(level, answer), **walked)
 
 
 @documented
@@ -119,9 +122,9 @@ def reach(
 ) -> np.ma.MaskedArray[Any, np.dtype[Any]]:
     """For each room, the most health with which it can be entered, starting with `health`.
 
-    Goals play no part. `and_back` keeps only rooms from which the start can be regained. The
-    others are masked, and under the mask lies the smallest int64 or minus infinity. If
-    `time_limit` ends the search among one-time rooms or doors, a warning says so.
+    Goals and waypoints play no part. `and_back` keeps only rooms from which the start can be
+    regained. The others are masked, and under the mask lies the smallest int64 or minus infinity.
+    If `time_limit` ends the search among one-time rooms or doors, a warning says so.
 
     >>> minhp.reach([[-2, -3, 3], [-5, -10, 1]], health=7).tolist()
     [[5, 2, 5], [None, None, 6]]
@@ -140,8 +143,8 @@ def least_cap(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> LeastCap:
     LeastCap(cap=13, at_least=13, exact=True, reason=None)
     """
     level, _ = native(grid, {**rules, "cap": None})
-    cap, at_least, exact, reason, moves = level.least_cap()
-    return LeastCap(in_units(level, cap), in_units(level, at_least), exact, reason, moves)
+    cap, at_least, *rest = level.least_cap()
+    return LeastCap(in_units(level, cap), in_units(level, at_least), *rest)
 
 
 @documented

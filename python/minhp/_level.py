@@ -12,8 +12,8 @@ import numpy as np
 from . import _native
 from ._arrays import parts_of
 from ._masks import is_mask
-from ._places import Places
-from ._rules import FOR_READING, Rules, check, documented, refuse_masks, room, whole
+from ._places import Places, refuse_unordered
+from ._rules import FOR_READING, PLACES, Rules, check, documented, refuse_masks, room, whole
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -195,7 +195,7 @@ def load(
         "max_cells": None if max_cells is None else whole("max_cells", max_cells, 0),
     }
     given: dict[str, Any] = dict(options)
-    for name in ("start", "goal", "refill"):
+    for name in PLACES:
         if given.get(name) is not None:
             given[name] = _before_reading(name, given[name])
     level = Level(paths[0] if paths else "", ("load", reading, check(given)))
@@ -207,6 +207,7 @@ def _before_reading(name: str, value: Any) -> list[str]:
     """Rooms as the command takes them, while it is not known what kind of level has them."""
     if is_mask(value):
         return Places((np.shape(value)[0], np.shape(value)[-1])).texts(name, value)
+    refuse_unordered(name, value)
     if isinstance(value, str) or not np.iterable(value):
         return [str(value)]
     parts = list(value)

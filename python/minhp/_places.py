@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._masks import Axes, as_mask, axes_of, is_mask
-from ._rules import room
+from ._rules import PLACES, room
 
 
 def _is_set(value: object) -> bool:
@@ -20,6 +20,11 @@ def _is_set(value: object) -> bool:
 
 def _is_0_or_1(value: object) -> bool:
     return isinstance(value, (int, float, np.number)) and value in (0, 1)
+
+
+def refuse_unordered(name: str, value: object) -> None:
+    if name == "via" and (is_mask(value) or isinstance(value, (set, frozenset))):
+        raise TypeError("via has an order, which a mask or a set lacks; give a list")
 
 
 @dataclass
@@ -69,6 +74,7 @@ class Places:
 
     def texts(self, name: str, value: Any) -> list[str]:
         """One room, a list of them, a mask, or a mapping from rooms to whether they count."""
+        refuse_unordered(name, value)
         if isinstance(value, Mapping):
             value = [room for room, counts in value.items() if _is_set(counts)]
         if self.nodes is not None:
@@ -76,7 +82,7 @@ class Places:
                 return self._marked_nodes(name, value)
             is_one = self._node(value) is not None or isinstance(value, str)
             rooms = [value] if is_one or not np.iterable(value) else list(value)
-            if len(rooms) == len(self.nodes) > 2 and all(map(_is_0_or_1, rooms)):
+            if name != "via" and len(rooms) == len(self.nodes) > 2 and all(map(_is_0_or_1, rooms)):
                 raise ValueError(f"{name} has a 0 or a 1 for each node; give a mask of booleans")
         elif is_mask(value):
             rooms = np.argwhere(as_mask(name, value, self.shape, self.axes)).tolist()
@@ -102,11 +108,11 @@ class Places:
     def resolved(self, rules: Mapping[str, Any]) -> dict[str, Any]:
         """The rules, with each room as the command takes it."""
         resolved = dict(rules)
-        for name in ("start", "goal", "refill"):
+        for name in PLACES:
             if (value := rules.get(name)) is not None:
                 is_one = name == "start" and not is_mask(value)
                 resolved[name] = [self.text(name, value)] if is_one else self.texts(name, value)
-                if name != "refill" and not resolved[name]:
+                if name in ("start", "goal") and not resolved[name]:
                     raise ValueError(f"{name} is empty; give at least one room")
                 if name == "start" and len(resolved[name]) > 1:
                     raise ValueError(f"start marks {len(resolved[name])} rooms; mark one")

@@ -95,12 +95,15 @@ class Answer:
     """The key that is out of reach, if that is the reason."""
     leans_on_loop: bool = False
     """Whether the route heals twice in one room. For potions, give once="gains"."""
+    waypoint: str | None = field(default=None, kw_only=True)
+    """The first waypoint that is out of reach for that reason, as the command writes it."""
 
     def _summary(self) -> str:
         parts = [f"need={self.need}"]
         if not self.exact:
             parts.append(f"at_least={self.at_least}, exact=False")
-        notes = [(name, getattr(self, name)) for name in ("reason", "key", "leans_on_loop")]
+        names = ("reason", "key", "waypoint", "leans_on_loop")
+        notes = [(name, getattr(self, name)) for name in names]
         return ", ".join(parts + [f"{name}={value!r}" for name, value in notes if value])
 
     def __repr__(self) -> str:
@@ -149,6 +152,8 @@ class LeastCap:
     """Why no cap is enough."""
     moves: str | None = field(repr=False)
     """A route that arrives with that cap, starting full."""
+    waypoint: str | None = field(default=None, repr=False)
+    """The first waypoint that is out of reach, as the command writes it."""
 
 
 @dataclass(frozen=True, repr=False)

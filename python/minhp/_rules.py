@@ -30,6 +30,8 @@ class Rules(TypedDict, total=False):
     """(row, col), (map, row, col) or a node. By default the top left."""
     goal: ArrayLike | Hashable | Iterable[Any] | None
     """One room, a list of them, or a boolean array. By default the bottom right."""
+    via: ArrayLike | Hashable | Iterable[Any] | None
+    """One room or a list of them, to enter in this order before a goal ends the walk."""
     floor: Number | None
     """The walker dies below this. By default 1; 0 suits a battery."""
     cap: Number | None
@@ -55,7 +57,7 @@ class Rules(TypedDict, total=False):
     scale: Number | None
     """Multiplies every value and rounds down, so that values may be fractions."""
     time_limit: Number | None
-    """How many seconds to search a level with one-time rooms. By default 10."""
+    """How many seconds to search for a trip, or among one-time rooms. By default 10."""
     threads: SupportsIndex | None
     """The most threads. By default the cores that the process may use."""
     hex: Literal["odd-r", "even-r", "odd-q", "even-q"] | None
@@ -138,6 +140,7 @@ _SETTINGS: dict[str, Callable[[str, Any], list[str]]] = {
     name: _TEXTS.get(form, lambda _, value: [str(value)]) for name, form, *_ in _native.settings()
 }
 _NAMES = list(Rules.__annotations__)
+PLACES = [name for name, form, *_ in _native.settings() if form == "ROW,COL"]
 FOR_READING = [
     *(name for name, *_, is_for_reading in _native.settings() if is_for_reading),
     "scale",

@@ -18,6 +18,8 @@ pub(crate) struct Solved {
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waypoint: Option<String>,
     leans_on_loop: bool,
 }
 
@@ -25,13 +27,13 @@ impl Solved {
     /// `None` for a level that could not be read.
     pub(crate) fn new(case: &Case, answer: Option<&Answer>) -> Self {
         let reason = answer.and_then(Answer::reason);
-        let key = if let Some(Reason::Key(name)) = reason { Some(name.clone()) } else { None };
         Self {
             need: answer.and_then(Answer::need).map(|need| case.number(need)),
             at_least: answer.and_then(Answer::at_least).map(|least| case.number(least)),
             exact: answer.is_some_and(Answer::is_exact),
             reason: reason.map(Reason::name),
-            key,
+            key: reason.and_then(Reason::key).map(str::to_owned),
+            waypoint: reason.and_then(Reason::waypoint).map(str::to_owned),
             leans_on_loop: answer.is_some_and(Answer::leans_on_loop),
         }
     }

@@ -78,7 +78,7 @@ impl Findings {
             }
         }
         found.doubt = minhp::doubt_of_rounding(level, &found.answer, options)?;
-        if found.answer.reason() == Some(&Reason::Cap) {
+        if found.answer.reason().map(Reason::cause) == Some(&Reason::Cap) {
             found.least_cap = Some(minhp::least_cap(level, options)?);
         }
         if !found.has_items {

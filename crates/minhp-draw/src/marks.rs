@@ -19,6 +19,7 @@ pub(crate) enum Mark {
     /// Doors and keys have the number of their name, if a level has several.
     Door(Option<usize>),
     Key(Option<usize>),
+    Waypoint,
     Loop,
     Tightest,
     Stuck,
@@ -107,6 +108,7 @@ impl Marks {
         found.extend(scene.level.rules().refills.iter().map(|&pos| (Mark::Refill, pos)));
         if scene.found.range.is_none() {
             found.extend(scene.level.goals().iter().map(|&goal| (Mark::Goal, goal)));
+            found.extend(scene.level.rules().via.iter().map(|&pos| (Mark::Waypoint, pos)));
         }
         found.extend(scene.loops().iter().map(|(rooms, _)| (Mark::Loop, rooms[0])));
         found.extend(scene.found.walk.iter().map(|walk| (Mark::Tightest, walk.lowest().pos)));
@@ -142,6 +144,7 @@ impl Marks {
             Mark::Refill => "refill".into(),
             Mark::Door(number) => format!("door {}", name(number)),
             Mark::Key(number) => format!("key {}", name(number)),
+            Mark::Waypoint => "waypoint".into(),
             Mark::Loop => "healing loop".into(),
             Mark::Tightest => "tightest room".into(),
             Mark::Stuck => "stuck".into(),
@@ -161,6 +164,7 @@ impl Mark {
             Self::Refill => 'R',
             Self::Door(number) => number.map_or('D', of_key).to_ascii_uppercase(),
             Self::Key(number) => number.map_or('K', of_key),
+            Self::Waypoint => '*',
             Self::Loop => '∞',
             Self::Tightest => '!',
             Self::Stuck => 'X',
@@ -174,7 +178,7 @@ impl Mark {
         match self {
             Self::Monster => 3.5,
             Self::Potion | Self::Refill | Self::Door(_) => 5.5,
-            Self::Key(_) | Self::Loop => 7.0,
+            Self::Key(_) | Self::Waypoint | Self::Loop => 7.0,
             Self::Tightest | Self::Stuck | Self::Goal | Self::Start => 9.0,
         }
     }
@@ -191,6 +195,7 @@ impl Mark {
             Self::Stuck => (8, 0.0625, 1.1, HURT, PAPER),
             Self::Loop => (20, 0.0, 1.0, ROUTE, PAPER),
             Self::Tightest => (4, 0.0, 1.25, ROUTE, PAPER),
+            Self::Waypoint => (6, 0.0, 1.1, INK, PAPER),
             Self::Goal => (4, 0.125, 1.25, INK, PAPER),
             Self::Start => (20, 0.0, 1.0, INK, PAPER),
         };

@@ -94,6 +94,7 @@ impl Scene {
         and_back: bool,
     ) -> Result<Self, Error> {
         level.set_goals(&[level.start()])?;
+        level.set_via(&[])?;
         let found = Findings::of_range(&level, options, health, and_back)?;
         Ok(Self::of(title, found, level, Some(ColorBy::Need)))
     }

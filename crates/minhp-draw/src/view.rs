@@ -96,8 +96,8 @@ impl View<'_> {
         }
         let Some(table) = &found.table else { return };
         cells.needs = self.by_cell(|pos| table.get(pos).map(Exact));
-        // First moves do not say where a link leads, or how a forced room is left.
-        if found.range.is_none() && level.links().len() == 0 {
+        // First moves do not say where a link leads, or how a forced room or a waypoint is left.
+        if found.range.is_none() && level.links().len() == 0 && level.rules().via.is_empty() {
             cells.next = self.by_cell(|pos| {
                 let step = table.first_move(pos)?;
                 Some((self.cell(level.destination(pos, Step::Move(step))?), step.to_string()))

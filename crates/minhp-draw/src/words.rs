@@ -94,7 +94,7 @@ impl Scene {
     /// What would make an impossible level possible.
     fn remedy(&self, reason: &Reason) -> String {
         let least_cap = self.found.least_cap.as_ref();
-        match reason {
+        match reason.cause() {
             Reason::Cap => match least_cap.map(|least| (least.cap(), least.is_exact())) {
                 Some((Some(cap), true)) => {
                     format!("The least cap that would do is {}.", self.amount(cap))

@@ -18,8 +18,11 @@ impl Settings {
 
     pub fn rules_over(&self, mut rules: Rules) -> Rules {
         rules.start = self.start.or(rules.start);
-        for (given, rooms) in [(&self.goals, &mut rules.goals), (&self.refills, &mut rules.refills)]
-        {
+        for (given, rooms) in [
+            (&self.goals, &mut rules.goals),
+            (&self.via, &mut rules.via),
+            (&self.refills, &mut rules.refills),
+        ] {
             if !given.is_empty() {
                 rooms.clone_from(given);
             }

@@ -117,10 +117,14 @@ pub(crate) fn stuck_fields(stuck: Stuck) -> StuckFields {
 
 /// The fields of `minhp.Answer`.
 pub(crate) type AnswerFields =
-    (Option<i64>, Option<i64>, bool, Option<&'static str>, Option<String>, bool);
+    (Option<i64>, Option<i64>, bool, Option<&'static str>, Option<String>, bool, Option<String>);
+
+fn waypoint_of(reason: Option<&Reason>) -> Option<String> {
+    reason?.waypoint().map(str::to_owned)
+}
 
 pub(crate) fn answer_fields(answer: &Answer) -> AnswerFields {
-    let key = if let Some(Reason::Key(name)) = answer.reason() { Some(name.clone()) } else { None };
+    let key = answer.reason().and_then(Reason::key).map(str::to_owned);
     (
         answer.need(),
         answer.at_least(),
@@ -128,17 +132,18 @@ pub(crate) fn answer_fields(answer: &Answer) -> AnswerFields {
         answer.reason().map(Reason::name),
         key,
         answer.leans_on_loop(),
+        waypoint_of(answer.reason()),
     )
 }
 
 /// The fields of `minhp.LeastCap`.
 pub(crate) type LeastCapFields =
-    (Option<i64>, Option<i64>, bool, Option<&'static str>, Option<String>);
+    (Option<i64>, Option<i64>, bool, Option<&'static str>, Option<String>, Option<String>);
 
 pub(crate) fn least_cap_fields(least: &LeastCap) -> LeastCapFields {
     let (reason, moves) =
         (least.reason().map(Reason::name), least.route().map(|it| it.to_string()));
-    (least.cap(), least.at_least(), least.is_exact(), reason, moves)
+    (least.cap(), least.at_least(), least.is_exact(), reason, moves, waypoint_of(least.reason()))
 }
 
 /// The fields of `minhp.Visit`.

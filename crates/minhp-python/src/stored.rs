@@ -167,9 +167,12 @@ pub(crate) struct Stored {
 fn settings_of(rules: &Rules) -> Vec<(String, String)> {
     let mut settings = Vec::new();
     let mut add = |name: &str, text: String| settings.push((name.to_owned(), text));
-    for (name, rooms) in
-        [("start", rules.start.as_slice()), ("goal", &rules.goals), ("refill", &rules.refills)]
-    {
+    for (name, rooms) in [
+        ("start", rules.start.as_slice()),
+        ("goal", &rules.goals),
+        ("via", &rules.via),
+        ("refill", &rules.refills),
+    ] {
         for pos in rooms {
             add(name, format!("{},{}", pos.row, pos.col));
         }

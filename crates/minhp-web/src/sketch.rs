@@ -164,6 +164,7 @@ impl Sketch {
             all.retain(|placed| !placed.rooms.is_empty());
         };
         self.rules.refills.retain(&stays);
+        self.rules.via.retain(&stays);
         keep(&mut self.placed);
         for linked in &mut self.linked {
             keep(&mut linked.portals);
@@ -274,6 +275,7 @@ impl Sketch {
             ("moves", (rules.moves != usual.moves).then(|| json!(rules.moves.name()).to_string())),
             ("start", rules.start.filter(|&start| start != Pos::default()).as_ref().map(pair)),
             ("goal", (rules.goals != [corner]).then(|| list(&rules.goals))),
+            ("via", (!rules.via.is_empty()).then(|| list(&rules.via))),
             ("floor", Some(amount(rules.floor)).filter(|floor| floor != "1")),
             ("cap", rules.cap.map(amount)),
             ("step-cost", (rules.step_cost != 0).then(|| amount(rules.step_cost))),

@@ -30,6 +30,11 @@ impl Reason {
         if let Self::Waypoint(_, cause) = self { cause } else { self }
     }
 
+    /// The name of the key that is lacking, if that is the cause.
+    pub fn key(&self) -> Option<&str> {
+        if let Self::Key(name) = self.cause() { Some(name) } else { None }
+    }
+
     /// The first waypoint that is out of reach, if one is known to be.
     pub fn waypoint(&self) -> Option<&str> {
         if let Self::Waypoint(place, _) = self { Some(place) } else { None }

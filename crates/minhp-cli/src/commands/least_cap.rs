@@ -35,6 +35,8 @@ struct Fields {
     at_least: Option<json::Number>,
     exact: bool,
     reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waypoint: Option<String>,
     moves: Option<String>,
 }
 
@@ -45,6 +47,7 @@ impl Fields {
             at_least: least.at_least().map(|cap| case.number(cap)),
             exact: least.is_exact(),
             reason: least.reason().map(Reason::name),
+            waypoint: least.reason().and_then(Reason::waypoint).map(str::to_owned),
             moves: least.route().map(ToString::to_string),
         }
     }

@@ -12,8 +12,8 @@ const STOPPED: &str = "the search was stopped: these healths can be had, but mor
 /// Print, for each room, the most health with which it can be entered from the start
 #[derive(Args)]
 #[command(after_help = "\
-Goals play no part. A room out of reach is `-` in text, null in JSON, -inf in an NPY of decimals,
-and -1 elsewhere. `show --health` draws the same.
+Goals and waypoints play no part. A room out of reach is `-` in text, null in JSON, -inf in an NPY
+of decimals, and -1 elsewhere. `show --health` draws the same.
 
 Examples:
   minhp reach --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]' --health 7

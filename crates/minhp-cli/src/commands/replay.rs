@@ -71,7 +71,13 @@ fn ending(case: &Case, level: &Level, walk: &Walk) -> String {
             });
             format!("blocked at {pos} with {health}, after {moves}: {why}")
         }
-        _ => format!("stopped short of a goal at {pos} with {health}, after {moves}"),
+        _ => {
+            let next = match level.rules().via.get(walk.waypoints().len()) {
+                Some(&next) => printable(&format!("the waypoint {:#},", case.notation.place(next))),
+                None => "a goal".to_owned(),
+            };
+            format!("stopped short of {next} at {pos} with {health}, after {moves}")
+        }
     }
 }
 
@@ -87,6 +93,7 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
         visits.push(walk.last());
     }
     let (mut keys, mut next_step) = (walk.keys().iter().peekable(), 0);
+    let mut waypoints = walk.waypoints().iter().zip(1..).peekable();
     let mut fights = walk.fights().iter().peekable();
     for Visit { step, pos, health, before_refill, entered_by, .. } in visits {
         if std::mem::replace(&mut next_step, step.saturating_add(1)) != step {
@@ -111,6 +118,9 @@ fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> 
         }
         while let Some(event) = keys.next_if(|event| event.step <= step) {
             write!(out, "  {}", key_words(event))?;
+        }
+        while let Some((_, nth)) = waypoints.next_if(|(visit, _)| visit.step <= step) {
+            write!(out, "  waypoint {nth}")?;
         }
         writeln!(out)?;
     }

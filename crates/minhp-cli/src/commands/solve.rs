@@ -72,7 +72,7 @@ impl Solve {
                     && (*reason != Reason::Walls || std::io::stderr().is_terminal())
                 {
                     out.flush()?;
-                    say("note", format!("{}: {reason}", case.label()));
+                    say("note", printable(&format!("{}: {reason}", case.label())));
                 }
                 case.remark_on(&answer);
                 Ok(Status::of(&answer))

@@ -43,9 +43,11 @@ impl Settings {
         if let Some(text) = given.start {
             rules.start = Some(find("start", &text, notation)?);
         }
-        for (name, texts, rooms) in
-            [("goal", given.goals, &mut rules.goals), ("refill", given.refills, &mut rules.refills)]
-        {
+        for (name, texts, rooms) in [
+            ("goal", given.goals, &mut rules.goals),
+            ("waypoint", given.via, &mut rules.via),
+            ("refill", given.refills, &mut rules.refills),
+        ] {
             if !texts.is_empty() {
                 let found = texts.iter().map(|text| find(name, text, notation));
                 *rooms = found.collect::<Result<_, _>>()?;

@@ -236,6 +236,8 @@ ALL {
     "start" => start: Option<Pos>,
     /// A room that ends the walk; repeat for more [default: bottom right, or the map's marks]
     "goal" => goals: Vec<Pos>,
+    /// A room to enter before a goal ends the walk; repeat for more, in order
+    "via" => via: Vec<Pos>,
     /// The walker dies below this; 0 suits a battery [default: 1, or 0 for heights and graphs]
     "floor" => floor: Option<i64>,
     /// Healing above this is lost [default: none]
@@ -250,7 +252,7 @@ ALL {
     "refill" => refills: Vec<Pos>,
     /// Keys held at the start; repeat for more names
     "key" in "keys" => keys: BTreeMap<String, u32>,
-    /// How long to search each level with one-time rooms or doors [default: 10]
+    /// How long to search for a trip, or among one-time rooms or doors [default: 10]
     "time-limit" => time_limit: Option<Duration>,
     /// Rooms are hexagons: odd or even rows are shifted right, or columns down [default: the map's own]
     "hex" => hex: Option<Stagger>,
@@ -289,6 +291,7 @@ FOR_CHECKS {
 pub(crate) struct ForTheLevel {
     pub(crate) start: Option<String>,
     pub(crate) goals: Vec<String>,
+    pub(crate) via: Vec<String>,
     pub(crate) refills: Vec<String>,
     pub(crate) floor: Option<Amount>,
     pub(crate) cap: Option<Amount>,
@@ -302,6 +305,7 @@ impl ForTheLevel {
         match name {
             "start" => self.start.is_some(),
             "goal" => !self.goals.is_empty(),
+            "via" => !self.via.is_empty(),
             "refill" => !self.refills.is_empty(),
             "floor" => self.floor.is_some(),
             "cap" => self.cap.is_some(),
@@ -318,6 +322,7 @@ impl Settings {
         ForTheLevel {
             start: written.places("start", self.start.as_slice()).into_iter().next(),
             goals: written.places("goal", &self.goals),
+            via: written.places("via", &self.via),
             refills: written.places("refill", &self.refills),
             floor: written.amount("floor", self.floor),
             cap: written.amount("cap", self.cap),

@@ -47,8 +47,8 @@ impl Table {
     }
 
     /// The first move of a best route from a room; `None` at a goal and where
-    /// there is no need. Following these leads to a goal, or into a healing loop. A
-    /// link is [`Move::Link`]; [`route`](crate::route) from that room says where it leads.
+    /// there is no need. Following these leads to a goal, to the first waypoint, or into a
+    /// healing loop. A link is [`Move::Link`]; [`route`](crate::route) from that room says where it leads.
     /// A table has these unless [`Options::first_moves`](crate::Options::first_moves) was off.
     pub fn first_move(&self, pos: Pos) -> Option<Move> {
         self.get(pos).and(*self.first_moves.get(self.frame.find(pos)?)?)
