@@ -10,8 +10,8 @@
 //! # Ok::<(), minhp::Error>(())
 //! ```
 //!
-//! Everything else is a question about a [`Level`], such as [`solve`], [`route`], [`table`] or
-//! [`reach`]. A level is made of [maps](Level::of_maps), [heights](Level::of_terrain) or
+//! Everything else is a question about a [`Level`], such as [`solve`], [`route`], [`trip`],
+//! [`table`] or [`reach`]. A level is made of [maps](Level::of_maps), [heights](Level::of_terrain) or
 //! [edges](Level::of_graph), or of a [`Grid`] under [`Rules`]:
 //!
 //! ```
@@ -46,10 +46,10 @@ mod space;
 mod walk;
 
 pub use answer::{Answer, Reason};
-pub use ask::{LeastCap, Margin, Reach, Survivable};
+pub use ask::{LeastCap, Margin, Reach, Survivable, Trip, Wishes};
 pub use ask::{
     doubt_of_rounding, doubts, is_hopeless, least_cap, margin, reach, reach_and_back, replay,
-    route, solve, stuck, survivable, table, tradeoff,
+    route, solve, stuck, survivable, table, tradeoff, trip,
 };
 pub use error::Error;
 pub use level::Level;
@@ -61,13 +61,17 @@ pub use level::items::{Lock, Object};
 pub use level::layout::Layout;
 pub use level::moves::{Move, Step};
 pub use level::notation::Notation;
+#[doc(hidden)]
+pub use level::passages::EdgeData;
 pub use level::passages::{Link, Portals};
 pub use level::resolution::Resolution;
 pub use level::rules::{MAX_HEALTH, Moves, Once, Rules};
 pub use level::terrain::{Terrain, Vehicle};
 pub use level::tiling::{Stagger, Tiling};
 pub use options::{Method, Options};
-pub use solve::{Cell, Sweep, Table, Tradeoff, min_health, min_health_with};
+pub use solve::{Cell, Measure, Sweep, Table, Tradeoff, min_health, min_health_with};
 pub use solve::{Stuck, Trap, TrapCause};
 pub use space::Obstacle;
+#[doc(hidden)]
+pub use walk::Event;
 pub use walk::{Fight, KeyEvent, KeyUse, Outcome, Route, Visit, Walk};

@@ -33,7 +33,7 @@ pub struct Options {
     pub method: Method,
     /// The most threads to use. `None` is the cores the process may use.
     pub threads: Option<NonZeroUsize>,
-    /// How long to search a level with one-time rooms or doors. 10 s by default.
+    /// How long to search for a trip, or among one-time rooms or doors. 10 s by default.
     pub time_limit: Duration,
     /// After its first few milliseconds, such a search stops as soon as it has a
     /// route and knows of each of these healths whether it is enough. Empty asks

@@ -1,6 +1,7 @@
 //! What a user should know before trusting an answer: coarse rounding, and loops of edges that gain.
 
-use super::{LeastCap, least_cap, need};
+use super::need::{self, Detail};
+use super::{LeastCap, least_cap};
 use crate::level::passages::Edge;
 use crate::solve::flood;
 use crate::{Answer, Error, Layout, Level, Options, Pos, Reason, Resolution};
@@ -102,7 +103,7 @@ pub fn doubt_of_rounding(
     answer: &Answer,
     options: &Options,
 ) -> Result<Option<String>, Error> {
-    doubt_of(level, answer, |finer| Ok(need::answer(finer, options, false)?.need()))
+    doubt_of(level, answer, |finer| Ok(need::answer(finer, options, Detail::Nothing)?.need()))
 }
 
 impl LeastCap {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::need;
+use super::need::{self, Detail};
 use crate::solve::clock::Deadline;
 use crate::{Answer, Error, Level, MAX_HEALTH, Options, Outcome, Reason, Route};
 
@@ -124,10 +124,10 @@ impl Trials {
         self.options.settle = vec![cap];
         self.options.time_limit = self.deadline.left().min(patience);
         if cap == MAX_HEALTH {
-            return need::answer(&self.level, &self.options, true);
+            return need::answer(&self.level, &self.options, Detail::AnyRoute);
         }
         // There is a way, so nothing but the cap can be the reason.
-        let found = need::answer_without_reason(&self.level, &self.options, true)?;
+        let found = need::answer_without_reason(&self.level, &self.options, Detail::AnyRoute)?;
         Ok(found.unwrap_or(Answer::impossible(Reason::Cap)))
     }
 

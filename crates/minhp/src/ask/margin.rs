@@ -1,6 +1,6 @@
 //! How much could be taken off both a health and the cap. That is the same as raising the floor.
 
-use super::need;
+use super::need::{self, Detail};
 use crate::solve::clock::Deadline;
 use crate::{Answer, Error, Level, MAX_HEALTH, Options, Reason, Route};
 
@@ -93,7 +93,7 @@ impl Trials<'_> {
         options.settle = vec![self.health];
         options.time_limit = deadline.left();
         options.watcher = None;
-        let found = need::answer_without_reason(&harder, &options, true)?;
+        let found = need::answer_without_reason(&harder, &options, Detail::AnyRoute)?;
         let answer = found.unwrap_or(Answer::impossible(Reason::Cap));
         if answer.at_least().is_none_or(|least| least > self.health) {
             self.margin.at_most = taken - 1;

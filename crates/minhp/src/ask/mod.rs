@@ -7,11 +7,13 @@ mod least_cap;
 mod margin;
 mod need;
 mod pick;
+mod plain;
 mod reach;
 mod replay;
 mod stuck;
 mod table;
 mod tradeoff;
+mod trip;
 
 pub use doubts::{doubt_of_rounding, doubts};
 pub use hopeless::is_hopeless;
@@ -23,3 +25,4 @@ pub use replay::replay;
 pub use stuck::stuck;
 pub use table::table;
 pub use tradeoff::tradeoff;
+pub use trip::{Trip, Wishes, trip};

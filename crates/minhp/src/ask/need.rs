@@ -1,6 +1,7 @@
 //! The least starting health, and a route that proves it.
 
 use super::pick::{self, Solver};
+use super::plain::{plainer, short_answer};
 use crate::solve::clock::Deadline;
 use crate::solve::path::Entries;
 use crate::solve::spares::{Spares, Wanted};
@@ -10,6 +11,15 @@ use crate::walk::finish;
 use crate::walk::judge::Judge;
 use crate::walk::plan::{Part, Plan};
 use crate::{Answer, Error, Level, Method, Options, Reason, Rules, Step, memory};
+
+/// What is wanted of an answer beside its need.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    Nothing,
+    AnyRoute,
+    /// One that is short.
+    PlainRoute,
+}
 
 /// The least starting health with which some walk ends at a goal.
 ///
@@ -26,21 +36,24 @@ pub fn solve(level: &Level, options: &Options) -> Result<Answer, Error> {
 }
 
 /// The need as [`solve`] finds it, and a route that arrives with it. Going right and down,
-/// right comes first on a tie.
+/// right comes first on a tie. Otherwise the route is short, by its length or else by its moves, but
+/// only a [`trip`](crate::trip) is proven to be the shortest.
 ///
 /// # Errors
 /// If the level is not [complete](Level::check_complete), a search meets over 2^32 rooms, or
 /// memory runs out.
 pub fn route(level: &Level, options: &Options) -> Result<Answer, Error> {
     level.check_complete()?;
-    Ok(answer(level, options, true)?.written_in(&level.notation))
+    Ok(answer(level, options, Detail::PlainRoute)?.written_in(&level.notation))
 }
 
 /// The need alone, by the method that `options` name.
 pub(super) fn need(level: &Level, options: &Options) -> Result<Answer, Error> {
     let (values, rows, cols) = (&level.grid.cells, level.grid.rows(), level.grid.cols());
     let need = match options.method {
-        Method::Fast => return Ok(Answer { route: None, ..answer(level, options, false)? }),
+        Method::Fast => {
+            return Ok(Answer { route: None, ..answer(level, options, Detail::Nothing)? });
+        }
         _ if !is_classic(level) => {
             return Err(Error::Unsupported(
                 "the textbook methods know only the classic game, with no walls and the \
@@ -68,9 +81,9 @@ fn is_classic(level: &Level) -> bool {
         && (!grid.walls.any || (0..grid.cells.len()).all(|room| grid.value(room).is_some()))
 }
 
-pub(super) fn answer(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
+pub(super) fn answer(level: &Level, options: &Options, detail: Detail) -> Result<Answer, Error> {
     let deadline = Deadline::new(options);
-    let mut answer = answer_with_cause(level, options, with_route)?;
+    let mut answer = answer_with_cause(level, options, detail)?;
     if answer.reason.is_some() && !level.rules.via.is_empty() {
         answer.reason = waypoint_out_of_reach(level, options, deadline)?.or(answer.reason);
     }
@@ -91,7 +104,7 @@ fn waypoint_out_of_reach(
         let (via, goals) = (via[..nth].to_vec(), vec![via[nth]]);
         shorter.set_rules(Rules { via, goals, ..level.rules.clone() })?;
         options.time_limit = deadline.left();
-        if let Some(cause) = answer_with_cause(&shorter, &options, false)?.reason {
+        if let Some(cause) = answer_with_cause(&shorter, &options, Detail::Nothing)?.reason {
             let place = format!("{:#}", level.notation.place(level.rules.via[nth]));
             (untried.end, reason) = (nth, Some(Reason::Waypoint(place, cause.into())));
         } else {
@@ -101,8 +114,8 @@ fn waypoint_out_of_reach(
     Ok(reason)
 }
 
-fn answer_with_cause(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
-    Ok(match answer_without_reason(level, options, with_route)? {
+fn answer_with_cause(level: &Level, options: &Options, detail: Detail) -> Result<Answer, Error> {
+    Ok(match answer_without_reason(level, options, detail)? {
         Some(answer) => answer,
         None if pick::solver(level) == Solver::Sweep && level.rules.cap.is_none() => {
             Answer::impossible(flood::why_no_way(&level.rules, level.start, &level.goals))
@@ -115,23 +128,23 @@ fn answer_with_cause(level: &Level, options: &Options, with_route: bool) -> Resu
 pub(super) fn answer_without_reason(
     level: &Level,
     options: &Options,
-    with_route: bool,
+    detail: Detail,
 ) -> Result<Option<Answer>, Error> {
     match pick::solver(level) {
-        Solver::Sweep => sweep::solve(level, options, with_route),
+        Solver::Sweep => sweep::solve(level, options, detail != Detail::Nothing),
         Solver::Spares => {
-            with_space!(level, space => answer_by_spares(level, space, options, with_route))
+            with_space!(level, space => answer_by_spares(level, space, options, detail))
         }
         Solver::Items if pick::folds(level) => {
             let folded = items::fold(level)?;
             let solve = if folded.has_items() { answer_by_items } else { answer };
-            solve(&folded, options, with_route).map(Some)
+            solve(&folded, options, detail).map(Some)
         }
-        Solver::Items => answer_by_items(level, options, with_route).map(Some),
+        Solver::Items => answer_by_items(level, options, detail).map(Some),
     }
 }
 
-fn answer_by_items(level: &Level, options: &Options, with_route: bool) -> Result<Answer, Error> {
+fn answer_by_items(level: &Level, options: &Options, detail: Detail) -> Result<Answer, Error> {
     if let Some(reason) = flood::obstacle(level)? {
         return Ok(Answer::impossible(reason));
     }
@@ -143,7 +156,12 @@ fn answer_by_items(level: &Level, options: &Options, with_route: bool) -> Result
     if let Some(board) = &board {
         search.narrow(board, pick::proofs(level, board))?;
     }
-    search.finish(board, with_route)
+    let first = search.finish(board, detail != Detail::Nothing)?;
+    if detail == Detail::PlainRoute || first.loops {
+        plainer(level, first, None, options)
+    } else {
+        Ok(first)
+    }
 }
 
 /// `None` if the level is impossible.
@@ -151,33 +169,41 @@ fn answer_by_spares(
     level: &Level,
     space: &impl Space,
     options: &Options,
-    with_route: bool,
+    detail: Detail,
 ) -> Result<Option<Answer>, Error> {
     let found = pick::spares(level, space, Wanted::Start, options)?;
     let Some(need) = level.rules.health(found.needed_from(level, level.start_node())) else {
         return Ok(None);
     };
     // Only a route can show whether the answer leans on a loop.
-    if !with_route && !found.may_loop {
+    if !found.may_loop && detail == Detail::Nothing {
         return Ok(Some(Answer::exact(need, None)));
+    } else if !found.may_loop
+        && detail == Detail::PlainRoute
+        && let Some(short) = short_answer(level, need, Some(&found.after), options)?
+    {
+        return Ok(Some(short));
     }
-    let answer = finish::answer(&Judge::new(level)?, plan(level, space, found, options)?)?;
-    Ok(Some(answer.expect("the spares prove that a route exists")))
+    let first = finish::answer(&Judge::new(level)?, plan(level, space, &found, options)?)?;
+    let first = first.expect("the spares prove that a route exists");
+    if found.may_loop && (detail == Detail::PlainRoute || first.loops) {
+        return plainer(level, first, Some(&found.after), options).map(Some);
+    }
+    Ok(Some(first))
 }
 
-/// The plainest plan that can be found for the spares of a level that is possible.
+/// A plan for the spares of a level that is possible.
 fn plan(
     level: &Level,
     space: &impl Space,
-    spares: Spares,
+    spares: &Spares,
     options: &Options,
 ) -> Result<Plan, Error> {
     for entries in [Entries::Once, Entries::AFew] {
-        if let Some(plan) = path::find(level, space, &spares, entries, options)? {
+        if let Some(plan) = path::find(level, space, spares, entries, options)? {
             return Ok(plan);
         }
     }
-    drop(spares);
     rounds::plan(level, space, options)
 }
 
@@ -204,7 +230,7 @@ fn best_plan(level: &Level, options: &Options) -> Result<Option<(i64, Plan)>, Er
         match level.rules.health(spare) {
             Some(_) => {
                 // Another level may number its hubs in another way.
-                let mut plan = plan(level, space, found, options)?;
+                let mut plan = plan(level, space, &found, options)?;
                 Judge::new(level)?.drop_hubs(&mut plan);
                 Ok(Some((spare, plan)))
             }

@@ -21,9 +21,11 @@ mod tests;
 pub(crate) mod textbook;
 pub(crate) mod tiles;
 mod trail;
+pub(crate) mod trip;
 mod vectors;
 
 pub use forward::Tradeoff;
 pub use locks::{Stuck, Trap, TrapCause};
 pub use sweep::{Cell, Sweep, min_health, min_health_with};
 pub use table::Table;
+pub use trip::Measure;

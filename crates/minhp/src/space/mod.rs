@@ -17,7 +17,7 @@ mod square;
 mod staged;
 
 pub(crate) use graph::Graph;
-use ground::Ground;
+pub(crate) use ground::Ground;
 use joined_grid::JoinedGrid;
 pub(crate) use linked::Linked;
 pub use obstacle::Obstacle;

@@ -69,7 +69,7 @@ impl<'a, S: Space> Staged<'a, S> {
 
     /// Shows `visit` each copy of an inner node in which the walker has passed so many waypoints.
     #[inline(always)]
-    fn each_copy(&self, passed: usize, inner: usize, mut visit: impl FnMut(usize)) {
+    pub(crate) fn each_copy(&self, passed: usize, inner: usize, mut visit: impl FnMut(usize)) {
         if self.is_waypoint(passed, inner) {
             return;
         }

@@ -20,11 +20,20 @@ pub(crate) fn answer(judge: &Judge<'_>, mut plan: Plan) -> Result<Option<Answer>
     let needed = judge.work_back(&effects, |spare| leaving.push(spare));
     leaving.reverse();
     let Some(need) = judge.level.rules.health(needed) else { return Ok(None) };
-    let route = write_laps(judge, &plan, &effects, needed, &leaving)?;
-    Ok(Some(Answer {
-        loops: needs_more_without_loops(judge, &plan, effects, needed),
-        ..Answer::exact(need, Some(route))
-    }))
+    let mut route = write_laps(judge, &plan, &effects, needed, &leaving)?;
+    let loops = needs_more_without_loops(judge, &plan, effects, needed);
+    if loops && !judge.adds_laps {
+        route = group_laps(judge, &plan);
+    }
+    Ok(Some(Answer { loops, ..Answer::exact(need, Some(route)) }))
+}
+
+/// The route of a plan whose laps are written out.
+fn group_laps(judge: &Judge<'_>, plan: &Plan) -> Route {
+    let (hops, mut route) = (plan.iter().filter_map(Part::hop), Route::default());
+    let steps = hops.map(|hop| (judge.level.step_of(&judge.space, hop), hop.node));
+    route.push_walked(&Vec::from_iter(steps));
+    route
 }
 
 /// The route of a plan, with just the laps that give the spare wanted on `leaving` each part.

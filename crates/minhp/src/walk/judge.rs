@@ -22,11 +22,18 @@ pub(super) struct Effect {
 pub(crate) struct Judge<'a> {
     pub(super) level: &'a Level,
     pub(super) space: AnySpace<'a>,
+    /// Whether a hop may be taken back and made again, as often as helps.
+    pub(super) adds_laps: bool,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(level: &'a Level) -> Result<Self, Error> {
-        Ok(Self { level, space: level.any_space()? })
+        Ok(Self { level, space: level.any_space()?, adds_laps: true })
+    }
+
+    /// For plans whose laps are written out already.
+    pub(crate) fn without_laps(level: &'a Level) -> Result<Self, Error> {
+        Ok(Self { adds_laps: false, ..Self::new(level)? })
     }
 
     /// Makes each way through hubs one link, which its last hop already names and pays for.
@@ -63,7 +70,9 @@ impl<'a> Judge<'a> {
                     let is_emptied = |node| inventory.has_emptied(level, space.room(node));
                     let damage = |room| inventory.lasting_damage(level, room);
                     match Lap::back_and_forth_less(level, space, from, hop, damage) {
-                        Some(lap) if is_emptied(node) && is_emptied(from) => (entry, Some(lap)),
+                        Some(lap) if self.adds_laps && is_emptied(node) && is_emptied(from) => {
+                            (entry, Some(lap))
+                        }
                         _ => (entry, None),
                     }
                 }

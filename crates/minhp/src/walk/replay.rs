@@ -2,8 +2,9 @@
 
 use super::enter::{Barrier, Entry, Inventory, KeyChange, damage_ahead, enter, spare_after};
 use super::inventory::FullInventory;
+use super::mileage::{Edges, Mileage};
 use super::report::MAX_VISITS;
-use super::{Fight, KeyEvent, Outcome, Visit, Walk};
+use super::{Choices, Fight, KeyEvent, Outcome, Visit, Walk};
 use crate::space::{AnySpace, Hop, Space};
 use crate::{Error, Level, Obstacle, Route, Step, memory};
 
@@ -13,6 +14,9 @@ struct Walker<'a> {
     inventory: FullInventory,
     node: usize,
     walk: Walk,
+    choices: &'a Choices,
+    /// `None` unless the level is a graph.
+    edges: Option<Edges<'a>>,
     /// Whether to skip laps. Shorter routes are walked whole, for their path.
     skips: bool,
 }
@@ -37,8 +41,26 @@ impl Walker<'_> {
         }
     }
 
-    /// Enters the start, or else the room that a step leads to. An `Err` ends the walk.
-    fn enter(&mut self, by: Option<(Step, Hop)>) -> Result<(), Outcome> {
+    /// Makes a step. An `Err` ends the walk.
+    fn make(&mut self, step: Step) -> Result<(), Outcome> {
+        let (level, before) = (self.level, self.walk.last.step);
+        let mut hop = self.space.hop(self.node, step).map_err(|why| self.block(Some(step), why))?;
+        let (rooms, mut link, mut edge) =
+            ((self.space.room(self.node), self.space.room(hop.node as usize)), None, None);
+        if let Some(lists) = &self.edges {
+            let chosen = self.choices.links.get(&before.saturating_add(1)).copied();
+            let taken = lists.taken(rooms, hop.cost, chosen);
+            (hop.cost, link, edge) = (taken.link.cost, taken.link.number, taken.edge);
+        }
+        let entered = self.enter(Some((step, hop)), edge);
+        if entered != Err(Outcome::Blocked) {
+            self.walk.mileage.add(level, rooms, hop, link);
+        }
+        entered
+    }
+
+    /// Enters the start, or else the room that a step leads to.
+    fn enter(&mut self, by: Option<(Step, Hop)>, edge: Option<u32>) -> Result<(), Outcome> {
         let (level, last) = (self.level, self.walk.last);
         let (node, cost, step) = match by {
             Some((_, hop)) => (hop.node as usize, hop.cost, last.step.saturating_add(1)),
@@ -46,8 +68,9 @@ impl Walker<'_> {
         };
         let room = self.space.room(node);
         let damage = damage_ahead(level, room, &self.inventory);
-        let entry = enter(level, room, cost, &mut self.inventory)
+        let mut entry = enter(level, room, cost, &mut self.inventory)
             .map_err(|barrier| self.block(by.map(|(step, _)| step), self.obstacle(&barrier)))?;
+        entry.refills = entry.refills && !self.choices.passes.contains(&step);
         let (walk, pos) = (&mut self.walk, level.grid.pos(room));
         if let Some(damage) = damage.filter(|_| walk.fights.len() < MAX_VISITS) {
             walk.fights.push(Fight { step, pos, damage });
@@ -60,6 +83,7 @@ impl Walker<'_> {
         let on_arrival = Entry { refills: false, ..entry }.health_after(last.health, &level.rules);
         let has_refilled = entry.refills && on_arrival >= level.rules.floor;
         self.node = node;
+        walk.stop_count = walk.stop_count.saturating_add(has_refilled.into());
         walk.last = Visit {
             step,
             pos,
@@ -67,6 +91,7 @@ impl Walker<'_> {
             before_refill: has_refilled.then_some(on_arrival),
             total: last.total.saturating_add(entry.change),
             entered_by: by.map(|(_, hop)| hop.step),
+            edge,
         };
         if step == 0 || on_arrival < walk.lowest.health {
             walk.lowest = walk.last.on_arrival();
@@ -85,7 +110,7 @@ impl Walker<'_> {
         if self.walk.last.health < self.level.rules.floor {
             return Err(Outcome::Died);
         }
-        self.enter(None)?;
+        self.enter(None, None)?;
         route.steps().try_for_each(|(steps, laps)| self.stretch(steps, laps))
     }
 
@@ -97,18 +122,22 @@ impl Walker<'_> {
         let (mut done, mut since_a_waypoint) = (0, 0);
         while done < laps {
             let (before, passed) = (self.node, self.walk.waypoints.len());
-            for step in steps.clone() {
-                let hop =
-                    self.space.hop(self.node, step).map_err(|why| self.block(Some(step), why))?;
-                self.enter(Some((step, hop)))?;
-            }
+            let may_skip = self.skips && since_a_waypoint == 2 && laps - done > 2;
+            let so_far = may_skip.then(|| (self.walk.mileage.clone(), self.walk.stop_count));
+            steps.clone().try_for_each(|step| self.make(step))?;
             done += 1;
             since_a_waypoint =
                 if self.walk.waypoints.len() > passed { 0 } else { since_a_waypoint + 1 };
             // The first lap may come from elsewhere, the second uses up what acts once,
             // and the third meets the cap.
-            if since_a_waypoint == 3 && laps - done > 1 && self.skips && self.node == before {
-                done += self.skip(steps.clone(), laps - done - 1);
+            if let (Some((mileage, stops)), 3) = (so_far, since_a_waypoint)
+                && self.node == before
+            {
+                let skipped = self.skip(steps.clone(), laps - done - 1);
+                let more_stops = (self.walk.stop_count - stops).saturating_mul(skipped);
+                self.walk.stop_count = self.walk.stop_count.saturating_add(more_stops);
+                self.walk.mileage.repeat(&mileage, skipped);
+                done += skipped;
             }
         }
         Ok(())
@@ -153,7 +182,9 @@ impl Walker<'_> {
 impl Level {
     /// Walks a route from the start, with a health that the cap allows.
     pub(crate) fn walk_route(&self, health: i64, route: &Route) -> Result<Walk, Error> {
-        let walk = self.walk(health, route, route.len() >= MAX_VISITS as u64)?;
+        // The laps of a trip may differ by its choices, but it has few enough to be walked whole.
+        let skips = route.len() >= MAX_VISITS as u64 && route.choices == Choices::default();
+        let walk = self.walk(health, route, skips)?;
         // It may have ended early after skipping laps, and then its whole path is wanted after all.
         let is_short = (1..MAX_VISITS as u64).contains(&walk.last.step);
         if is_short && walk.visits.len() as u64 <= walk.last.step {
@@ -171,6 +202,7 @@ impl Level {
             before_refill: None,
             total: 0,
             entered_by: None,
+            edge: None,
         };
         let most_laps = if skips { 6 } else { u64::MAX };
         let walked = route
@@ -188,11 +220,14 @@ impl Level {
             keys: Vec::new(),
             fights: Vec::new(),
             waypoints: Vec::new(),
+            stop_count: 0,
+            mileage: Mileage::new(self),
             blocked: None,
         };
         let (space, inventory) = (self.any_space()?, FullInventory::new(self));
+        let (node, choices, edges) = (self.start_node(), &route.choices, Edges::of(self)?);
         let mut walker =
-            Walker { level: self, space, inventory, node: self.start_node(), walk, skips };
+            Walker { level: self, space, inventory, node, walk, choices, edges, skips };
         if let Err(outcome) = walker.follow(route) {
             walker.walk.outcome = outcome;
         }

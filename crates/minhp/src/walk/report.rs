@@ -1,5 +1,6 @@
 //! What a replay reports.
 
+use super::mileage::{Mileage, rounded};
 use crate::{Move, Obstacle, Pos, Step};
 
 /// The most visits that a walk keeps.
@@ -36,12 +37,14 @@ pub struct Visit {
     pub pos: Pos,
     /// The health after the room has acted.
     pub health: i64,
-    /// In a room that refills, the health on arrival.
+    /// At a stop, which is a refill that is taken, the health on arrival.
     pub before_refill: Option<i64>,
     /// What all rooms and moves so far add up to, leaving the cap and refills aside.
     pub total: i64,
     /// The move that entered it; `None` for the start.
     pub entered_by: Option<Move>,
+    /// If that was one of a graph's parallel edges, its number among all edges, from 0.
+    pub edge: Option<u32>,
 }
 
 impl Visit {
@@ -110,6 +113,8 @@ pub struct Walk {
     pub(super) keys: Vec<KeyEvent>,
     pub(super) fights: Vec<Fight>,
     pub(super) waypoints: Vec<Visit>,
+    pub(super) stop_count: u64,
+    pub(crate) mileage: Mileage,
     pub(super) blocked: Option<(Option<Step>, Obstacle)>,
 }
 
@@ -143,6 +148,25 @@ impl Walk {
     /// The visit that passed each [waypoint](crate::Rules::via), as far as the walk got.
     pub fn waypoints(&self) -> &[Visit] {
         &self.waypoints
+    }
+
+    /// The visits of the [outline](Self::outline) at which a refill is taken.
+    pub fn stops(&self) -> impl Iterator<Item = Visit> {
+        self.visits.iter().copied().filter(|visit| visit.before_refill.is_some())
+    }
+
+    pub(crate) fn stop_count(&self) -> u64 {
+        self.stop_count
+    }
+
+    /// The level distance of its moves; `None` unless they have a [length](crate::Measure::Length).
+    pub fn length(&self) -> Option<f64> {
+        self.mileage.length.map(rounded)
+    }
+
+    /// What its rises add up to; `None` unless the rooms have heights.
+    pub fn ascent(&self) -> Option<f64> {
+        self.mileage.ascent.map(rounded)
     }
 
     /// The fights of the [outline](Self::outline), in order.

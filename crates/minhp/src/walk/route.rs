@@ -4,10 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mileage::ChosenLink;
 use crate::{Atlas, Error, Move, Notation, Pos, Step};
 
 /// A list of moves, in which groups may repeat. One that a question gave displays its links with
 /// the names of the level's rooms, and [`Notation::parse_route`] reads those.
+///
+/// The route of a [`trip`](crate::trip) also knows which of parallel edges it takes, and which refills
+/// it passes. Its text does not, and means the cheapest edge and every refill.
 ///
 /// ```
 /// let route: minhp::Route = "rr (D U)*500 SE @3,4".parse()?;
@@ -24,11 +30,21 @@ pub struct Route {
     groups: Vec<(Range<usize>, u64)>,
     /// What the rooms are called when it is displayed.
     atlas: Atlas,
+    pub(crate) choices: Choices,
+}
+
+/// What the text of a route leaves out. Each is known by the moves made with it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Choices {
+    pub(crate) links: FxHashMap<u64, ChosenLink>,
+    /// The refills that are not taken.
+    pub(crate) passes: FxHashSet<u64>,
 }
 
 impl PartialEq for Route {
     fn eq(&self, other: &Self) -> bool {
         (&self.moves, &self.links, &self.groups) == (&other.moves, &other.links, &other.groups)
+            && self.choices == other.choices
     }
 }
 
@@ -93,6 +109,28 @@ impl Route {
         if laps != 1 {
             self.groups.push((first..self.moves.len(), laps));
         }
+    }
+
+    /// Adds steps, each with the node that it enters. Laps that follow each other become a group.
+    pub(crate) fn push_walked(&mut self, steps: &[(Step, u32)]) {
+        let (mut seen_at, mut written, mut now) = (FxHashMap::default(), 0, 0);
+        while now < steps.len() {
+            now += 1;
+            // A lap ends here if the walker has been in this node, since the last group.
+            let Some(began) = seen_at.insert(steps[now - 1].1, now).filter(|&at| at >= written)
+            else {
+                continue;
+            };
+            let lap = &steps[began..now];
+            let laps = steps[began..].chunks(lap.len()).take_while(|&next| next == lap).count();
+            if laps > 1 {
+                steps[written..began].iter().for_each(|&(step, _)| self.push(step));
+                self.push_laps(lap.iter().map(|&(step, _)| step), laps as u64);
+                now = began + laps * lap.len();
+                written = now;
+            }
+        }
+        steps[written..].iter().for_each(|&(step, _)| self.push(step));
     }
 
     pub(crate) fn reserve(&mut self, moves: usize) -> Result<(), Error> {

@@ -10,6 +10,7 @@ mod portals;
 mod replay;
 mod rules;
 mod stuck;
+mod trips;
 mod twin;
 
 use minhp::{Grid, Level, Options, Route, Rules, Walk};

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::columns::{EdgeData, LinkNumbers, ListedColumn};
 use super::gains::Gains;
 use super::lists::{Edge, LinkLists};
 use super::portals::{Hubs, Portals};
@@ -20,6 +21,8 @@ pub(crate) struct Index {
     /// No link costs less.
     pub(crate) least_cost: i64,
     gains: OnceLock<Gains>,
+    pub(super) link_numbers: OnceLock<LinkNumbers>,
+    pub(super) columns: Vec<OnceLock<ListedColumn>>,
 }
 
 impl Index {
@@ -28,6 +31,7 @@ impl Index {
         forced_rooms: Vec<u32>,
         links: &[Edge],
         groups: &[Portals],
+        data: &EdgeData,
     ) -> Result<Self, Error> {
         let first_hub = grid.cells.len() + forced_rooms.len();
         let hubs = Hubs::new(grid, groups, first_hub as u32)?;
@@ -54,6 +58,8 @@ impl Index {
             portals,
             least_cost,
             gains: OnceLock::new(),
+            link_numbers: OnceLock::new(),
+            columns: vec![OnceLock::new(); data.columns.len()],
         })
     }
 

@@ -1,10 +1,13 @@
 //! What changes the moves between rooms: links, portals, exits, forced rooms and fences.
 
+mod columns;
 mod gains;
 mod index;
 mod lists;
 mod portals;
 
+pub use columns::EdgeData;
+pub(crate) use columns::{LinkNumbers, ListedColumn, amount_of, scale_of};
 pub(crate) use gains::MAX_POTENTIAL;
 pub(crate) use index::Index;
 pub(crate) use lists::{Edge, LinkLists};
@@ -67,6 +70,7 @@ pub(crate) struct Passages {
     pub(crate) links: Vec<Edge>,
     /// What rounding added to the cost of each link, or of the first few.
     pub(super) excesses: Vec<f32>,
+    pub(crate) edge_data: EdgeData,
     groups: Vec<Portals>,
     /// How many links the groups count as.
     group_edges: usize,
@@ -202,7 +206,7 @@ impl Passages {
         }
         let forced = self.exits.iter().zip(0..).filter(|(exits, _)| exits.is_forced());
         let forced_rooms = forced.map(|(_, room)| room).collect();
-        let index = Index::new(grid, forced_rooms, &self.links, &self.groups)?;
+        let index = Index::new(grid, forced_rooms, &self.links, &self.groups, &self.edge_data)?;
         Ok(self.index.get_or_init(|| index))
     }
 }
@@ -211,6 +215,7 @@ impl PartialEq for Passages {
     fn eq(&self, other: &Self) -> bool {
         (&self.exits, &self.fences, &self.links, &self.groups)
             == (&other.exits, &other.fences, &other.links, &other.groups)
+            && self.edge_data == other.edge_data
     }
 }
 

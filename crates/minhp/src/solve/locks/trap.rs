@@ -9,6 +9,7 @@ use crate::{Level, Notation, Pos, Route, Step};
 /// Whether the player can get stuck.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "released so, and a level has only one")]
 pub enum Stuck {
     /// It is proven that a goal can be reached from the end of every walk.
     Never,
