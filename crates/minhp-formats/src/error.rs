@@ -42,6 +42,12 @@ pub(crate) fn fault(cause: impl Into<String>, help: impl Into<Advice>) -> Fault 
 }
 
 impl Fault {
+    /// The cause and the way out in one line, for one who cannot word options.
+    pub(crate) fn into_text(self) -> String {
+        let help = self.help.worded(|remedy| remedy.to_string());
+        if help.is_empty() { self.cause } else { format!("{}; {help}", self.cause) }
+    }
+
     /// Puts the place, in words, before the cause.
     pub(crate) fn within(self, place: impl fmt::Display) -> Self {
         Self { cause: format!("{place}: {}", self.cause), ..self }

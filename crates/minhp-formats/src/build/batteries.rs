@@ -123,25 +123,34 @@ impl Reader {
         with_doubts(built)
     }
 
-    fn build_graph(&self, settings: &Settings, graph: Graph) -> Result<Built, Fault> {
+    fn build_graph(&self, settings: &Settings, mut graph: Graph) -> Result<Built, Fault> {
         let vehicle = self.vehicle(settings)?;
         let has_fractions = self.scale.is_none() && (vehicle.is_some() || graph.has_fractions());
         let resolution = settings.resolution.or(has_fractions.then_some(Resolution::THOUSANDTH));
         let scale = self.scale.or(resolution.map(Scale::per));
         let (unit, is_undirected) =
             (resolution.unwrap_or(Resolution::ONE), settings.undirected == Some(true));
-        let links = match vehicle {
-            Some(vehicle) => graph.links_by_height(vehicle, unit, is_undirected)?,
+        let mut links = match vehicle {
+            Some(vehicle) => {
+                graph.keep_lengths();
+                graph.links_by_height(vehicle, unit, is_undirected)?
+            }
             None => graph.links_by_cost(scale, unit, is_undirected)?,
         };
         let reading = Reading { scale, ..self.reading() };
         let canvas = maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
-        let builder = Builder::new(canvas, Layout::Graph(graph.into_atlas()), resolution);
+        let builder = Builder::new(canvas, Layout::Graph(graph.atlas()), resolution);
         let mut built = builder.build(&self.legend, settings, scale)?;
-        for (from, to, cost, exact) in links {
-            let [from, to] = [from, to].map(|node| Pos::new(node as usize, 0));
-            built.level.add_rounded_link(from, to, cost, exact)?;
+        let (level, node) = (&mut built.level, |number: u32| Pos::new(number as usize, 0));
+        let is_open = |number| level.grid().get(node(number)).is_some();
+        links.retain(|&(from, to, ..)| is_open(from) && is_open(to));
+        // The legend's portals come first, and are no edges.
+        let mut edges = vec![None; level.single_links().count()];
+        for (from, to, cost, exact, edge) in links {
+            level.add_rounded_link(node(from), node(to), cost, exact)?;
+            edges.push(Some(edge));
         }
+        level.set_edge_data(graph.edge_data(&edges)?)?;
         with_doubts(built)
     }
 

@@ -29,6 +29,7 @@ impl Want {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a file has few, and each is large anyway")]
 pub(crate) enum Content {
     Held(Level),
     /// With its cap.

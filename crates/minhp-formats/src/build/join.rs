@@ -37,7 +37,12 @@ impl Part {
         let mut canvas = std::mem::replace(&mut sheet.canvas, Ok(Canvas::default()))?;
         let section = sections.find(sheet.source.name(), sheet.name.as_deref());
         let (usual, own) = (sections.usual, section.map(|section| &section.own));
-        if own.is_some_and(|own| own.changes_the_game_from(usual)) {
+        if own.is_some_and(|own| own.for_the_level().has("via")) {
+            return Err(sheet.error(fault(
+                "its `[[level]]` has `via`, but the waypoints of joined maps have one order",
+                "give them at the top of the rules file, each as MAP:ROW,COL",
+            )));
+        } else if own.is_some_and(|own| own.changes_the_game_from(usual)) {
             sheet.warnings.push("joined maps share one set of rules, so of its `[[level]]` only start, goal and refill count".into());
         }
         let given = section.map_or(usual, |section| &section.settings);

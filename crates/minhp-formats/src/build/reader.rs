@@ -33,6 +33,10 @@ pub struct Reader {
     pub scale: Option<Scale>,
     /// A workbook's sheet, by name or counted from 1. `None` is the first that is visible.
     pub sheet: Option<String>,
+    /// The columns of a graph's edges that are kept for trips. `None` keeps all. This is for the
+    /// command, and may change.
+    #[doc(hidden)]
+    pub edge_columns: Option<Vec<String>>,
     /// The most rooms held in memory; 10^9 by default.
     pub max_cells: usize,
     /// The most bytes of a temporary file for a pipe or gzip; 32 GiB by default.
@@ -73,6 +77,7 @@ impl Default for Reader {
             row_labels: None,
             scale: None,
             sheet: None,
+            edge_columns: None,
             max_cells: 1_000_000_000,
             max_spool: 32 << 30,
             threads: None,
@@ -230,6 +235,7 @@ impl Reader {
             scale: self.value_scale(),
             provided: self.provided.clone(),
             sheet,
+            edge_columns: self.edge_columns.clone(),
             max_cells,
             max_spool,
             threads,

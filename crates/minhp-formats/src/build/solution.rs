@@ -1,6 +1,9 @@
 //! Answers for what was read: a level in memory, or rows that stream past the solver.
 
-use minhp::{Answer, Grid, Level, Move, Notation, Options, Outcome, Pos, Rules, Sweep, Visit};
+use minhp::{
+    Answer, Event, Grid, Layout, Level, Move, Notation, Options, Outcome, Pos, Route, Rules, Sweep,
+    Trip, Visit, Walk, Wishes,
+};
 
 use crate::error::Fault;
 use crate::read::job::Job;
@@ -13,7 +16,9 @@ use crate::source::reserve;
 pub struct Solution {
     /// The need, and the route if one was asked for.
     pub answer: Answer,
-    /// Health along that route, starting with the need.
+    /// The trip, if one was asked for. Then it has the route, and the answer has none.
+    pub trip: Option<Trip>,
+    /// Health along the route.
     pub journey: Option<Journey>,
     /// How its rooms and amounts are written.
     pub notation: Notation,
@@ -28,7 +33,7 @@ impl AsRef<Self> for Solution {
 }
 
 /// Health along a route.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Journey {
     /// The arrival.
@@ -41,6 +46,18 @@ pub struct Journey {
     pub keys: Vec<minhp::KeyEvent>,
     /// Where damage that depends on gear is taken.
     pub fights: Vec<minhp::Fight>,
+    /// The room entered first.
+    pub start: Pos,
+    /// The level distance, where moves have one.
+    pub length: Option<f64>,
+    /// What the rises add up to, where rooms have heights.
+    pub ascent: Option<f64>,
+    // These two serve the command, and may change.
+    #[doc(hidden)]
+    pub itinerary: Vec<(Visit, Event)>,
+    /// Whether it goes right and down over nothing but values.
+    #[doc(hidden)]
+    pub is_classic: bool,
 }
 
 impl Journey {
@@ -48,15 +65,33 @@ impl Journey {
     pub(crate) fn of(level: &Level, answer: &Answer) -> Result<Option<Self>, minhp::Error> {
         let Some((need, route)) = answer.need().zip(answer.route()) else { return Ok(None) };
         let walk = minhp::replay(level, need, route, &Options::default())?;
-        Ok(Some(Self {
+        Ok(Some(Self::along(level, &walk)))
+    }
+
+    fn along(level: &Level, walk: &Walk) -> Self {
+        let is_a_grid = matches!(level.layout(), Layout::Grid);
+        Self {
             last: walk.last(),
             lowest: walk.lowest(),
             keys: walk.keys().to_vec(),
             fights: walk.fights().to_vec(),
             path: walk.path().map(<[_]>::to_vec),
-        }))
+            start: level.start(),
+            length: walk.length(),
+            ascent: walk.ascent(),
+            itinerary: walk.itinerary(level.notation()),
+            is_classic: is_a_grid && level.rules().can_stream() && level.has_only_values(),
+        }
+    }
+
+    /// The visits at which a refill is taken.
+    pub fn stops(&self) -> impl Iterator<Item = Visit> {
+        self.itinerary.iter().filter(|(_, event)| *event == Event::Stop).map(|&(visit, _)| visit)
     }
 }
+
+/// No length or ascent is NaN.
+impl Eq for Journey {}
 
 impl Solution {
     /// Solves a level, with or without a route.
@@ -70,8 +105,37 @@ impl Solution {
             journey: Journey::of(level, &answer)?,
             warnings: Vec::from_iter(minhp::doubt_of_rounding(level, &answer, options)?),
             answer,
+            trip: None,
             notation: level.notation().clone(),
         })
+    }
+
+    /// Finds a trip.
+    ///
+    /// # Errors
+    /// As for [`minhp::trip`].
+    pub fn of_trip(
+        level: &Level,
+        wishes: &Wishes,
+        options: &Options,
+    ) -> Result<Self, minhp::Error> {
+        let trip = minhp::trip(level, wishes, options)?;
+        let doubt = minhp::doubt_of_rounding(level, trip.answer(), options)?;
+        Ok(Self {
+            journey: trip.walk().map(|walk| Journey::along(level, walk)),
+            warnings: doubt.into_iter().chain(wishes.idle_on(level)).collect(),
+            answer: trip.answer().clone(),
+            trip: Some(trip),
+            notation: level.notation().clone(),
+        })
+    }
+
+    /// The starting health and the route of its trip, or else of its answer.
+    pub fn route(&self) -> Option<(i64, &Route)> {
+        match &self.trip {
+            Some(trip) => trip.health().zip(trip.route()),
+            None => self.answer.need().zip(self.answer.route()),
+        }
     }
 }
 
@@ -104,8 +168,13 @@ pub(crate) fn stream(
             need,
         )
     });
-    let solution =
-        Solution { journey: journey.transpose()?, answer, notation, warnings: Vec::new() };
+    let solution = Solution {
+        journey: journey.transpose()?,
+        answer,
+        trip: None,
+        notation,
+        warnings: Vec::new(),
+    };
     Ok((solution, rooms, doubts))
 }
 
@@ -155,7 +224,7 @@ fn journey(
         last: find(walk.last()),
         lowest: find(walk.lowest()),
         path,
-        keys: Vec::new(),
-        fights: Vec::new(),
+        start,
+        ..Journey::along(&level, &walk)
     })
 }

@@ -22,6 +22,7 @@ pub(crate) struct Reading {
     pub(crate) row_labels: Option<bool>,
     pub(crate) scale: Option<Scale>,
     pub(crate) sheet: Option<String>,
+    pub(crate) edge_columns: Option<Vec<String>>,
     pub(crate) max_cells: usize,
     pub(crate) max_spool: u64,
     pub(crate) threads: Option<NonZeroUsize>,

@@ -301,7 +301,7 @@ pub(crate) struct ForTheLevel {
 
 impl ForTheLevel {
     /// Whether the option of this name is among them, and given.
-    fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         match name {
             "start" => self.start.is_some(),
             "goal" => !self.goals.is_empty(),

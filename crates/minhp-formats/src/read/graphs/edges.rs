@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::columns::Origin;
 use super::graph::{Graph, amount_among, check_unique, find};
 use super::ways::{Back, Ways};
 use crate::error::{Error, Fault, fault};
@@ -53,7 +54,7 @@ fn add_unlisted_ways_back(graph: &mut Graph, two_way: &[usize]) -> Result<(), Fa
             let cause = "it goes both ways, and cannot gain on both";
             return Err(graph.at_edge(nth, fault(cause, "give the way back a row of its own")));
         }
-        graph.add_edge((to, from, amount), graph.lines[nth]);
+        graph.add_edge((to, from, amount), Origin { is_back: true, ..graph.origins[nth] });
     }
     Ok(())
 }
@@ -66,8 +67,11 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
     };
     let ways = ways_in(&table.names, ends, settings).map_err(|fault| source.error(fault))?;
     let (mut graph, mut numbers, mut two_way) = (Graph::default(), HashMap::new(), Vec::new());
-    let mut steps = 0;
+    graph.begin_columns(job.reading, &table.names, |column| ways.column_back(&table.names, column));
+    ends.into_iter().for_each(|end| graph.drop_column(end));
+    let (mut steps, mut rows) = (0, 0..);
     let read = table.each_row(&mut |row, line| {
+        let origin = Origin { line, row: rows.next().unwrap_or(0), is_back: false };
         let [there, mut back] = ways.costs(&table, row)?;
         let from = graph.number_of(table.filled(row, ends[0])?, &mut numbers);
         let to = graph.number_of(table.filled(row, ends[1])?, &mut numbers);
@@ -77,11 +81,15 @@ pub(super) fn read(job: &Job<'_>, settings: &Settings) -> Result<Graph, Error> {
             Back::Always => back = there,
         }
         if let Some(amount) = there {
-            graph.add_edge((from, to, amount), line);
+            graph.add_edge((from, to, amount), origin);
         }
         if let Some(amount) = back {
-            graph.add_edge((to, from, amount), line);
+            graph.add_edge((to, from, amount), Origin { is_back: true, ..origin });
         }
+        graph.add_amounts(line, |column| {
+            let field = row.get(column).filter(|field| !field.is_empty());
+            field.map(|field| table.number(field, column)).transpose()
+        })?;
         graph.check_growth(job.reading, &mut steps)
     });
     read.map_err(|fault| fault.locate_unfolded(source))?;

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use minhp::{Atlas, Resolution, Vehicle};
+use minhp::{Atlas, EdgeData, Resolution, Vehicle};
 
+use super::columns::{Column, Origin};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::Reading;
 use crate::read::numbers::values_of_floats;
@@ -29,23 +30,18 @@ pub struct Graph {
     /// The numbers of the nodes that each leaves and enters, and its cost. With
     /// [`climb`](Settings::climb), its length stands in place of the cost.
     pub edges: Vec<(u32, u32, f64)>,
-    /// The line of each edge, in a file.
-    pub(super) lines: Vec<u32>,
+    /// Of each edge, in a file.
+    pub(super) origins: Vec<Origin>,
+    pub(super) columns: Vec<Column>,
     /// About what the properties that were read take.
     property_bytes: usize,
 }
 
-/// Whether two names are alike but for their case and for what joins their words.
-pub(super) fn is_called(one: &str, other: &str) -> bool {
-    let letters = |name| str::bytes(name).filter(|byte| !b" _-".contains(byte));
-    let lower = |byte: u8| byte.to_ascii_lowercase();
-    letters(one).map(lower).eq(letters(other).map(lower))
-}
-
-/// The number of the first of some names that one of `columns` [is called](is_called).
+/// The number of the first of some names that one of `columns` [is called](EdgeData::is_called).
 pub(super) fn find(columns: &[impl AsRef<str>], names: &[&str]) -> Option<usize> {
     let exact = |name: &&str| columns.iter().position(|column| column.as_ref() == *name);
-    let loose = |name: &&str| columns.iter().position(|column| is_called(column.as_ref(), name));
+    let loose =
+        |name: &&str| columns.iter().position(|column| EdgeData::is_called(column.as_ref(), name));
     names.iter().find_map(|name| exact(name).or_else(|| loose(name)))
 }
 
@@ -92,8 +88,16 @@ pub(super) fn amount_among(
     Err(fault(format!("the edges have no {what} {wanted}; they have {known}"), help))
 }
 
+/// The edge that a link is made of.
+#[derive(Clone, Copy)]
+pub(crate) struct Way {
+    pub(super) edge: u32,
+    /// Whether [`undirected`](Settings::undirected) has added it.
+    pub(super) is_reversed: bool,
+}
+
 /// The nodes that a link leaves and enters, its cost, and that in the user's units before rounding.
-type Link = (u32, u32, i32, f64);
+type Link = (u32, u32, i32, f64, Way);
 
 impl Graph {
     /// The number of a node, which is added if it is new. `numbers` has those of the others.
@@ -106,9 +110,9 @@ impl Graph {
         self.nodes.len() as u32 - 1
     }
 
-    pub(super) fn add_edge(&mut self, edge: (u32, u32, f64), line: u32) {
+    pub(super) fn add_edge(&mut self, edge: (u32, u32, f64), origin: Origin) {
         self.edges.push(edge);
-        self.lines.push(line);
+        self.origins.push(origin);
     }
 
     pub(super) fn add_property(&mut self, node: usize, name: &str, value: String) {
@@ -125,7 +129,7 @@ impl Graph {
             return Ok(());
         }
         reading.check_interrupt()?;
-        let parts = 40 * self.edges.len() + 200 * self.nodes.len() + self.property_bytes;
+        let parts = 56 * self.edges.len() + 200 * self.nodes.len() + self.property_bytes;
         check_memory((4 << 20) + parts)
     }
 
@@ -140,7 +144,7 @@ impl Graph {
     pub(super) fn at_edge(&self, nth: usize, fault: Fault) -> Fault {
         let [from, to] =
             [self.edges[nth].0, self.edges[nth].1].map(|node| quoted(&self.nodes[node as usize]));
-        let line = self.lines.get(nth).map_or(String::new(), |line| format!("line {line}, "));
+        let line = self.origins.get(nth).map_or(String::new(), |it| format!("line {}, ", it.line));
         fault.within(format!("{line}the edge from {from} to {to}"))
     }
 
@@ -192,15 +196,16 @@ impl Graph {
             values_of_floats(&gains, scale).map_err(|nth| self.too_costly(nth, resolution))?;
         for (nth, (&(from, to, exact), gain)) in self.edges.iter().zip(gains).enumerate() {
             let cost = gain.checked_neg().ok_or_else(|| self.too_costly(nth, resolution))?;
-            links.push((from, to, cost, exact));
+            let way = Way { edge: nth as u32, is_reversed: false };
+            links.push((from, to, cost, exact, way));
             if is_undirected {
-                links.push((to, from, cost, exact));
+                links.push((to, from, cost, exact, Way { is_reversed: true, ..way }));
             }
         }
         Ok(links)
     }
 
-    fn elevations(&self) -> Result<Vec<f64>, Fault> {
+    pub(super) fn elevations(&self) -> Result<Vec<f64>, Fault> {
         let elevation = |node| self.number(node, &ELEVATION).unwrap_or(f64::NAN);
         let mut heights = Vec::from_iter((0..self.nodes.len()).map(elevation));
         blank_undeclared(&mut heights);
@@ -226,7 +231,8 @@ impl Graph {
         self.check_edges(true)?;
         let (mut links, heights) = (self.room_for_links(is_undirected)?, self.elevations()?);
         for (nth, &(from, to, length)) in self.edges.iter().enumerate() {
-            for &(from, to) in &[(from, to), (to, from)][..if is_undirected { 2 } else { 1 }] {
+            let ways = [(from, to, false), (to, from, true)];
+            for &(from, to, is_reversed) in &ways[..if is_undirected { 2 } else { 1 }] {
                 let rise = heights[to as usize] - heights[from as usize];
                 let exact = vehicle.exact_cost(length, rise, resolution);
                 let Some((cost, exact)) = vehicle.cost(length, rise, resolution).zip(exact) else {
@@ -235,15 +241,23 @@ impl Graph {
                 if cost.abs() > i32::MAX.into() {
                     return Err(self.too_costly(nth, resolution));
                 }
-                links.push((from, to, cost as i32, exact * resolution.to_f64(1)));
+                let way = Way { edge: nth as u32, is_reversed };
+                links.push((from, to, cost as i32, exact * resolution.to_f64(1), way));
             }
         }
         Ok(links)
     }
 
-    pub(crate) fn into_atlas(self) -> Atlas {
+    /// For edges that hold their lengths in place of their costs.
+    pub(crate) fn keep_lengths(&mut self) {
+        if self.origins.is_empty() && !self.has_column("length") {
+            self.add_column("length", self.edges.iter().map(|edge| edge.2).collect());
+        }
+    }
+
+    pub(crate) fn atlas(&self) -> Atlas {
         let point = |node| self.number(node, &EASTINGS).zip(self.number(node, &NORTHINGS));
         let points = (0..self.properties.len()).map_while(point).collect();
-        Atlas::of_nodes(self.nodes, points)
+        Atlas::of_nodes(self.nodes.clone(), points)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use roxmltree::Node;
 
+use super::columns::{Origin, reverse_of};
 use super::graph::{Graph, amount_among, check_unique, find};
 use super::ways::REVERSE_COST;
 use crate::error::{Error, Fault, fault, quoted};
@@ -133,8 +134,14 @@ fn amount_key(Keys { names, .. }: &Keys<'_>, settings: &Settings) -> Result<usiz
     Ok(nth)
 }
 
-fn amount<'a>(edge: Node<'a, 'a>, nth: usize, keys: &Keys<'a>) -> Result<f64, FaultAt> {
-    let Some(text) = keys.value(nth, keys.data(edge)?[nth]) else {
+/// `data` is the element in which the edge gives its own.
+fn amount(
+    edge: Node<'_, '_>,
+    nth: usize,
+    keys: &Keys<'_>,
+    data: Option<Node<'_, '_>>,
+) -> Result<f64, FaultAt> {
+    let Some(text) = keys.value(nth, data) else {
         let cause = format!("this edge has no {}", quoted(keys.names[nth]));
         return Err(at(edge, cause, "give every edge one"));
     };
@@ -167,8 +174,10 @@ fn convert<'a>(
     let keys = Keys::new(root, "edge");
     let key = amount_key(&keys, settings).map_err(|fault| FaultAt(first.range(), fault))?;
     let (mut line, mut counted_to, mut steps) = (1, 0, 0);
-    for edge in children(whole, "edge") {
-        let amount = amount(edge, key, &keys)?;
+    graph.begin_columns(reading, &keys.names, |column| reverse_of(&keys.names, column));
+    for (edge, row) in children(whole, "edge").zip(0..) {
+        let (data, here) = (keys.data(edge)?, |fault| FaultAt(edge.range(), fault));
+        let amount = amount(edge, key, &keys, data[key])?;
         let end = |end| {
             let name = edge.attribute(end).unwrap_or("");
             let cause = || format!("its {end} {} is no node", quoted(name));
@@ -177,11 +186,16 @@ fn convert<'a>(
         let (from, to) = (end("source")?, end("target")?);
         line += text[counted_to..edge.range().start].matches('\n').count() as u32;
         counted_to = edge.range().start;
-        graph.add_edge((from, to, amount), line);
-        graph.check_growth(reading, &mut steps).map_err(|fault| FaultAt(edge.range(), fault))?;
+        let origin = Origin { line, row, is_back: false };
+        graph.add_edge((from, to, amount), origin);
         if is_undirected(edge, whole)? {
-            graph.add_edge((to, from, amount), line);
+            graph.add_edge((to, from, amount), Origin { is_back: true, ..origin });
         }
+        let amount_in = |nth: usize| {
+            keys.value(nth, data[nth]).map(|text| parse_float(&text, Mark::Point)).transpose()
+        };
+        graph.add_amounts(line, amount_in).map_err(here)?;
+        graph.check_growth(reading, &mut steps).map_err(here)?;
     }
     Ok(graph)
 }

@@ -1,5 +1,6 @@
 //! Graphs: lists of edges, and GraphML.
 
+mod columns;
 mod edges;
 mod graph;
 mod graphml;

@@ -1,6 +1,9 @@
 //! What the columns of a table say about the two ways of an edge.
 
-use super::graph::{check_unique, find, is_called};
+use minhp::EdgeData;
+
+use super::columns::reverse_of;
+use super::graph::{check_unique, find};
 use crate::error::{Fault, fault, quoted};
 use crate::read::tables::named::{NamedColumns, Row};
 
@@ -34,7 +37,7 @@ fn is_among(field: &str, words: &[&str]) -> bool {
 
 /// What a field says of the way back, under its column's name.
 fn back_of(name: &str, field: &str) -> Result<Back, Fault> {
-    let switch = SWITCHES.iter().find(|switch| is_called(name, switch.0));
+    let switch = SWITCHES.iter().find(|switch| EdgeData::is_called(name, switch.0));
     let is_direction = is_among(name, &["direction"]);
     Ok(match switch {
         // OSMnx lists the values of the streets that it has joined.
@@ -100,10 +103,21 @@ impl Ways {
             check_unique(names, column, None)?;
         }
         let says_so = |&column: &usize| {
-            SWITCHES.iter().any(|switch| is_called(&names[column], switch.0))
+            SWITCHES.iter().any(|switch| EdgeData::is_called(&names[column], switch.0))
                 || is_among(&names[column], &["type", "edge_type", "direction"])
         };
         Ok(Self { there, back, gates, directions: (0..names.len()).filter(says_so).collect() })
+    }
+
+    /// The column that holds, for the way back, what another holds for the way there.
+    pub(super) fn column_back(&self, names: &Row<'_>, column: usize) -> usize {
+        let name = names[column].to_lowercase();
+        let own = match &*name {
+            _ if column == self.there => self.back,
+            "cost" => find(names, &REVERSE_COST),
+            _ => Some(reverse_of(names, column)),
+        };
+        own.unwrap_or(column)
     }
 
     /// The cost of a row's edge and of the edge back, each if the columns give one.
