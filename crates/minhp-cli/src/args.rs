@@ -4,7 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use minhp_formats::{Error, Format, Reader, Scale, Settings};
+use minhp::{Measure, Wishes};
+use minhp_formats::{Amount, Error, Format, Reader, Scale, Settings};
 
 /// `None` stands for `auto`.
 type Switch = Option<bool>;
@@ -113,6 +114,8 @@ impl ReadArgs {
         reader.scale = self.scale;
         reader.sheet.clone_from(&self.sheet);
         reader.threads = self.threads;
+        // Every command that shows a route takes the same one, so each needs the lengths.
+        reader.edge_columns = Some(vec![Measure::Length.to_string()]);
         reader.max_cells = self.max_cells.unwrap_or(reader.max_cells);
         reader.max_spool = self.max_spool.unwrap_or(reader.max_spool);
         reader
@@ -136,6 +139,36 @@ impl LevelArgs {
             reader.add_rules(&reader.open(path)?)?;
         }
         Ok(reader)
+    }
+}
+
+/// What makes a route a trip, beside a health.
+#[derive(Args)]
+pub(crate) struct TripArgs {
+    /// Find the route with the least moves, length, stops, or sum of a column of the edges [default: length where moves have one, else moves]
+    #[arg(long, value_name = "WHAT")]
+    minimize: Option<Measure>,
+    /// Add this to the total for each stop; a refill may then be passed [default: 0]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    stop_cost: Option<Amount>,
+}
+
+impl TripArgs {
+    pub(crate) fn are_given(&self) -> bool {
+        self.minimize.is_some() || self.stop_cost.is_some()
+    }
+
+    pub(crate) fn wishes(&self, health: Option<i64>) -> Wishes {
+        let mut wishes = Wishes::default();
+        (wishes.health, wishes.minimize) = (health, self.minimize.clone());
+        wishes.stop_cost = self.stop_cost.as_ref().map_or(0.0, Amount::to_f64);
+        wishes
+    }
+
+    /// Has a reader keep the column that is minimized.
+    pub(crate) fn prepare(&self, reader: &mut Reader) {
+        let columns = reader.edge_columns.get_or_insert_default();
+        columns.extend(self.minimize.iter().map(Measure::to_string));
     }
 }
 

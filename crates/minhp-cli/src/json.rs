@@ -10,6 +10,12 @@ use crate::case::Case;
 /// Whole, or a decimal if the level has a resolution.
 pub(crate) type Number = serde_json::Value;
 
+/// A total or a length, without a fraction if it is whole.
+pub(crate) fn measured(amount: f64) -> Number {
+    let is_whole = amount.fract() == 0.0 && amount < 2_f64.powi(53);
+    if is_whole { (amount as u64).into() } else { amount.into() }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Solved {
     need: Option<Number>,
@@ -70,6 +76,8 @@ pub(crate) struct Visit<'a> {
     health: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
     before_refill: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edge: Option<u32>,
 }
 
 impl<'a> Visit<'a> {
@@ -78,6 +86,7 @@ impl<'a> Visit<'a> {
             place: Place::new(case, visit.pos),
             health: case.number(visit.health),
             before_refill: visit.before_refill.map(|health| case.number(health)),
+            edge: visit.edge,
         }
     }
 }

@@ -12,6 +12,7 @@ mod outcome;
 mod output;
 mod progress;
 mod reports;
+mod route_text;
 mod table_output;
 mod verdict;
 

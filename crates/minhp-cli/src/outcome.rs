@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use minhp::Answer;
+use minhp::{Answer, Trip};
 use minhp_formats::{Error, printable};
 
 /// Over several grids, the greatest wins.
@@ -21,7 +21,11 @@ impl Status {
         Self::of_search(answer.is_exact(), answer.need())
     }
 
-    pub(crate) fn of_search(is_exact: bool, found: Option<i64>) -> Self {
+    pub(crate) fn of_trip(trip: &Trip) -> Self {
+        Self::of_search(trip.is_exact(), trip.total())
+    }
+
+    pub(crate) fn of_search<T>(is_exact: bool, found: Option<T>) -> Self {
         match (is_exact, found) {
             (true, Some(_)) => Self::Answered,
             (true, None) => Self::Failed,

@@ -34,7 +34,8 @@ pub(crate) fn compose(scene: &Scene) -> Drawing {
     let (map_size, top) = (map.size(), 66.0);
     let (side_left, mut side) = (map_size.0 + 2.0 * MARGIN - BORDER, Drawing::default());
     let mut bottom = 0.0;
-    for line in wrap(&scene.remarks().join(" "), |line| text_width(line, 14.0) <= SIDE) {
+    let fits = |line: &str| text_width(line, 14.0) <= SIDE;
+    for line in scene.paragraphs().iter().flat_map(|paragraph| wrap(paragraph, fits)) {
         side.text(line, (0.0, bottom + 13.0), 14.0, FAINT_INK, Align::Left);
         bottom += 20.0;
     }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use minhp::{
-    Answer, Error, LeastCap, Level, Options, Pos, Reason, Stuck, Survivable, Table, Tradeoff, Trap,
-    Walk,
+    Answer, Error, LeastCap, Level, Options, Pos, Reason, Route, Stuck, Survivable, Table,
+    Tradeoff, Trap, Trip, Walk, Wishes,
 };
 
 /// The most rooms of a level that can be explored on a page.
@@ -15,13 +15,15 @@ pub(crate) const TRADEOFF_ROOMS: usize = 40_000;
 #[derive(Debug, Clone)]
 pub(crate) struct Findings {
     pub(crate) answer: Answer,
-    /// The answer's route, replayed; `None` if it has none or a trap is shown instead.
+    /// `None` unless it was asked for.
+    pub(crate) trip: Option<Trip>,
+    /// The route of that or of the answer, replayed; `None` if there is none or a trap is shown instead.
     pub(crate) walk: Option<Walk>,
     /// The same, starting with the cap if there is one.
     pub(crate) full_walk: Option<Walk>,
-    /// Kept, since the level may look at every room to tell.
     /// What the first fight in each room costs on the route.
     pub(crate) first_fights: HashMap<Pos, i64>,
+    /// Kept, since the level may look at every room to tell.
     pub(crate) has_items: bool,
     /// For a level that is impossible for its cap.
     pub(crate) least_cap: Option<LeastCap>,
@@ -45,6 +47,7 @@ impl Findings {
     fn bare(level: &Level, answer: Answer) -> Self {
         Self {
             answer,
+            trip: None,
             walk: None,
             full_walk: None,
             first_fights: HashMap::new(),
@@ -68,29 +71,84 @@ impl Findings {
     ) -> Result<Self, Error> {
         // As released, a scene's answer prints plainly, without the level's units and names.
         let mut found = Self { stuck, ..Self::bare(level, level.route(options)?) };
-        if let (Some(need), Some(route)) = (found.answer.need(), found.answer.route())
+        if let (Some(need), Some(route)) = (found.answer.need(), found.answer.route().cloned())
             && found.trap().is_none()
         {
-            let walk = found.walk.insert(minhp::replay(level, need, route, options)?);
-            found.first_fights = walk.fights().iter().rev().map(|it| (it.pos, it.damage)).collect();
-            if let Some(cap) = level.rules().cap {
-                found.full_walk = Some(minhp::replay(level, cap, route, options)?);
-            }
+            found.follow(level, options, need, &route)?;
         }
-        found.doubt = minhp::doubt_of_rounding(level, &found.answer, options)?;
-        if found.answer.reason().map(Reason::cause) == Some(&Reason::Cap) {
-            found.least_cap = Some(minhp::least_cap(level, options)?);
-        }
-        if !found.has_items {
-            found.table = Some(minhp::table(level, options)?);
-        }
-        if found.answer.reason().is_some() {
-            found.survivable = Some(minhp::survivable(level, options)?);
-        }
+        found.explain(level, options)?;
         if level.grid().rows() * level.grid().cols() <= tradeoff_rooms {
             found.tradeoffs = minhp::tradeoff(level, options).unwrap_or_default();
         }
         Ok(found)
+    }
+
+    fn follow(
+        &mut self,
+        level: &Level,
+        options: &Options,
+        health: i64,
+        route: &Route,
+    ) -> Result<(), Error> {
+        let walk = self.walk.insert(minhp::replay(level, health, route, options)?);
+        self.first_fights = walk.fights().iter().rev().map(|it| (it.pos, it.damage)).collect();
+        if let Some(cap) = level.rules().cap {
+            self.full_walk = Some(minhp::replay(level, cap, route, options)?);
+        }
+        Ok(())
+    }
+
+    /// Asks what shows why the answer is what it is.
+    fn explain(&mut self, level: &Level, options: &Options) -> Result<(), Error> {
+        self.doubt = minhp::doubt_of_rounding(level, &self.answer, options)?;
+        if self.answer.reason().map(Reason::cause) == Some(&Reason::Cap) {
+            self.least_cap = Some(minhp::least_cap(level, options)?);
+        }
+        if !self.has_items {
+            self.table = Some(minhp::table(level, options)?);
+        }
+        if self.answer.reason().is_some() {
+            self.survivable = Some(minhp::survivable(level, options)?);
+        }
+        Ok(())
+    }
+
+    fn add_range(
+        &mut self,
+        level: &Level,
+        options: &Options,
+        health: i64,
+        and_back: bool,
+    ) -> Result<(), Error> {
+        let reach = if and_back { minhp::reach_and_back } else { minhp::reach };
+        let reach = reach(level, health, options)?;
+        (self.range, self.may_reach_further) = (Some((health, and_back)), !reach.is_exact());
+        self.table = Some(reach.into_table());
+        Ok(())
+    }
+
+    /// With the range, if the wishes give a health.
+    pub(crate) fn of_trip(
+        level: &Level,
+        options: &Options,
+        wishes: &Wishes,
+        and_back: bool,
+    ) -> Result<Self, Error> {
+        // The two questions share the time.
+        let mut options = options.clone();
+        if wishes.health.is_some() && level.has_items() {
+            options.time_limit /= 2;
+        }
+        let trip = minhp::trip(level, wishes, &options)?;
+        let mut found = Self::bare(level, trip.answer().clone());
+        if let Some((health, route)) = trip.health().zip(trip.route()) {
+            found.follow(level, &options, health, route)?;
+        }
+        match wishes.health {
+            Some(health) => found.add_range(level, &options, health, and_back)?,
+            None => found.explain(level, &options)?,
+        }
+        Ok(Self { trip: Some(trip), ..found })
     }
 
     pub(crate) fn of_range(
@@ -99,20 +157,18 @@ impl Findings {
         health: i64,
         and_back: bool,
     ) -> Result<Self, Error> {
-        let reach = if and_back { minhp::reach_and_back } else { minhp::reach };
         // The two questions share the time.
         let (mut for_the_need, mut for_the_range) = (options.clone(), options.clone());
         for_the_need.time_limit /= 4;
         for_the_range.time_limit -= for_the_need.time_limit;
-        let reach = reach(level, health, &for_the_range)?;
-        let (range, may_reach_further) = (Some((health, and_back)), !reach.is_exact());
-        let table = Some(reach.into_table());
-        Ok(Self {
-            table,
-            range,
-            may_reach_further,
-            ..Self::bare(level, level.solve(&for_the_need)?)
-        })
+        let mut found = Self::bare(level, level.solve(&for_the_need)?);
+        found.add_range(level, &for_the_range, health, and_back)?;
+        Ok(found)
+    }
+
+    /// They play no part in a range alone.
+    pub(crate) fn has_goals(&self) -> bool {
+        self.range.is_none() || self.trip.is_some()
     }
 
     pub(crate) fn trap(&self) -> Option<&Trap> {

@@ -17,6 +17,7 @@ mod figure;
 mod findings;
 mod geometry;
 mod html;
+mod itinerary;
 mod legend;
 mod map;
 mod marks;
@@ -34,6 +35,8 @@ mod words;
 
 #[doc(hidden)]
 pub use html::Page;
+#[doc(hidden)]
+pub use itinerary::{counted_by, rough};
 pub use scene::{ColorBy, Scene};
 
 use std::path::Path;

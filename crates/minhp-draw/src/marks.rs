@@ -106,7 +106,7 @@ impl Marks {
     pub(crate) fn find(scene: &Scene, patches: &Patches<'_>) -> Self {
         let (mut found, names) = item_marks(scene);
         found.extend(scene.level.rules().refills.iter().map(|&pos| (Mark::Refill, pos)));
-        if scene.found.range.is_none() {
+        if scene.found.has_goals() {
             found.extend(scene.level.goals().iter().map(|&goal| (Mark::Goal, goal)));
             found.extend(scene.level.rules().via.iter().map(|&pos| (Mark::Waypoint, pos)));
         }

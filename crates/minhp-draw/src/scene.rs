@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use minhp::{Answer, Error, Fight, KeyEvent, Level, Options, Pos, Route, Step, Stuck};
+use minhp::{
+    Answer, Error, Fight, KeyEvent, Level, Options, Pos, Route, Step, Stuck, Trip, Wishes,
+};
 
 use crate::arrangement::Arrangement;
 use crate::findings::{Findings, TRADEOFF_ROOMS};
@@ -99,6 +101,29 @@ impl Scene {
         Ok(Self::of(title, found, level, Some(ColorBy::Need)))
     }
 
+    /// As [`new`](Self::new), but with a [trip](minhp::trip) in place of the route. If the wishes give
+    /// a health, it lies over the [range](Self::with_range) with that, and `and_back` counts.
+    ///
+    /// # Errors
+    /// As for [`minhp::trip`] and [`minhp::reach`].
+    pub fn with_trip(
+        title: &str,
+        level: Level,
+        options: &Options,
+        wishes: &Wishes,
+        and_back: bool,
+        color_by: Option<ColorBy>,
+    ) -> Result<Self, Error> {
+        let found = Findings::of_trip(&level, options, wishes, and_back)?;
+        let color_by = if found.range.is_some() { Some(ColorBy::Need) } else { color_by };
+        Ok(Self::of(title, found, level, color_by))
+    }
+
+    /// The trip of a scene [`with_trip`](Self::with_trip).
+    pub fn trip(&self) -> Option<&Trip> {
+        self.found.trip.as_ref()
+    }
+
     /// The rooms of each healing loop, with its first again at the end, and its laps.
     pub(crate) fn loops(&self) -> Vec<(Vec<Pos>, u64)> {
         let (mut pos, mut loops) = (self.level.start(), Vec::new());
@@ -133,12 +158,13 @@ impl Scene {
         self.found.stuck.as_ref()
     }
 
-    /// Whether what it draws is proven: its range if it has one, and else its answer.
+    /// Whether what it draws is proven: its trip, and its range if it has one, or else its answer.
     pub fn is_exact(&self) -> bool {
-        match self.found.range {
+        let is_proven = match self.found.range {
             Some(_) => !self.found.may_reach_further,
             None => self.found.answer.is_exact(),
-        }
+        };
+        is_proven && self.trip().is_none_or(Trip::is_exact)
     }
 
     /// The level's answer, with its route.
@@ -192,10 +218,11 @@ impl Scene {
 
     /// The walk that is shown.
     pub(crate) fn route(&self) -> Option<&Route> {
-        match self.found.trap() {
+        match (self.trip(), self.found.trap()) {
+            (Some(trip), _) => trip.route(),
             _ if self.found.range.is_some() => None,
-            Some(trap) => Some(&trap.route),
-            None => self.found.answer.route(),
+            (_, Some(trap)) => Some(&trap.route),
+            _ => self.found.answer.route(),
         }
     }
 

@@ -344,7 +344,7 @@ pub(crate) fn render(scene: &Scene, width: usize, colors: bool) -> String {
     } else if let Some(route) = scene.route() {
         lines.extend(prose(&format!("Route: {}", scene.level.notation().route(route))));
     }
-    lines.extend(prose(&scene.remarks().join(" ")));
+    lines.extend(scene.paragraphs().iter().flat_map(|paragraph| prose(paragraph)));
     if let Some((span, bars)) = health(scene, width) {
         lines.extend(prose(&span));
         lines.push(bars);

@@ -1,7 +1,5 @@
 //! A scene as data for the viewer, which only shows it. `viewer/types.d.ts` has its shape.
 
-use std::collections::HashSet;
-
 use minhp::{Layout, Options, Pos, Route, Stagger, Step, Tiling, Tradeoff, Visit, Walk};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -119,7 +117,6 @@ impl View<'_> {
     fn visits(&self, walk: &Walk, full_walk: Option<&Walk>) -> Vec<Value> {
         let (visits, tops) = (all_visits(walk), full_walk.map_or(Vec::new(), all_visits));
         let stride = visits.len().div_ceil(MAX_VISITS);
-        let refills: HashSet<_> = self.scene.level.rules().refills.iter().collect();
         let (mut shown, mut least, mut has_refilled) = (Vec::new(), i64::MAX, false);
         for (nth, visit) in visits.iter().enumerate() {
             let total = if has_refilled { None } else { Some(Exact(visit.total)) };
@@ -128,7 +125,7 @@ impl View<'_> {
             if is_a_low {
                 least = visit.total;
             }
-            let refills = refills.contains(&visit.pos);
+            let refills = visit.before_refill.is_some();
             has_refilled |= refills;
             if is_a_low && !self.patches.is_reduced()
                 || refills && tops.len() <= 10 * MAX_VISITS
@@ -274,6 +271,7 @@ impl View<'_> {
     fn level(&self) -> Value {
         let (scene, Scene { level, found, .. }) = (self.scene, self.scene);
         let mut remarks = scene.level_remarks();
+        remarks.extend(scene.itinerary());
         remarks.extend(self.patches.reduction_note());
         json!({
             "headline": scene.headline(),
@@ -290,6 +288,7 @@ impl View<'_> {
             "floor": Exact(level.rules().floor),
             "cap": level.rules().cap.map(Exact),
             "need": found.answer.need().map(Exact),
+            "tripHealth": scene.trip().and_then(minhp::Trip::health).map(Exact),
             "atLeast": found.answer.at_least().map(Exact),
             "route": scene.route().map(|route| self.route(route)),
             "tradeoffs": self.tradeoffs(),

@@ -1,6 +1,6 @@
 //! What a scene says in words.
 
-use minhp::{Fight, KeyUse, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
+use minhp::{Fight, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
 
 use crate::scene::{Scene, plain_text};
 
@@ -43,6 +43,9 @@ impl Scene {
     pub(crate) fn color_words(&self) -> (&'static str, &'static str) {
         match (self.found.range, self.color_by) {
             (Some(_), _) => ("Most health in each room", "out of reach"),
+            (_, crate::ColorBy::Need) if !self.level.rules().via.is_empty() => {
+                ("Need from each room, with all waypoints ahead", "no health is enough for those")
+            }
             (_, crate::ColorBy::Need) => ("Need from each room", "no health is enough"),
             _ => ("Value of each room", "out of reach"),
         }
@@ -112,25 +115,6 @@ impl Scene {
         }
     }
 
-    fn key_remark(&self) -> Option<String> {
-        const MOST: usize = 10;
-        let mut told = Vec::new();
-        for event in self.keys().iter().take(MOST) {
-            let (name, place) = (key_name(&event.key), self.short_place(event.pos));
-            told.push(match (event.kind, event.count) {
-                (KeyUse::Taken, 1) => format!("Takes the {name} key at {place}."),
-                (KeyUse::Taken, count) => format!("Takes {count} {name} keys at {place}."),
-                (KeyUse::Spent, 1) => format!("Spends the {name} key at {place}."),
-                (KeyUse::Spent, count) => format!("Spends {count} {name} keys at {place}."),
-                _ => format!("Opens the {name} door at {place}."),
-            });
-        }
-        if self.keys().len() > MOST {
-            told.push(format!("Keys and doors that follow: {}.", self.keys().len() - MOST));
-        }
-        (!told.is_empty()).then(|| told.join(" "))
-    }
-
     fn fight_remark(&self) -> Option<String> {
         const MOST: usize = 10;
         let words = |fight: &Fight| {
@@ -157,7 +141,7 @@ impl Scene {
         )
     }
 
-    /// Sentences about the route as it is walked with the need.
+    /// Sentences about the route, as it is walked with its own starting health.
     pub(crate) fn route_remarks(&self) -> Vec<String> {
         let Some(walk) = &self.found.walk else { return Vec::new() };
         let (last, lowest) = (walk.last(), walk.lowest());
@@ -185,12 +169,15 @@ impl Scene {
             let stopped = "The search was stopped, so more rooms and more health may be in range.";
             remarks.push(format!("{reached} of {all} rooms are in range."));
             remarks.extend(self.found.may_reach_further.then(|| stopped.to_owned()));
+        }
+        if !self.found.has_goals() {
             return remarks;
         }
+        remarks.extend(self.trip().and_then(|trip| self.trip_remark(trip)));
+        remarks.extend(self.mileage_remark());
         if let Some(reason) = answer.reason() {
             remarks.push(plain_text(&format!("Why: {reason}. {}", self.remedy(reason))));
         }
-        remarks.extend(self.key_remark());
         remarks.extend(self.fight_remark());
         remarks.extend(self.stuck().map(|stuck| match stuck {
             Stuck::Never => "The player cannot get stuck.".to_owned(),
@@ -199,19 +186,20 @@ impl Scene {
             }
             _ => "Whether the player can get stuck was not settled in time.".to_owned(),
         }));
-        if !answer.is_exact() {
+        if !answer.is_exact() && self.found.range.is_none() {
             remarks.push("The search was stopped, so these are proven bounds.".to_owned());
         }
         remarks.extend(self.found.doubt.as_ref().map(|doubt| format!("Warning: {doubt}.")));
-        if answer.leans_on_loop() {
+        if answer.leans_on_loop() && self.found.range.is_none() {
             remarks.push(self.loop_remark());
         }
         remarks
     }
 
-    /// All that goes under the headline of a still picture.
-    pub(crate) fn remarks(&self) -> Vec<String> {
-        [self.route_remarks(), self.level_remarks()].concat()
+    /// The paragraphs under the headline of a still picture.
+    pub(crate) fn paragraphs(&self) -> Vec<String> {
+        let remarks = [self.route_remarks(), self.level_remarks()].concat().join(" ");
+        [vec![remarks], self.itinerary()].concat()
     }
 
     /// Those of some moves that the rules allow.

@@ -56,6 +56,8 @@ interface View {
   floor: Amount;
   cap: Amount | null;
   need: Amount | null;
+  /** What the walker starts with, if the route is a trip. */
+  tripHealth: Amount | null;
   atLeast: Amount | null;
   route: RouteData | null;
   tradeoffs: { health: Amount; endHealth: Amount; route: RouteData }[];

@@ -44,7 +44,7 @@ export class Viewer {
   }
 
   get health() {
-    return this.chosenHealth ?? BigInt(this.view.need ?? this.view.cap ?? this.view.floor);
+    return this.chosenHealth ?? BigInt(this.view.tripHealth ?? this.view.need ?? this.view.cap ?? this.view.floor);
   }
 
   get route() {
@@ -94,8 +94,8 @@ export class Viewer {
 
   /** The healths that the slider spans, and its steps. */
   sliderRange() {
-    const { floor, cap, need, tradeoffs } = this.view;
-    const [low, most] = [BigInt(floor), BigInt(tradeoffs.at(-1)?.health ?? need ?? floor)];
+    const { floor, cap, need, tripHealth, tradeoffs } = this.view;
+    const [low, most] = [BigInt(floor), BigInt(tradeoffs.at(-1)?.health ?? tripHealth ?? need ?? floor)];
     const span = cap === null ? largest((most - low) * 2n, 10n) : largest(BigInt(cap) - low, 1n);
     return { low, span, steps: smallest(span, SLIDER_STEPS) };
   }

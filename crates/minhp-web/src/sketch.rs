@@ -164,7 +164,6 @@ impl Sketch {
             all.retain(|placed| !placed.rooms.is_empty());
         };
         self.rules.refills.retain(&stays);
-        self.rules.via.retain(&stays);
         keep(&mut self.placed);
         for linked in &mut self.linked {
             keep(&mut linked.portals);
@@ -182,6 +181,7 @@ impl Sketch {
         let is_inside = |pos: &Pos| pos.row < rows && pos.col < cols;
         old.rooms().filter(is_inside).for_each(|pos| self.grid.set(pos, old.get(pos)));
         self.keep(is_inside);
+        self.rules.via.retain(is_inside);
         // A goal in the far corner stays in the far corner.
         let (was, corner) =
             (Pos::new(old.rows() - 1, old.cols() - 1), Pos::new(rows - 1, cols - 1));
@@ -238,6 +238,9 @@ impl Sketch {
         }
         if effects.is_some() || matches!(tool, Tool::Wall | Tool::Erase) {
             self.keep(|room| *room != pos);
+        }
+        if matches!(tool, Tool::Wall | Tool::Erase) {
+            self.rules.via.retain(|&room| room != pos);
         }
         self.placed.extend(effects.map(|effects| Placed { rooms: vec![pos], effects }));
         self.grid.set(pos, value);

@@ -1,31 +1,33 @@
-use std::io::{self, Write};
-
 use clap::Args;
-use minhp::Visit;
-use minhp_formats::{Journey, Solution, Want, printable};
+use minhp::{Options, Visit};
+use minhp_formats::{Amount, Journey, Solution, Want};
 use serde::Serialize;
 
-use crate::args::{FileArgs, LevelArgs};
-use crate::case::{Case, fight_words, key_words};
+use crate::args::{FileArgs, LevelArgs, TripArgs};
+use crate::case::Case;
 use crate::invocation::Invocation;
-use crate::json;
-use crate::outcome::{Failure, Status};
+use crate::outcome::{Failure, Refusal, Status};
+use crate::{json, route_text};
 
-/// How many healths the text shows from each end of a long route.
-const HEALTHS_AT_AN_END: usize = 100;
-
-/// Print the need and a route that proves it
+/// Print the need and a route that proves it, or the best route for a given health
 #[derive(Args)]
 #[command(after_help = "\
 Moves are U D L R and NE NW SE SW. `@3,4` is a link to that room, and `(R L)*500` repeats
-a healing loop.
+a healing loop. The route is short, but only with --health, --minimize or --stop-cost is it
+proven to be the best.
 
 Examples:
   minhp route --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
-  minhp route level.txt --rules rules.toml --json")]
+  minhp route level.txt --rules rules.toml --json
+  minhp route roads.csv --start home --goal lake --cap 300 --health 240 --minimize seconds")]
 pub(crate) struct Route {
     #[command(flatten)]
     file: FileArgs,
+    /// Find the best route that survives on this starting health [default: the need]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    health: Option<Amount>,
+    #[command(flatten)]
+    trip: TripArgs,
     /// Print one JSON object a grid
     #[arg(long)]
     json: bool,
@@ -34,9 +36,24 @@ pub(crate) struct Route {
 }
 
 #[derive(Serialize)]
+struct Totals {
+    total: Option<json::Number>,
+    total_at_least: Option<json::Number>,
+}
+
+#[derive(Serialize)]
 struct Fields<'a> {
     #[serde(flatten)]
     solved: json::Solved,
+    #[serde(flatten)]
+    totals: Option<Totals>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<json::Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ascent: Option<json::Number>,
+    /// Left out of a plain route that has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stops: Option<Vec<json::Visit<'a>>>,
     moves: Option<String>,
     end_health: Option<json::Number>,
     lowest: Option<json::Visit<'a>>,
@@ -48,14 +65,24 @@ struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    fn new(case: &'a Case, Solution { answer, journey, .. }: &'a Solution) -> Self {
+    fn new(case: &'a Case, solution: &'a Solution) -> Self {
+        let Solution { answer, journey, trip, .. } = solution;
         let (journey, visit) = (journey.as_ref(), |&visit: &Visit| json::Visit::new(case, visit));
         let path = journey.and_then(|journey| journey.path.as_ref());
         let keys = journey.map_or(&[][..], |journey| &journey.keys);
         let fights = journey.map_or(&[][..], |journey| &journey.fights);
+        let stops = journey.into_iter().flat_map(Journey::stops);
+        let stops = Vec::from_iter(stops.map(|stop| visit(&stop)));
         Self {
             solved: json::Solved::new(case, Some(answer)),
-            moves: answer.route().map(|route| case.notation.route(route).to_string()),
+            totals: trip.as_ref().map(|trip| Totals {
+                total: trip.total().map(json::measured),
+                total_at_least: trip.total_at_least().map(json::measured),
+            }),
+            length: journey.and_then(|journey| journey.length).map(json::measured),
+            ascent: journey.and_then(|journey| journey.ascent).map(json::measured),
+            stops: (trip.is_some() || !stops.is_empty()).then_some(stops),
+            moves: solution.route().map(|(_, route)| case.notation.route(route).to_string()),
             end_health: journey.map(|journey| case.number(journey.last.health)),
             lowest: journey.map(|journey| visit(&journey.lowest)),
             path: path.map(|path| path.iter().map(visit).collect()),
@@ -65,75 +92,44 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn print_healths(out: &mut dyn Write, case: &Case, need: i64, journey: &Journey) -> io::Result<()> {
-    let path = journey.path.as_deref().unwrap_or_default();
-    let (head, tail) = match path.len() {
-        0 => (path, std::slice::from_ref(&journey.last)),
-        len if len > 2 * HEALTHS_AT_AN_END => {
-            (&path[..HEALTHS_AT_AN_END], &path[len - HEALTHS_AT_AN_END..])
-        }
-        _ => (path, &[][..]),
-    };
-    write!(out, "health    {}", case.notation.amount(need))?;
-    for (nth, visit) in head.iter().chain(tail).enumerate() {
-        let gap = if nth == head.len() { " → …" } else { "" };
-        write!(out, "{gap} → {}", case.notation.amount(visit.on_arrival().health))?;
-        if visit.before_refill.is_some() {
-            write!(out, " refilled to {}", case.notation.amount(visit.health))?;
-        }
-    }
-    writeln!(out)
-}
-
-fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io::Result<()> {
-    let Solution { answer, journey, notation, .. } = solution;
-    if let Some(reason) = answer.reason() {
-        return writeln!(out, "impossible: {}", printable(&reason.to_string()));
-    }
-    let doubt = if answer.is_exact() {
-        ""
-    } else {
-        " (proven bounds; the search ran out of time or memory)"
-    };
-    writeln!(out, "need      {}{doubt}", notation.answer(answer))?;
-    let (Some(need), Some(route), Some(journey)) = (answer.need(), answer.route(), journey) else {
-        return Ok(());
-    };
-    if route.is_empty() {
-        writeln!(out, "moves     none: the start is a goal")?;
-    } else {
-        writeln!(out, "moves     {}", notation.route(route))?;
-    }
-    print_healths(out, case, need, journey)?;
-    let (place, health) = (case.place(journey.lowest.pos), notation.amount(journey.lowest.health));
-    writeln!(out, "tightest  {place}, with {health}")?;
-    for (nth, event) in journey.keys.iter().enumerate() {
-        let (heading, place) = (if nth == 0 { "keys" } else { "" }, case.place(event.pos));
-        writeln!(out, "{heading:10}move {}, {place}: {}", event.step, key_words(event))?;
-    }
-    for (nth, fight) in journey.fights.iter().enumerate() {
-        let (heading, place) = (if nth == 0 { "fights" } else { "" }, case.place(fight.pos));
-        writeln!(out, "{heading:10}move {}, {place}: {}", fight.step, fight_words(case, fight))?;
-    }
-    Ok(())
-}
-
 impl Route {
+    fn solve(&self, case: minhp_formats::Case, options: &Options) -> Result<Solution, Refusal> {
+        if !self.is_a_trip() {
+            return Ok(case.into_solution(options, true)?);
+        }
+        let (file, explainer) = (case.file.clone(), case.explainer.clone());
+        let level = case.into_level()?;
+        let health =
+            self.health.as_ref().map(|it| it.as_health(&file, level.notation().resolution));
+        let solution = Solution::of_trip(&level, &self.trip.wishes(health.transpose()?), options);
+        Ok(solution.map_err(|error| explainer.explain(error))?)
+    }
+
+    fn is_a_trip(&self) -> bool {
+        self.health.is_some() || self.trip.are_given()
+    }
+
     pub(super) fn run(self) -> Result<Status, Failure> {
-        Invocation::of_one_level(&self.file, &self.level)?.each_case(
-            Want::Route,
-            |case, options| Ok(case.into_solution(options, true)?),
+        let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        self.trip.prepare(&mut invocation.reader);
+        invocation.each_case(
+            if self.is_a_trip() { Want::Level } else { Want::Route },
+            |case, options| self.solve(case, options),
             |out, case, solution| {
                 let Ok(solution) = solution else { return Ok(Status::BadInput) };
                 if self.json {
                     json::line(out, case, Fields::new(case, &solution))?;
                 } else {
                     case.heading(out)?;
-                    print(out, case, &solution)?;
+                    route_text::print(out, case, &solution)?;
                 }
                 out.flush()?;
-                case.remark_on(&solution.answer);
-                Ok(Status::of(&solution.answer))
+                // A trip with more health than the need may do without the loop.
+                let has_laps = |route: &minhp::Route| route.stretches().any(|(_, laps)| laps > 1);
+                if self.health.is_none() || solution.route().is_some_and(|it| has_laps(it.1)) {
+                    case.remark_on(&solution.answer);
+                }
+                Ok(solution.trip.as_ref().map_or(Status::of(&solution.answer), Status::of_trip))
             },
         )
     }

@@ -6,7 +6,7 @@ use minhp::{Level, Options, Stuck};
 use minhp_draw::{ColorBy, Medium, Scene};
 use minhp_formats::{Amount, write_file};
 
-use crate::args::{FileArgs, LevelArgs};
+use crate::args::{FileArgs, LevelArgs, TripArgs};
 use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::outcome::{Failure, Status};
@@ -19,6 +19,7 @@ On a terminal the picture honours the width (or COLUMNS) and NO_COLOR.
 Examples:
   minhp show --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
   minhp show level.tmx --rules rules.toml -o level.png
+  minhp show level.txt --rules rules.toml --health 100 --minimize moves
   minhp show grid.csv -o explore.html")]
 pub(crate) struct Show {
     #[command(flatten)]
@@ -30,14 +31,16 @@ pub(crate) struct Show {
     #[arg(long, value_name = "need|value")]
     color_by: Option<ColorBy>,
     /// Draw a walk that gets stuck instead of the route, if there is one
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["minimize", "stop_cost"])]
     stuck: bool,
-    /// Draw the range from the start with this health instead, as `reach` gives it
+    /// Draw the range from the start with this health instead, as `reach` gives it; with --minimize or --stop-cost, also the best route for it
     #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with_all = ["stuck", "color_by"])]
     health: Option<Amount>,
     /// Keep only rooms from which the start can be regained
     #[arg(long, requires = "health")]
     and_back: bool,
+    #[command(flatten)]
+    trip: TripArgs,
     #[command(flatten)]
     level: LevelArgs,
 }
@@ -66,7 +69,7 @@ fn status_of(scene: &Scene) -> Status {
         None if scene.is_exact() => Status::Answered,
         None => Status::OnlyBounds,
     };
-    by_traps.max(by_the_search)
+    by_traps.max(by_the_search).max(scene.trip().map_or(Status::Answered, Status::of_trip))
 }
 
 impl Show {
@@ -75,10 +78,13 @@ impl Show {
             "-" | "--grid" => "The grid",
             _ => Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file),
         });
-        let scene = match &self.health {
-            Some(health) => {
-                Scene::with_range(&title, level, options, case.health(health)?, self.and_back)
+        let health = self.health.as_ref().map(|health| case.health(health)).transpose()?;
+        let scene = match health {
+            _ if self.trip.are_given() => {
+                let wishes = self.trip.wishes(health);
+                Scene::with_trip(&title, level, options, &wishes, self.and_back, self.color_by)
             }
+            Some(health) => Scene::with_range(&title, level, options, health, self.and_back),
             None if self.stuck => Scene::with_trap(&title, level, options, self.color_by),
             None => Scene::new(&title, level, options, self.color_by),
         };
@@ -87,6 +93,7 @@ impl Show {
 
     pub(super) fn run(self) -> Result<Status, Failure> {
         let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
+        self.trip.prepare(&mut invocation.reader);
         let output = invocation.output(self.output.as_deref(), Medium::of_path)?;
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
         invocation.each_level(

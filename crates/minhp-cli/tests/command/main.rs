@@ -12,6 +12,7 @@ mod misread;
 mod passages;
 mod promises;
 mod transcripts;
+mod trips;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

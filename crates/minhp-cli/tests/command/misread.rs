@@ -71,9 +71,13 @@ fn gives_its_result(case: &Value, ran: &Ran) -> bool {
     let is_near =
         |about: f64| ran.out.trim().parse().is_ok_and(|got: f64| (got / about - 1.0).abs() < 0.005);
     let json: Value = serde_json::from_str(&ran.out).unwrap_or_default();
+    let has_near = |(field, about): (&String, &Value)| {
+        json[field].as_f64().is_some_and(|got| (got - about.as_f64().unwrap()).abs() < 0.011)
+    };
     case["status"] == ran.status
         && case["stdout"].as_str().is_none_or(|out| out == ran.out.trim())
         && case["about"].as_f64().is_none_or(is_near)
+        && case["about"].as_object().into_iter().flatten().all(has_near)
         && case["stderr"].as_str().is_none_or(|words| ran.err.contains(words))
         && case["json"]
             .as_object()
@@ -86,7 +90,7 @@ fn gives_its_result(case: &Value, ran: &Ran) -> bool {
 #[ignore = "reads third-party files from MINHP_TEST_DATA"]
 fn the_collected_cases_give_their_results() {
     let (shell, data) = (Shell::new(), std::env::var("MINHP_TEST_DATA").unwrap());
-    for file in ["expected", "verdicts", "readers"] {
+    for file in ["expected", "verdicts", "readers", "trips"] {
         let cases = std::fs::read_to_string(format!("{data}/cases/{file}.jsonl")).unwrap();
         assert!(cases.lines().count() > 5);
         for line in cases.lines() {

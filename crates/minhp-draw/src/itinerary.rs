@@ -1,0 +1,88 @@
+//! What a scene says of its route: how far it goes, and a line for each thing that happens on it.
+
+use minhp::{Event, KeyUse, Measure, Trip, Visit};
+
+use crate::scene::{Scene, plain_text};
+use crate::words::key_name;
+
+/// A length or a height, to a tenth or to three digits. This is for the command, and may change.
+pub fn rough(amount: f64) -> String {
+    let text = if amount < 100.0 { format!("{amount:.2e}") } else { format!("{amount:.1}") };
+    text.parse().unwrap_or(amount).to_string()
+}
+
+/// What a trip's total counts, such as `seconds, and 600 a stop`. This is for the command, and may change.
+pub fn counted_by(trip: &Trip) -> String {
+    match trip.stop_cost() {
+        0.0 => trip.measure().to_string(),
+        cost => format!("{}, and {cost} a stop", trip.measure()),
+    }
+}
+
+impl Scene {
+    fn event_line(&self, visit: &Visit, event: &Event) -> String {
+        let words = match event {
+            Event::Map => "Enters another map".to_owned(),
+            Event::Fight(_) => "Fights".to_owned(),
+            Event::Key(key) => match (key.kind, key.count, key_name(&key.key)) {
+                (KeyUse::Taken, 1, name) => format!("Takes the {name} key"),
+                (KeyUse::Taken, count, name) => format!("Takes {count} {name} keys"),
+                (KeyUse::Spent, 1, name) => format!("Spends the {name} key"),
+                (KeyUse::Spent, count, name) => format!("Spends {count} {name} keys"),
+                (.., name) => format!("Opens the {name} door"),
+            },
+            Event::Waypoint(nth) => format!("Passes waypoint {nth}"),
+            Event::Stop => "Refills".to_owned(),
+        };
+        let (place, health) = (self.short_place(visit.pos), self.amount(visit.on_arrival().health));
+        format!("{words} at {place}, with {health}.")
+    }
+
+    pub(crate) fn itinerary(&self) -> Vec<String> {
+        const MOST: usize = 12;
+        let Some(walk) = &self.found.walk else { return Vec::new() };
+        let mut events = walk.itinerary(self.level.notation());
+        // Fights have a remark of their own.
+        events.retain(|(_, event)| !matches!(event, Event::Fight(_)));
+        let first = events.iter().take(MOST);
+        let mut lines = Vec::from_iter(first.map(|(visit, event)| self.event_line(visit, event)));
+        if events.len() > MOST {
+            lines.push(format!("`minhp route` lists these and {} more.", events.len() - MOST));
+        }
+        lines
+    }
+
+    pub(crate) fn trip_remark(&self, trip: &Trip) -> Option<String> {
+        let (health, measure) = (self.amount(trip.health()?), plain_text(&counted_by(trip)));
+        Some(match (trip.total_at_least(), trip.total()) {
+            (None, _) => {
+                let need = self.level.notation().answer(trip.answer());
+                format!("No route survives on {health}. The need is {need}.")
+            }
+            (Some(_), None) => format!("No route for {health} was found in time."),
+            (_, Some(total)) if trip.is_exact() => {
+                let total = if *trip.measure() == Measure::Length {
+                    rough(total)
+                } else {
+                    total.to_string()
+                };
+                format!("Starting with {health}, the least total is {total} ({measure}).")
+            }
+            (Some(least), Some(total)) => format!(
+                "Starting with {health}, this total is {total} ({measure}), and none is below {least}."
+            ),
+        })
+    }
+
+    /// The length and the ascent of the route, where it has them.
+    pub(crate) fn mileage_remark(&self) -> Option<String> {
+        let walk = self.found.walk.as_ref()?;
+        Some(match (walk.length().map(rough), walk.ascent().map(rough)) {
+            (Some(length), Some(ascent)) => {
+                format!("The route's length is {length}, and its ascent {ascent}.")
+            }
+            (Some(length), None) => format!("The route's length is {length}."),
+            (None, ascent) => format!("The route's ascent is {}.", ascent?),
+        })
+    }
+}
