@@ -14,7 +14,7 @@ from ._functions import least_cap, reach, replay, route, solve, stuck, table, tr
 from ._level import Level, load
 from ._native import VERSION as __version__
 from ._picture import Picture, show
-from ._results import Answer, Fight, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
+from ._results import Answer, Fight, KeyEvent, LeastCap, Replay, Route, Stop, Stuck, Tradeoff, Visit
 from ._rules import Rules
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "Replay",
     "Route",
     "Rules",
+    "Stop",
     "Stuck",
     "Tradeoff",
     "Visit",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 import os
 import warnings
 from collections.abc import Hashable, Mapping, Sequence
@@ -134,6 +136,38 @@ def _floats(edges: _Edges) -> NDArray[np.float64]:
     return floats
 
 
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+
+
+def _attributes(graph: Any) -> dict[str, Any]:
+    """Each attribute of a networkx graph's edges, with NaN where it is no number."""
+    edges, columns = [data for *_, data in graph.edges(data=True)], {}
+    for name in dict.fromkeys(name for data in edges for name in data):
+        numbers = (_number(data.get(name)) for data in edges)
+        # One such is enough to refuse it.
+        known = list(itertools.takewhile(math.isfinite, numbers))
+        columns[str(name)] = np.array(known + [np.nan] * (len(edges) - len(known)))
+    return columns
+
+
+def _column(name: str, values: Any, edges: _Edges) -> NDArray[np.float64]:
+    nodes, sources, targets, costs = edges
+    if hasattr(values, "tocsr"):
+        if values.shape != (len(nodes), len(nodes)):
+            raise ValueError(f"the column {name!r} must have a row and a column for each node")
+        values = np.asarray(values.tocsr()[sources, targets]).ravel()
+    if np.shape(values) != (len(costs),):
+        raise ValueError(f"the column {name!r} must have one number for each of {len(costs)} edges")
+    try:
+        return _floats((nodes, sources, targets, np.asanyarray(values)))
+    except ValueError as error:
+        raise ValueError(f"the column {name!r}, {error}") from None
+
+
 def _names(nodes: Sequence[Hashable]) -> list[str]:
     """Texts that tell nodes apart, even 1 and "1"."""
     for word in (str, repr):
@@ -163,6 +197,7 @@ def graph(
     edges: object,
     rules: str | os.PathLike[str] | None = None,
     *,
+    columns: Mapping[str, Any] | None = None,
     potions: Mapping[Any, Number] | None = None,
     keys_at: Mapping[Any, str | tuple[str, int]] | None = None,
     doors: Mapping[Any, str] | None = None,
@@ -177,7 +212,11 @@ def graph(
 
     `cost` names the attribute that holds an edge's cost: by default "cost" or "weight". With
     `climb`, it comes from the edge's "length" and the nodes' "elevation" instead. The floor
-    defaults to 0, and `start`, `goal` and `refill` take nodes.
+    defaults to 0, and `start`, `goal`, `via` and `refill` take nodes.
+
+    A trip can minimize any attribute of a networkx graph's edges. `columns` adds more by their
+    names, such as "length": each a number for every edge, or a sparse matrix, which has 0 where it
+    has no entry.
 
     `potions` heal or hurt once, `keys_at` puts keys on nodes, and `doors` need those, or use them
     up if `spends`. A key may be `(name, count)`. `damage` is a formula in the keys held, taken on
@@ -193,15 +232,18 @@ def graph(
     source: Any = edges
     given: dict[str, Any] = dict(options)
     properties: list[list[tuple[str, str]]] = []
+    amounts: dict[str, Any] = {}
     if hasattr(source, "is_directed") and hasattr(source, "edges"):
         found = _of_networkx(source, given.get("cost") if given.get("climb") is None else "length")
         given["undirected"] = given.get("undirected") or not source.is_directed()
+        amounts = _attributes(source)
         properties = [
             [(str(name), _text(value)) for name, value in data.items() if value is not None]
             for _, data in source.nodes(data=True)
         ]
     else:
         found = _of_sparse(source) if hasattr(source, "tocsr") else _of_arrays(source)
+    amounts |= {str(name): _column(name, values, found) for name, values in (columns or {}).items()}
     places = Places((len(found[0]), 1), nodes=found[0], names=_names(found[0]))
     text = places.text
     parts = {
@@ -210,6 +252,7 @@ def graph(
         "sources": np.ascontiguousarray(found[1], np.uint32),
         "targets": np.ascontiguousarray(found[2], np.uint32),
         "costs": _floats(found),
+        "columns": list(amounts.items()),
         "rules": None if rules is None else os.fspath(rules),
         "potions": [
             (text("a potion's node", node), amount("a potion", value))

@@ -12,8 +12,8 @@ from . import _native
 from ._arrays import as_array
 from ._level import Level, in_units, native
 from ._places import Places
-from ._results import Answer, Fight, KeyEvent, LeastCap, Replay, Route, Stuck, Tradeoff, Visit
-from ._rules import PLACES, Number, Rules, amount, check, documented, layout_names, room
+from ._results import Answer, Fight, KeyEvent, LeastCap, Replay, Route, Stop, Stuck, Tradeoff, Visit
+from ._rules import PLACES, Number, Rules, amount, check, documented, layout_names, room, wishes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -37,16 +37,17 @@ def _answer(level: _native.Level, answer: _native._Answer) -> dict[str, Any]:
 
 def _walk(level: _native.Level, places: Places, walk: _native._Walk) -> dict[str, Any]:
     """The fields that a route and a replay share."""
-    _, _, (_, _, end), (row, col, health), visits, keys, fought, _ = walk
+    _, _, (_, _, end), (row, col, health), visits, keys, fought, mileage, _ = walk
+    length, ascent, stopped, edges = mileage
     lowest, events = Visit(row, col, in_units(level, health)), [KeyEvent(*key) for key in keys]
-    lowest.node = places.node(row)
     fights = [Fight(step, row, col, in_units(level, cost)) for step, row, col, cost in fought]
-    for event in events:
-        event.node = places.node(event.row)
-    for fight in fights:
-        fight.node = places.node(fight.row)
+    stops = [Stop(*it[:3], in_units(level, it[3]), in_units(level, it[4])) for it in stopped]
+    moments: list[Visit | KeyEvent | Fight | Stop] = [lowest, *events, *fights, *stops]
+    for moment in moments:
+        moment.node = places.node(moment.row)
     fields = {"end_health": in_units(level, end), "lowest": lowest, "keys": tuple(events)}
-    fields["fights"] = tuple(fights)
+    fields |= {"fights": tuple(fights), "stops": tuple(stops), "edges": dict(edges)}
+    fields |= {"length": length, "ascent": ascent}
     if visits is None:
         return fields | {"path": None, "health": None}
     visits = visits.reshape(-1, 4)
@@ -85,19 +86,38 @@ def solve(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Answer:
 
 
 @documented
-def route(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Route:
-    """The need, and a route that proves it.
+def route(
+    grid: ArrayLike | Level,
+    *,
+    health: Number | None = None,
+    minimize: str | None = None,
+    stop_cost: Number | None = None,
+    **rules: Unpack[Rules],
+) -> Route:
+    """The need, and a short route that proves it.
 
     >>> best = minhp.route([[-2, -3, 3], [-5, -10, 1], [10, 30, -5]])
     >>> best
     Route(need=7, moves='R R D D', end_health=1)
     >>> best.health.tolist(), best.path[-1].tolist()
     ([5, 2, 5, 6, 1], [2, 2])
+
+    With any of the other three arguments it is a trip: of the routes that survive on `health`, by
+    default the need, one with the least total. `minimize` is "moves", "length", "stops" or an
+    attribute of the edges; by default the length where moves have one, else the moves. `stop_cost`
+    is added for each refill that is taken. If the health is too little, there is no route.
+
+    >>> minhp.route([[0, -5, 0], [0, 0, 0]], moves=4, goal=(0, 2), health=6)
+    Route(need=1, total=2.0, moves='R R', end_health=1)
     """
     level, places = native(grid, rules)
-    answer, found = level.route()
+    wished, total, at_least = wishes(health, minimize, stop_cost), None, None
+    if wished == (None, None, None):
+        answer, found = level.route()
+    else:
+        answer, found, total, at_least = level.trip(wished)
     walked = {} if found is None else {"moves": found[0], **_walk(level, places, found[1])}
-    return Route(**_answer(level, answer), **walked)
+    return Route(**_answer(level, answer), **walked, total=total, total_at_least=at_least)
 
 
 @documented
@@ -143,8 +163,8 @@ def least_cap(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> LeastCap:
     LeastCap(cap=13, at_least=13, exact=True, reason=None)
     """
     level, _ = native(grid, {**rules, "cap": None})
-    cap, at_least, *rest = level.least_cap()
-    return LeastCap(in_units(level, cap), in_units(level, at_least), *rest)
+    found = level.least_cap()
+    return LeastCap(in_units(level, found[0]), in_units(level, found[1]), *found[2:])
 
 
 @documented
@@ -156,7 +176,8 @@ def replay(
 ) -> Replay:
     """Walks a route from the start with this much health.
 
-    The route is moves as text, a `Route`, or a path: the rooms or nodes from the start on.
+    The route is moves as text, a `Route`, or a path: the rooms or nodes from the start on. It takes
+    every refill and the cheapest of parallel edges, so a trip may have more health here.
 
     >>> minhp.replay([[-2, -3, 3], [-5, -10, 1]], health=5, route="RRD")
     Replay(outcome='died', steps=1, row=0, col=1, end_health=0)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._level import Level, native
-from ._rules import Number, Rules, amount, documented
+from ._rules import Number, Rules, documented, wishes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,12 +54,15 @@ def show(
     stuck: bool = False,
     health: Number | None = None,
     and_back: bool = False,
+    minimize: str | None = None,
+    stop_cost: Number | None = None,
     **rules: Unpack[Rules],
 ) -> Picture:
     """Draws the level, its route and where it is tight, and saves that to `path` if given.
 
     With `stuck`, it draws a walk that gets stuck instead of the route, if there is one. With
-    `health`, it draws what `reach` gives.
+    `health`, it draws what `reach` gives. With `minimize` or `stop_cost`, it draws the trip that
+    `route` gives.
 
     >>> "The grid needs 6" in minhp.show([[-2, -3, 3], [-5, -10, 1]]).svg()
     True
@@ -67,8 +70,10 @@ def show(
     name = os.path.basename(grid._name) if isinstance(grid, Level) else "The grid"
     title = name if title is None else title
     level, _ = native(grid, rules)
-    reach = None if health is None else (amount("health", health), and_back)
-    picture = Picture(level.picture(title, color_by, stuck, reach))
+    if stuck and (minimize, stop_cost) != (None, None):
+        raise TypeError("a picture has one route; give stuck=, or minimize= and stop_cost=")
+    wished = wishes(health, minimize, stop_cost)
+    picture = Picture(level.picture(title, color_by, stuck, and_back, wished))
     if path is not None:
         picture.save(path)
     return picture

@@ -41,6 +41,16 @@ class _Fight(NamedTuple):
     """What it cost, with the gear that was held then."""
 
 
+class _Stop(NamedTuple):
+    step: int
+    """The moves made so far."""
+    row: int
+    col: int
+    health: Health
+    """After the refill."""
+    before_refill: Health
+
+
 def _shown(result: Any, names: Iterable[str]) -> str:
     """The usual repr, with a graph's node in the place of a row and a column."""
     if result.node is not None:
@@ -79,6 +89,29 @@ class Fight(_Fight):
         return _shown(self, self._fields)
 
 
+class Stop(_Stop):
+    """A refill that is taken."""
+
+    node: Any = None
+    """In a graph, the node."""
+
+    def __repr__(self) -> str:
+        return _shown(self, self._fields)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Mileage:
+    stops: tuple[Stop, ...] = field(default=(), compare=False)
+    """The refills that are taken."""
+    length: float | None = field(default=None, compare=False)
+    """The level distance, where moves have one."""
+    ascent: float | None = field(default=None, compare=False)
+    """What the rises add up to, where rooms have heights."""
+    edges: dict[int, int] | None = field(default=None, compare=False)
+    """For each place in the path that one of several parallel edges enters, that edge's number
+    among all, from 0."""
+
+
 @dataclass(frozen=True, repr=False)
 class Answer:
     """A level's need: exact, impossible, or between proven bounds."""
@@ -111,8 +144,11 @@ class Answer:
 
 
 @dataclass(frozen=True, repr=False)
-class Route(Answer):
-    """An answer with a route that arrives with `need`. Without one, these fields are None."""
+class Route(Answer, _Mileage):
+    """An answer with a route that arrives with `need`, or for a trip with the given health.
+
+    Without a route, its fields are None.
+    """
 
     moves: str | None = None
     """As text, such as "R R (L R)*500 D"."""
@@ -131,12 +167,23 @@ class Route(Answer):
     """As `health`, but in a room that refills, the health on arrival."""
     fights: tuple[Fight, ...] = field(default=(), compare=False)
     """What each damage cost that depends on gear."""
+    total: float | None = None
+    """For a trip, the sum of what it minimizes and of the cost of its stops."""
+    total_at_least: float | None = None
+    """No trip has a lower total. It is `total` unless time ran out, and None if there is none."""
 
     def __repr__(self) -> str:
-        if self.moves is None:
-            return f"Route({self._summary()})"
-        moves = self.moves if len(self.moves) <= 60 else f"{self.moves[:57]}..."
-        return f"Route({self._summary()}, moves={moves!r}, end_health={self.end_health})"
+        parts = [self._summary()]
+        if self.total is not None:
+            parts.append(f"total={self.total}")
+        if self.total_at_least != self.total:
+            parts.append(f"total_at_least={self.total_at_least}")
+        if self.moves is not None:
+            moves = self.moves if len(self.moves) <= 60 else f"{self.moves[:57]}..."
+            parts.append(f"moves={moves!r}, end_health={self.end_health}")
+        elif self.need is not None:
+            parts.append("moves=None")
+        return f"Route({', '.join(parts)})"
 
 
 @dataclass(frozen=True)
@@ -157,7 +204,7 @@ class LeastCap:
 
 
 @dataclass(frozen=True, repr=False)
-class Replay:
+class Replay(_Mileage):
     """How a walk ended."""
 
     outcome: Literal["arrived", "died", "blocked", "stopped_short"]

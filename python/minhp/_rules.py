@@ -110,6 +110,17 @@ def amount(name: str, value: Any) -> str:
     return (str(value) if is_plain else repr(float(value))).removesuffix(".0")
 
 
+def wishes(health: Any, minimize: Any, stop_cost: Any) -> _native._Wishes:
+    """What a trip is asked for, as the native module takes it."""
+    if minimize is not None and not isinstance(minimize, str):
+        raise TypeError(f'minimize must be a name such as "length", not {minimize!r:.60}')
+    return (
+        None if health is None else amount("health", health),
+        minimize,
+        None if stop_cost is None else float(amount("stop_cost", stop_cost)),
+    )
+
+
 def _limit(name: str, value: Any) -> list[str]:
     text = amount(name, value)
     return [] if name in ("cap", "max_grade") and float(text) == math.inf else [text]
@@ -192,14 +203,14 @@ def check(rules: Mapping[str, object]) -> dict[str, object]:
             advice = f"did you mean {near[0]}?" if near else f"they are {', '.join(_NAMES)}"
             raise TypeError(f"{name} is not one of the rules; {advice}")
     layout, scale, threads = layout_names(rules), rules.get("scale"), rules.get("threads")
+    texts = {
+        name: _SETTINGS[name](name, value)
+        for name, value in rules.items()
+        if value is not None and name in _SETTINGS and name not in layout
+    }
     return {
-        "settings": [
-            (name, text)
-            for name, value in rules.items()
-            if value is not None and name in _SETTINGS and name not in layout
-            for text in _SETTINGS[name](name, value)
-        ],
+        "settings": [(name, text) for name in texts for text in texts[name]],
         "scale": None if scale is None else amount("scale", scale),
-        "lifts_cap": rules.get("cap") is not None and not _limit("cap", rules["cap"]),
+        "lifted": [name for name in texts if not texts[name]],
         "threads": None if threads is None else whole("threads", threads, 1),
     }

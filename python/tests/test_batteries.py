@@ -215,3 +215,12 @@ def test_edges_that_would_be_misread_are_refused():
         minhp.graph((["a", np.nan], [np.nan, "c"], [3, 4]))
     with pytest.raises(ValueError, match="reverse_cost"):
         minhp.graph(nx.DiGraph([("a", "b", {"cost": -1, "reverse_cost": 4})]))
+
+
+def test_an_empty_list_of_chargers_replaces_those_of_the_level():
+    level = minhp.graph([(0, 1, 5), (1, 2, 5)], start=0, goal=2, cap=20, refill=[1])
+    assert [minhp.solve(level, refill=it).need for it in (None, [], np.zeros(3, bool))] == [
+        5,
+        10,
+        10,
+    ]

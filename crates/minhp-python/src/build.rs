@@ -139,6 +139,8 @@ pub(crate) struct Network<'py> {
     sources: PyReadonlyArray1<'py, u32>,
     targets: PyReadonlyArray1<'py, u32>,
     costs: PyReadonlyArray1<'py, f64>,
+    #[pyo3(default)]
+    columns: Vec<(String, PyReadonlyArray1<'py, f64>)>,
     rules: Option<PathBuf>,
     /// Each with its node.
     potions: Vec<(String, String)>,
@@ -161,6 +163,9 @@ impl Network<'_> {
         let ends = self.sources.as_slice()?.iter().zip(self.targets.as_slice()?);
         let edges = ends.zip(self.costs.as_slice()?);
         graph.edges = edges.map(|((&from, &to), &cost)| (from, to, cost)).collect();
+        for (name, amounts) in &self.columns {
+            graph.add_column(name, amounts.as_slice()?.to_vec());
+        }
         graph.nodes = std::mem::take(&mut self.nodes);
         graph.properties = std::mem::take(&mut self.properties);
         add_rules(&mut reader, self.rules.as_ref())?;

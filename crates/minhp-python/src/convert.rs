@@ -69,9 +69,9 @@ pub(crate) struct Given {
     scale: Option<String>,
     #[pyo3(default)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// Whether the cap is given as infinite.
+    /// The rules that are given as an infinite cap or an empty list, and so end those of a level.
     #[pyo3(default)]
-    pub(crate) lifts_cap: bool,
+    pub(crate) lifted: Vec<String>,
 }
 
 /// The keyword of each setting, with the form of its value, its help, and whether it is for reading.
@@ -150,7 +150,8 @@ pub(crate) fn least_cap_fields(least: &LeastCap) -> LeastCapFields {
 type VisitFields = (usize, usize, i64);
 
 /// The outcome, the moves made, the last and the tightest room, the path as a flat
-/// array of those with the health on arrival, what happened to keys, and what blocked the walk.
+/// array of those with the health on arrival, what happened to keys, the fights, its mileage, and
+/// what blocked the walk.
 pub(crate) type WalkFields<'py> = (
     &'static str,
     u64,
@@ -159,8 +160,19 @@ pub(crate) type WalkFields<'py> = (
     Option<Bound<'py, PyArray1<i64>>>,
     Vec<KeyFields>,
     Vec<FightFields>,
+    MileageFields,
     Option<String>,
 );
+
+/// The length, the ascent, the fields of each `minhp.Stop`, and each parallel edge after its step.
+type MileageFields =
+    (Option<f64>, Option<f64>, Vec<(u64, usize, usize, i64, i64)>, Vec<(u64, u32)>);
+
+fn mileage_fields(walk: &Walk) -> MileageFields {
+    let stop = |it: Visit| (it.step, it.pos.row, it.pos.col, it.health, it.on_arrival().health);
+    let edges = walk.outline().iter().filter_map(|visit| Some((visit.step, visit.edge?)));
+    (walk.length(), walk.ascent(), walk.stops().map(stop).collect(), edges.collect())
+}
 
 /// The fields of `minhp.Fight`.
 type FightFields = (u64, usize, usize, i64);
@@ -201,6 +213,7 @@ pub(crate) fn walk_fields<'py>(py: Python<'py>, level: &Level, walk: &Walk) -> W
         path,
         keys.collect(),
         walk.fights().iter().map(|it| (it.step, it.pos.row, it.pos.col, it.damage)).collect(),
+        mileage_fields(walk),
         obstacle,
     )
 }

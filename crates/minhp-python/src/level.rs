@@ -3,7 +3,7 @@
 use std::ffi::CString;
 use std::sync::Arc;
 
-use minhp::{Answer, Error, Layout, Options, Pos, Route, Step};
+use minhp::{Answer, Error, Layout, Options, Pos, Route, Step, Wishes};
 use minhp_draw::Scene;
 use minhp_formats::{Amount, Explainer};
 use numpy::{IntoPyArray, PyArray1};
@@ -37,6 +37,12 @@ struct Pickled {
     bytes: Vec<u8>,
 }
 
+/// The health, what to minimize, and the cost of a stop.
+type GivenWishes = (Option<String>, Option<String>, Option<f64>);
+
+/// The moves of a route, and what happens on it.
+type RouteFields<'py> = Option<(String, WalkFields<'py>)>;
+
 type Healths<'py> = Bound<'py, PyArray1<i64>>;
 
 /// Warns at the user's line.
@@ -59,6 +65,14 @@ impl Level {
             .parse()
             .map_err(|help| PyValueError::new_err(format!("health is {text}; {help}")))?;
         amount.as_health("health", self.level.notation().resolution).map_err(file_error)
+    }
+
+    fn wishes(&self, (health, minimize, stop_cost): GivenWishes) -> PyResult<Wishes> {
+        let mut wishes = Wishes::default();
+        wishes.health = health.map(|text| self.health(&text)).transpose()?;
+        wishes.minimize = choice("minimize", minimize.as_deref(), str::parse)?;
+        wishes.stop_cost = stop_cost.unwrap_or(0.0);
+        Ok(wishes)
     }
 
     fn ask<T: Send>(
@@ -143,8 +157,13 @@ impl Level {
     fn with_rules(&self, py: Python<'_>, given: Given) -> PyResult<Self> {
         let settings = given.reader()?.settings;
         let mut rules = settings.applied_to(NAME, &self.level).map_err(file_error)?;
-        if given.lifts_cap {
-            rules.cap = None;
+        for name in &given.lifted {
+            match name.as_str() {
+                "cap" => rules.cap = None,
+                "refill" => rules.refills.clear(),
+                "via" => rules.via.clear(),
+                _ => {}
+            }
         }
         let mut level = Arc::clone(&self.level);
         if rules != *level.rules() {
@@ -240,10 +259,7 @@ impl Level {
         Ok(answer_fields(&self.answer(py, minhp::solve)?))
     }
 
-    fn route<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(AnswerFields, Option<(String, WalkFields<'py>)>)> {
+    fn route<'py>(&self, py: Python<'py>) -> PyResult<(AnswerFields, RouteFields<'py>)> {
         let answer = self.answer(py, minhp::route)?;
         let (Some(need), Some(route)) = (answer.need(), answer.route()) else {
             return Ok((answer_fields(&answer), None));
@@ -252,6 +268,25 @@ impl Level {
             Ok((route.to_string(), minhp::replay(level, need, route, options)?))
         })?;
         Ok((answer_fields(&answer), Some((moves, walk_fields(py, &self.level, &walk)))))
+    }
+
+    /// Also the total, and the least that it can be.
+    fn trip<'py>(
+        &self,
+        py: Python<'py>,
+        wishes: GivenWishes,
+    ) -> PyResult<(AnswerFields, RouteFields<'py>, Option<f64>, Option<f64>)> {
+        let wishes = self.wishes(wishes)?;
+        let (doubt, trip) = self.ask(py, |level, options| {
+            let trip = minhp::trip(level, &wishes, options)?;
+            Ok((minhp::doubt_of_rounding(level, trip.answer(), options)?, trip))
+        })?;
+        warn_of(py, doubt)?;
+        warn_of(py, wishes.idle_on(&self.level))?;
+        let found = trip.route().zip(trip.walk());
+        let found =
+            found.map(|(route, walk)| (route.to_string(), walk_fields(py, &self.level, walk)));
+        Ok((answer_fields(trip.answer()), found, trip.total(), trip.total_at_least()))
     }
 
     fn table<'py>(&self, py: Python<'py>) -> PyResult<Healths<'py>> {
@@ -313,17 +348,16 @@ impl Level {
         title: &str,
         color_by: Option<&str>,
         stuck: bool,
-        reach: Option<(String, bool)>,
+        and_back: bool,
+        wishes: GivenWishes,
     ) -> PyResult<Picture> {
-        let color_by = choice("color_by", color_by, str::parse)?;
-        let reach = match reach {
-            Some((health, and_back)) => Some((self.health(&health)?, and_back)),
-            None => None,
-        };
-        let scene = self.ask(py, |level, options| match reach {
-            Some((health, and_back)) => {
-                Scene::with_range(title, level.try_clone()?, options, health, and_back)
+        let is_a_trip = wishes.1.is_some() || wishes.2.is_some();
+        let (color_by, wishes) = (choice("color_by", color_by, str::parse)?, self.wishes(wishes)?);
+        let scene = self.ask(py, |level, options| match wishes.health {
+            _ if is_a_trip => {
+                Scene::with_trip(title, level.try_clone()?, options, &wishes, and_back, color_by)
             }
+            Some(health) => Scene::with_range(title, level.try_clone()?, options, health, and_back),
             None if stuck => Scene::with_trap(title, level.try_clone()?, options, color_by),
             None => Scene::new(title, level.try_clone()?, options, color_by),
         });

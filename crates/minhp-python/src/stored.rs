@@ -1,8 +1,8 @@
 //! A level as bytes, for pickling. Users keep pickles, so later versions must read these fields.
 
 use minhp::{
-    Atlas, Error, Grid, Layout, Level, Lock, Map, Move, Object, Portals, Pos, Rules, Terrain,
-    Tiling, Vehicle,
+    Atlas, EdgeData, Error, Grid, Layout, Level, Lock, Map, Move, Object, Portals, Pos, Rules,
+    Terrain, Tiling, Vehicle,
 };
 use minhp_formats::Settings;
 use serde::{Deserialize, Serialize};
@@ -139,6 +139,38 @@ impl Group {
     }
 }
 
+/// With the bits of each float.
+#[derive(Serialize, Deserialize)]
+struct Edges {
+    columns: Vec<(String, Result<Vec<u64>, String>)>,
+    numbers: Vec<u32>,
+    elevations: Vec<u64>,
+}
+
+fn bits_of(floats: &[f64]) -> Vec<u64> {
+    floats.iter().copied().map(f64::to_bits).collect()
+}
+
+fn floats_of(bits: Vec<u64>) -> Vec<f64> {
+    bits.into_iter().map(f64::from_bits).collect()
+}
+
+impl Edges {
+    fn of(data: &EdgeData) -> Self {
+        let columns = data.columns.iter().map(|(name, amounts)| {
+            (name.clone(), amounts.as_deref().map(bits_of).map_err(String::clone))
+        });
+        let (numbers, elevations) = (data.numbers.clone(), bits_of(&data.elevations));
+        Self { columns: columns.collect(), numbers, elevations }
+    }
+
+    fn into_data(self) -> EdgeData {
+        let columns = self.columns.into_iter().map(|(name, bits)| (name, bits.map(floats_of)));
+        let elevations = floats_of(self.elevations);
+        EdgeData { columns: columns.collect(), numbers: self.numbers, elevations }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stored {
     cols: usize,
@@ -160,6 +192,8 @@ pub(crate) struct Stored {
     links: Vec<(RowCol, RowCol, i32)>,
     #[serde(default)]
     groups: Vec<Group>,
+    #[serde(default)]
+    edges: Option<Edges>,
     heights: Option<Heights>,
     pub(crate) time_limit: std::time::Duration,
 }
@@ -212,6 +246,7 @@ impl Stored {
             things: Thing::all_of(level),
             links: links.map(|link| (row_col(link.from), row_col(link.to), link.cost)).collect(),
             groups: level.portals().iter().map(Group::of).collect(),
+            edges: matches!(level.layout(), Layout::Graph(_)).then(|| Edges::of(level.edge_data())),
             heights: level.terrain().map(|terrain| Heights::of(terrain, grid)),
             time_limit,
         }
@@ -230,6 +265,9 @@ impl Stored {
         }
         for group in self.groups {
             group.add_to(&mut level)?;
+        }
+        if let Some(edges) = self.edges {
+            level.set_edge_data(edges.into_data())?;
         }
         Ok(level)
     }
