@@ -10,9 +10,11 @@ from levels import capped, check, memory, pictures
 from page import playground
 from peers import files, free, python
 from sizes import sizes
+from trips import boost, plain, trips
 
 of_levels = [files, memory, free, capped, dungeons, tower, stuck, check, sizes, pictures, python]
-for benchmark in [*of_levels, hills, grass, manhattan, roads, loop, wide, playground]:
+of_batteries = [hills, grass, manhattan, roads, loop, wide, boost, trips, plain]
+for benchmark in [*of_levels, *of_batteries, playground]:
     if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
         print(f"\n## {benchmark.__name__}\n", flush=True)
         with tempfile.TemporaryDirectory() as folder:
