@@ -181,6 +181,7 @@ fn answer_by_spares(
     } else if !found.may_loop
         && detail == Detail::PlainRoute
         && let Some(short) = short_answer(level, need, Some(&found.after), options)?
+        && !short.loops
     {
         return Ok(Some(short));
     }

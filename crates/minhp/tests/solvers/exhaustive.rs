@@ -79,6 +79,8 @@ impl Game {
         );
         if *reason == Reason::Moves {
             eased.values.iter_mut().flatten().for_each(|room| *room = Some(0));
+            // Those that led into walls must not come to life.
+            (eased.links, eased.groups) = (Vec::new(), Vec::new());
             assert!(!arrives(&eased), "{self:?}");
         }
     }
@@ -117,10 +119,10 @@ fn check_route(game: &Game, level: &Level, answer: &Answer) {
         .collect();
     assert_eq!(game.end_health(need, &moves), Some(walk.last().health), "{route} {game:?}");
     assert_eq!(route.to_string().parse().as_ref(), Ok(route));
-    // That is not promised beside the laps of a one-way cycle.
+    // That is not promised beside the laps of a one-way cycle, or laps through a waypoint.
     let is_one_way =
         !(game.all_links().is_empty() && game.exits.is_empty() && game.forced.is_empty());
-    let has_a_cycle = is_one_way && answer.leans_on_loop();
+    let has_a_cycle = (is_one_way || !game.rules.via.is_empty()) && answer.leans_on_loop();
     let path = walk.path().unwrap();
     let checked = if has_a_cycle { 0 } else { path.len() };
     for (from, to) in (0..checked.min(40)).flat_map(|to| (0..to).map(move |from| (from, to))) {
