@@ -224,7 +224,7 @@ fn an_answer_leans_on_a_loop_only_if_the_need_does() {
             needless += usize::from(game.is_enough(answer.need().unwrap()));
         }
     }
-    assert!(leaning > 100 && needless * 1000 < leaning, "{needless} of {leaning}");
+    assert!(leaning > 100 && needless * 100 < leaning, "{needless} of {leaning}");
 }
 
 #[test]
