@@ -238,6 +238,12 @@ impl Level {
         Ok(())
     }
 
+    /// Sets the unit of its amounts, and that of its lengths. This is for readers, and may change.
+    #[doc(hidden)]
+    pub fn set_units(&mut self, unit: Option<String>, length_unit: Option<String>) {
+        (self.notation.unit, self.notation.length_unit) = (unit, length_unit);
+    }
+
     /// The same links and ground, between rooms of other values and without items.
     pub(crate) fn with_grid(&self, grid: Grid, rules: Rules) -> Result<Self, Error> {
         let level = Self::on(self.layout.clone(), grid, rules, self.notation.resolution)?;

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::{Atlas, Error, Place, Pos, Resolution, Step};
+use crate::{Atlas, Error, Place, Pos, Reason, Resolution, Step};
 
 /// How a level's rooms and amounts are written. The default is rows, columns and whole numbers.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -12,12 +12,18 @@ pub struct Notation {
     pub atlas: Atlas,
     /// What one unit of health stands for; `None` if amounts are whole numbers.
     pub resolution: Option<Resolution>,
+    /// With one, such as `Wh`, sentences speak of charge and not of health.
+    pub unit: Option<String>,
+    /// What the spacing of a terrain is in, if that is known: `m` or `ft`. This is for readers, writers
+    /// and pictures, and may change.
+    #[doc(hidden)]
+    pub length_unit: Option<String>,
 }
 
 impl Notation {
     /// Puts the two together.
     pub fn new(atlas: Atlas, resolution: Option<Resolution>) -> Self {
-        Self { atlas, resolution }
+        Self { atlas, resolution, unit: None, length_unit: None }
     }
 
     /// A room.
@@ -28,6 +34,28 @@ impl Notation {
     /// A health, a value or a cost.
     pub fn amount(&self, units: i64) -> impl Display + use<> {
         self.resolution.unwrap_or(Resolution::ONE).show(units)
+    }
+
+    /// The same with its [`unit`](Self::unit), as in `17 Wh`.
+    pub fn quantity(&self, units: i64) -> String {
+        self.with_unit(self.amount(units))
+    }
+
+    /// A number that is written already, with the [`unit`](Self::unit).
+    pub fn with_unit(&self, number: impl Display) -> String {
+        self.unit.as_ref().map_or_else(|| number.to_string(), |unit| format!("{number} {unit}"))
+    }
+
+    /// `health`, or with a [`unit`](Self::unit) `charge`.
+    pub fn health_word(&self) -> &'static str {
+        if self.unit.is_some() { "charge" } else { "health" }
+    }
+
+    /// Why a level is impossible, with its [word for health](Self::health_word).
+    pub fn reason(&self, reason: &Reason) -> String {
+        reason
+            .to_string()
+            .replace("takes more health", &format!("takes more {}", self.health_word()))
     }
 
     /// A move, or a link such as `@cellar:3,4`.

@@ -20,10 +20,16 @@ fn sample_costs(level: &Level, terrain: &Terrain, resolution: Resolution) -> Vec
     for room in spread_over(level.grid.cells.len()) {
         let from = level.grid.pos(room);
         for step in level.moves() {
-            let to = step.apply(from).and_then(|to| terrain.height(to));
-            let Some((here, there)) = terrain.height(from).zip(to) else { continue };
+            let Some(to) = step.apply(from) else { continue };
+            let Some((here, there)) = terrain.height(from).zip(terrain.height(to)) else {
+                continue;
+            };
             let distance = terrain.distance(step.offset());
-            costs.extend(terrain.vehicle.exact_cost(distance, there - here, resolution));
+            costs.extend(terrain.vehicle_between(from, to).exact_cost(
+                distance,
+                there - here,
+                resolution,
+            ));
         }
     }
     costs

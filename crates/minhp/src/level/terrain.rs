@@ -55,7 +55,8 @@ impl Vehicle {
     }
 }
 
-/// A grid of heights, and the vehicle that moves over it. Takes eight bytes a room.
+/// A grid of heights, and the vehicle that moves over it. Takes eight bytes a room, and as many
+/// again with friction.
 ///
 /// ```
 /// use minhp::{Level, Options, Resolution, Terrain, Vehicle};
@@ -76,6 +77,10 @@ pub struct Terrain {
     /// The least and the greatest height.
     pub(crate) range: (f64, f64),
     has_gaps: bool,
+    /// A factor for each room; empty if all are 1.
+    pub(crate) friction: Vec<f64>,
+    /// The least and the greatest of those.
+    pub(crate) friction_range: (f64, f64),
 }
 
 impl Terrain {
@@ -114,7 +119,52 @@ impl Terrain {
                 "the height at {pos} is infinite; make it NaN if it is not known"
             )));
         }
-        Ok(Self { heights, cols, spacing, vehicle, range: (low.min(high), high), has_gaps })
+        let (range, friction, friction_range) = ((low.min(high), high), Vec::new(), (1.0, 1.0));
+        Ok(Self { heights, cols, spacing, vehicle, range, has_gaps, friction, friction_range })
+    }
+
+    /// Gives each room a factor, row by row. A move's [`flat`](Vehicle::flat) is multiplied by the
+    /// mean of its two rooms. A room with NaN is a wall.
+    ///
+    /// # Errors
+    /// If there is not one for each room, or one is negative or infinite.
+    pub fn with_friction(mut self, mut factors: Vec<f64>) -> Result<Self, Error> {
+        if factors.len() != self.heights.len() {
+            let (found, rooms) = (factors.len(), self.heights.len());
+            let cause = format!("the friction has {found} factors for {rooms} rooms");
+            return Err(Error::Invalid(format!("{cause}; give one for each")));
+        }
+        let (mut low, mut high) = (f64::MAX, 0.0);
+        for (room, factor) in factors.iter_mut().enumerate() {
+            if (0.0..=f64::MAX).contains(factor) {
+                low = if *factor < low { *factor } else { low };
+                high = if *factor > high { *factor } else { high };
+            } else if factor.is_nan() {
+                (self.heights[room], self.has_gaps, *factor) = (f64::NAN, true, 0.0);
+            } else {
+                let pos = Pos::new(room / self.cols, room % self.cols);
+                return Err(Error::Invalid(format!(
+                    "the friction at {pos} is {factor}; give a factor that is not negative"
+                )));
+            }
+        }
+        Ok(Self { friction: factors, friction_range: (low.min(high), high), ..self })
+    }
+
+    /// The factors of [`with_friction`](Self::with_friction); empty if it has none.
+    pub fn friction(&self) -> &[f64] {
+        &self.friction
+    }
+
+    /// The vehicle as it is on ground of this friction.
+    pub(crate) fn vehicle_on(&self, friction: f64) -> Vehicle {
+        Vehicle { flat: self.vehicle.flat * friction, ..self.vehicle }
+    }
+
+    /// The vehicle as it is on a move between two rooms.
+    pub(crate) fn vehicle_between(&self, one: Pos, other: Pos) -> Vehicle {
+        let factor = |pos: Pos| self.friction.get(pos.row * self.cols + pos.col).unwrap_or(&1.0);
+        self.vehicle_on(factor(one).midpoint(*factor(other)))
     }
 
     /// Its rooms: all of value 0, and walls where there is no data.
@@ -174,22 +224,21 @@ impl Terrain {
     /// Refuses a terrain on which a move would cost too much.
     pub(crate) fn check_costs(&self, extra_cost: i64, resolution: Resolution) -> Result<(), Error> {
         let most = (i64::from(i32::MAX) - 1 - extra_cost) as f64;
-        let fits = |offset, rise: f64| {
-            self.vehicle
-                .cost(self.distance(offset), rise, resolution)
-                .is_none_or(|cost| cost <= most)
+        let fits = |vehicle: Vehicle, offset, rise: f64| {
+            vehicle.cost(self.distance(offset), rise, resolution).is_none_or(|cost| cost <= most)
         };
         let span = self.range.1 - self.range.0;
-        if fits((1, 1), span.min(self.vehicle.most_rise(self.distance((1, 1))))) {
+        let rise = span.min(self.vehicle.most_rise(self.distance((1, 1))));
+        if fits(self.vehicle_on(self.friction_range.1), (1, 1), rise) {
             return Ok(());
         }
         for pos in (0..self.heights.len()).map(|room| Pos::new(room / self.cols, room % self.cols))
         {
             for offset in [(0_isize, 1_isize), (1, -1), (1, 0), (1, 1)] {
-                let other =
+                let beside =
                     Pos::new(pos.row + offset.0 as usize, pos.col.wrapping_add_signed(offset.1));
-                if let Some((one, other)) = self.height(pos).zip(self.height(other))
-                    && !fits(offset, (one - other).abs())
+                if let Some((one, other)) = self.height(pos).zip(self.height(beside))
+                    && !fits(self.vehicle_between(pos, beside), offset, (one - other).abs())
                 {
                     return Err(Error::Invalid(format!(
                         "the move from the height {one:e} at {pos} to {other:e} beside it costs over {}; \
@@ -208,6 +257,7 @@ impl PartialEq for Terrain {
         let bits = |height: &f64| height.to_bits();
         (self.cols, self.spacing, self.vehicle) == (other.cols, other.spacing, other.vehicle)
             && self.heights.iter().map(bits).eq(other.heights.iter().map(bits))
+            && self.friction == other.friction
     }
 }
 

@@ -62,6 +62,15 @@ impl Table {
         self.frame.padded(needs, -1)
     }
 
+    /// The reverse of [`into_needs`](Self::into_needs), for a level whose rooms fill their grid. This
+    /// is for Python, and may change.
+    #[doc(hidden)]
+    pub fn from_needs(level: &Level, mut needs: Vec<i64>) -> Option<Self> {
+        needs.iter_mut().filter(|need| **need < 0).for_each(|need| *need = NEVER);
+        let fits = needs.len() == level.grid.cells.len() && level.grid.frame.is_whole();
+        fits.then(|| Self { floor: 0, ..Self::of_spares(level, Labels::Array(needs)) })
+    }
+
     pub(crate) fn of_spares(level: &Level, spares: Labels) -> Self {
         Self {
             spares,

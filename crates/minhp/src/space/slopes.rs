@@ -27,6 +27,12 @@ impl Slope {
         }
     }
 
+    /// The same between two rooms of this friction.
+    #[inline(always)]
+    pub(crate) fn with_friction(self, one: f64, other: f64) -> Self {
+        Self { flat: 0.5 * self.flat * (one + other), ..self }
+    }
+
     /// False if it is too steep, or has no height at one end.
     #[inline(always)]
     pub(crate) fn allows(self, rise: f64) -> bool {
@@ -46,6 +52,7 @@ impl Slope {
 pub(crate) struct Slopes<'a, const MOVES: usize> {
     square: Square<'a, MOVES>,
     heights: &'a [f64],
+    friction: &'a [f64],
     /// One for each move.
     slopes: [Slope; 8],
     /// The most that coming down wins back, for each unit of height.
@@ -61,6 +68,7 @@ impl<'a, const MOVES: usize> Slopes<'a, MOVES> {
         Self {
             square: Square::new(level),
             heights: &terrain.heights,
+            friction: &terrain.friction,
             slopes,
             recovered,
             lowest,
@@ -68,10 +76,13 @@ impl<'a, const MOVES: usize> Slopes<'a, MOVES> {
         }
     }
 
-    /// A hop with what its rise costs, if that is allowed.
+    /// A hop from or to a room, with what its rise costs, if that is allowed.
     #[inline(always)]
-    fn over(&self, hop: Hop, rise: f64) -> Option<Hop> {
-        let slope = self.slopes[hop.step as usize % 8];
+    fn over(&self, room: usize, hop: Hop, rise: f64) -> Option<Hop> {
+        let mut slope = self.slopes[hop.step as usize % 8];
+        if let Some(&here) = self.friction.get(room) {
+            slope = slope.with_friction(here, self.friction[hop.node as usize]);
+        }
         slope.allows(rise).then_some(Hop { cost: slope.cost(rise).wrapping_add(hop.cost), ..hop })
     }
 }
@@ -88,7 +99,7 @@ impl<const MOVES: usize> Space for Slopes<'_, MOVES> {
             room,
             #[inline(always)]
             |hop| {
-                if let Some(hop) = self.over(hop, self.heights[hop.node as usize] - here) {
+                if let Some(hop) = self.over(room, hop, self.heights[hop.node as usize] - here) {
                     visit(hop);
                 }
             },
@@ -102,7 +113,7 @@ impl<const MOVES: usize> Space for Slopes<'_, MOVES> {
             room,
             #[inline(always)]
             |hop| {
-                if let Some(hop) = self.over(hop, here - self.heights[hop.node as usize]) {
+                if let Some(hop) = self.over(room, hop, here - self.heights[hop.node as usize]) {
                     visit(hop);
                 }
             },
@@ -111,7 +122,8 @@ impl<const MOVES: usize> Space for Slopes<'_, MOVES> {
 
     fn hop(&self, room: usize, step: Step) -> Result<Hop, Obstacle> {
         let hop = self.square.hop(room, step)?;
-        self.over(hop, self.heights[hop.node as usize] - self.heights[room]).ok_or(Obstacle::Steep)
+        self.over(room, hop, self.heights[hop.node as usize] - self.heights[room])
+            .ok_or(Obstacle::Steep)
     }
 
     #[inline(always)]

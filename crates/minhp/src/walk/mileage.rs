@@ -2,7 +2,7 @@
 
 use crate::level::passages::{EdgeData, LinkLists, LinkNumbers, amount_of};
 use crate::space::Hop;
-use crate::{Error, Layout, Level, Move};
+use crate::{Error, Layout, Level, Move, Pos};
 
 /// One of the links from a room to another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,14 @@ impl<'a> Edges<'a> {
         let Layout::Graph(_) = level.layout else { return Ok(None) };
         let (index, data) = (level.passages.index(&level.grid)?, &level.passages.edge_data);
         Ok(Some(Self { lists: &index.leaving, numbers: index.link_numbers(level)?, data }))
+    }
+
+    /// The number of the link from one room to another that a [visit](crate::Visit::edge) names.
+    pub(super) fn named(&self, (from, to): (usize, usize), edge: Option<u32>) -> Option<u32> {
+        let (links, offset) = (self.lists.of(from), self.lists.span(from).start as usize);
+        let places = (0..links.len()).filter(|&at| links[at].0 as usize == to);
+        let mut numbers = places.filter_map(|at| self.numbers.at(offset + at));
+        numbers.find(|&link| edge.is_none() || self.data.number_of(link as usize) == edge)
     }
 
     /// The link from one room to another: the `chosen` one if that leads there, and else the
@@ -69,6 +77,12 @@ impl Level {
     /// Whether its moves have a length: on terrain, and in a graph with that column.
     pub(crate) fn has_lengths(&self) -> bool {
         self.terrain().is_some() || self.passages.edge_data.lengths().is_some()
+    }
+
+    /// The height of a room on terrain, or the elevation of a node. `None` if it has none.
+    pub fn height(&self, pos: Pos) -> Option<f64> {
+        self.grid.get(pos)?;
+        self.elevations().get(self.grid.index(pos)).copied()
     }
 
     /// The height of each room, or none.

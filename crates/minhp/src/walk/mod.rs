@@ -12,6 +12,7 @@ mod replay;
 mod report;
 mod route;
 mod tidy;
+mod trace;
 
 pub use itinerary::Event;
 pub(crate) use lap::Lap;

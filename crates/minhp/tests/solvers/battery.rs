@@ -38,7 +38,15 @@ fn hills(rng: &mut Rng) -> (Level, Game) {
     let cells = game
         .rooms()
         .map(|pos| game.values[pos.row][pos.col].map_or(f64::NAN, |_| heights[&pos].into()));
-    let terrain = Terrain::new(cells.collect(), game.values[0].len(), (3.0, 4.0), vehicle).unwrap();
+    let mut terrain =
+        Terrain::new(cells.collect(), game.values[0].len(), (3.0, 4.0), vehicle).unwrap();
+    // Even factors have a whole mean.
+    let mut friction: HashMap<Pos, i32> = game.rooms().map(|pos| (pos, 1)).collect();
+    if rng.u8(..3) == 0 {
+        friction = game.rooms().map(|pos| (pos, 2 * rng.i32(0..3))).collect();
+        terrain =
+            terrain.with_friction(game.rooms().map(|pos| friction[&pos].into()).collect()).unwrap();
+    }
     let notation = Notation::new(Atlas::default(), "0.1".parse::<Resolution>().ok());
     let level = Level::named(terrain.grid().unwrap(), game.rules.clone(), notation).unwrap();
     let mut links = Vec::new();
@@ -50,7 +58,7 @@ fn hills(rng: &mut Rng) -> (Level, Game) {
         {
             let distance = [0, 3, 4, 5][from.row.abs_diff(to.row) + 2 * from.col.abs_diff(to.col)];
             let rise = heights[&to] - heights[&from];
-            let work = flat * distance + climb * rise;
+            let work = flat * distance * (friction[&from] + friction[&to]) / 2 + climb * rise;
             let cost = if work >= 0 { work } else { -(-work * recover / 10) };
             links.extend((10 * rise.abs() <= grade * distance).then_some((from, to, cost)));
         }

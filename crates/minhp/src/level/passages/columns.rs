@@ -18,6 +18,10 @@ pub struct EdgeData {
     pub numbers: Vec<u32>,
     /// For each node; empty unless all have one.
     pub elevations: Vec<f64>,
+    /// The x and y along each edge, by its number; empty where it is straight.
+    pub shapes: Vec<Vec<(f64, f64)>>,
+    /// The metres in a unit of x and in one of y, where the graph lies; `None` if that is not known.
+    pub metres: Option<(f64, f64)>,
 }
 
 impl EdgeData {
@@ -101,7 +105,7 @@ impl Level {
         Ok(())
     }
 
-    /// This is for pickles, and may change.
+    /// This is for pickles and pictures, and may change.
     #[doc(hidden)]
     pub fn edge_data(&self) -> &EdgeData {
         &self.passages.edge_data

@@ -4,6 +4,7 @@ use super::Task;
 use super::plane::Plane;
 use crate::level::grid::WALL;
 use crate::level::passages::Exits;
+use crate::prefetch::prefetch;
 use crate::solve::labels::{CELLS, NONE, SIDE};
 use crate::space::Slope;
 use crate::{Move, Pos};
@@ -12,8 +13,14 @@ use crate::{Move, Pos};
 const SHUT: i32 = NONE;
 /// A room's value, a step's cost and a slope's cost must each be below this, either way.
 pub(super) const MAX_PART: i32 = 1 << 25;
+const ROWS_AHEAD: usize = 4;
 /// With their reverses, these are all moves.
 const ONWARD: [Move; 4] = [Move::Right, Move::Down, Move::SouthEast, Move::SouthWest];
+
+/// A row of a tile, a move from each of its cells, and the step cost of that.
+type RowOfMoves = (usize, Move, i32);
+/// The costs of those moves, and of the moves back.
+type BothWays<'a> = (&'a mut [i32; SIDE], &'a mut [i32; SIDE]);
 
 /// How many cells further on the neighbour in a direction lies.
 #[inline(always)]
@@ -71,6 +78,8 @@ pub(super) struct Rooms {
     /// What entering each takes, or [`SHUT`] for a wall.
     losses: Box<Plane>,
     heights: Box<Plane<f64>>,
+    /// `None` unless the terrain has any.
+    friction: Option<Box<Plane<f64>>>,
     exits: Box<Plane<Exits>>,
     /// Whether all cells are rooms of the value 0.
     is_bare: bool,
@@ -79,7 +88,13 @@ pub(super) struct Rooms {
 impl Rooms {
     pub(super) fn new() -> Self {
         let exits = Plane::boxed(Exits::default());
-        Self { losses: Plane::boxed(SHUT), heights: Plane::boxed(0.0), exits, is_bare: false }
+        Self {
+            losses: Plane::boxed(SHUT),
+            heights: Plane::boxed(0.0),
+            friction: None,
+            exits,
+            is_bare: false,
+        }
     }
 
     /// Works out the costs of the tile whose first own room is `corner`. Returns false if one is
@@ -129,8 +144,17 @@ impl Rooms {
                 walls |= wall;
             }
             if let Some(terrain) = level.terrain() {
+                // The rows of a tile lie too far apart for the processor to see them coming.
+                for room in rooms.clone().step_by(8) {
+                    prefetch(&terrain.heights, room + ROWS_AHEAD * cover.cols);
+                    prefetch(&terrain.friction, room + ROWS_AHEAD * cover.cols);
+                }
                 self.heights.cells_mut()[cells.clone()]
                     .copy_from_slice(&terrain.heights[rooms.clone()]);
+                if let Some(factors) = terrain.friction.get(rooms.clone()) {
+                    let friction = self.friction.get_or_insert_with(|| Plane::boxed(0.0));
+                    friction.cells_mut()[cells.clone()].copy_from_slice(factors);
+                }
             }
             if let Some(exits) = level.passages.exits.get(rooms.clone()) {
                 self.exits.cells_mut()[cells].copy_from_slice(exits);
@@ -163,13 +187,28 @@ impl Rooms {
             // Backwards a cell takes an offer by the move that leaves it, and forwards by the reverse.
             let (near, far) = (near.row_mut(row, 0), far.row_mut(row, distance(step)));
             let (there, back) = if task.is_forwards { (far, near) } else { (near, far) };
-            let dearest = match slope {
-                // From the last two rows, some moves end in the padding.
-                Some(slope) if self.is_bare && has_no_grade && row < SIDE - 2 => {
-                    self.fill_bare_row(row, step, step_cost, slope, there, back)
+            // From the last two rows, some moves end in the padding.
+            let is_bare = self.is_bare && has_no_grade && row < SIDE - 2;
+            let (costs, at) = ((&mut *there, &mut *back), (row, step, step_cost));
+            let dearest = match (slope, &self.friction) {
+                (Some(slope), Some(friction)) => {
+                    let (here, beyond) = (friction.row(row, 0), friction.row(row, distance(step)));
+                    self.fill_slopes(
+                        at,
+                        is_bare,
+                        costs,
+                        #[inline(always)]
+                        |col| slope.with_friction(here[col], beyond[col]),
+                    )
                 }
-                Some(slope) => self.fill_row::<true>(row, step, step_cost, slope, there, back),
-                None => self.fill_row::<false>(row, step, step_cost, Slope::default(), there, back),
+                (Some(slope), None) => self.fill_slopes(
+                    at,
+                    is_bare,
+                    costs,
+                    #[inline(always)]
+                    |_| slope,
+                ),
+                (None, _) => self.fill_row::<false>(at, costs, |_| Slope::default()),
             };
             steepest = steepest.max(dearest);
             if !level.passages.exits.is_empty() {
@@ -189,20 +228,32 @@ impl Rooms {
         steepest.unsigned_abs()
     }
 
+    #[inline(always)]
+    fn fill_slopes(
+        &self,
+        at: RowOfMoves,
+        is_bare: bool,
+        costs: BothWays<'_>,
+        slope_at: impl Fn(usize) -> Slope,
+    ) -> i32 {
+        if is_bare {
+            self.fill_bare_row(at, costs, slope_at)
+        } else {
+            self.fill_row::<true>(at, costs, slope_at)
+        }
+    }
+
     /// What [`fill_row`](Self::fill_row) does where only the slopes cost, and every move is allowed.
     #[inline(always)]
     fn fill_bare_row(
         &self,
-        row: usize,
-        step: Move,
-        step_cost: i32,
-        slope: Slope,
-        there: &mut [i32; SIDE],
-        back: &mut [i32; SIDE],
+        (row, step, step_cost): RowOfMoves,
+        (there, back): BothWays<'_>,
+        slope_at: impl Fn(usize) -> Slope,
     ) -> i32 {
         let (from, to) = (self.heights.row(row, 0), self.heights.row(row, distance(step)));
         for col in 0..SIDE {
-            let rise = to[col] - from[col];
+            let (rise, slope) = (to[col] - from[col], slope_at(col));
             (there[col], back[col]) = (slope.cost(rise), slope.cost(-rise));
         }
         // Apart from the floats, twice as many fit a vector.
@@ -218,12 +269,9 @@ impl Rooms {
     #[inline(always)]
     fn fill_row<const HAS_HEIGHTS: bool>(
         &self,
-        row: usize,
-        step: Move,
-        step_cost: i32,
-        slope: Slope,
-        there: &mut [i32; SIDE],
-        back: &mut [i32; SIDE],
+        (row, step, step_cost): RowOfMoves,
+        (there, back): BothWays<'_>,
+        slope_at: impl Fn(usize) -> Slope,
     ) -> i32 {
         let (far, (rows, cols)) = (distance(step), step.offset());
         let (here, beyond) = (self.losses.row(row, 0), self.losses.row(row, far));
@@ -236,7 +284,7 @@ impl Rooms {
                 here[col].max(beyond[col]).max(corners.0[col].max(corners.1[col])) != SHUT;
             let (mut up, mut down) = (0, 0);
             if HAS_HEIGHTS {
-                let rise = to[col] - from[col];
+                let (rise, slope) = (to[col] - from[col], slope_at(col));
                 is_open &= slope.allows(rise);
                 (up, down) = (slope.cost(rise), slope.cost(-rise));
                 steepest = steepest.max(if is_open { up.max(down) & inside[col] } else { 0 });

@@ -27,7 +27,8 @@ fn least_total(level: &Level, to: Pos) -> i64 {
     if let Some(terrain) = level.terrain() {
         let rise = terrain.height(to).unwrap_or(0.0) - terrain.height(from).unwrap_or(0.0);
         let distance = terrain.distance((rows as isize, cols as isize));
-        let work = terrain.vehicle.flat * distance + terrain.vehicle.climb * rise;
+        let vehicle = terrain.vehicle_on(terrain.friction_range.0);
+        let work = vehicle.flat * distance + vehicle.climb * rise;
         let work = work / level.notation.resolution.unwrap_or(Resolution::ONE).to_f64(1);
         let error = 1.0 + NOISE * level.grid.cells.len() as f64 + 1e-9 * work.abs();
         total = total.saturating_add((work - error) as i64);

@@ -29,7 +29,13 @@ fn terrain(rng: &mut Rng, rows: usize, cols: usize) -> Terrain {
         recover: pick(rng, &[0.0, 0.5, 1.0]),
         max_grade: pick(rng, &[None, None, Some(0.2)]),
     };
-    Terrain::new(heights, cols, (10.0, pick(rng, &[10.0, 17.3])), vehicle).unwrap()
+    let terrain = Terrain::new(heights, cols, (10.0, pick(rng, &[10.0, 17.3])), vehicle).unwrap();
+    match pick(rng, &[0.0, 0.0, 0.3, 3.0]) {
+        0.0 => terrain,
+        most => {
+            terrain.with_friction((0..rows * cols).map(|_| most * rng.f64()).collect()).unwrap()
+        }
+    }
 }
 
 fn values(rng: &mut Rng, count: usize) -> Vec<i32> {
