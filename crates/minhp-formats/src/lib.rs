@@ -16,8 +16,8 @@
 
 mod build;
 mod compat;
+mod earth;
 mod error;
-mod position;
 mod read;
 mod remedy;
 mod rules;
@@ -30,8 +30,8 @@ pub use build::case::{Case, Want};
 pub use build::explainer::Explainer;
 pub use build::reader::{Loaded, Reader};
 pub use build::solution::{Journey, Solution};
+pub use earth::Position;
 pub use error::{Error, printable};
-pub use position::Position;
 pub use read::graphs::Graph;
 pub use read::maps::Survey;
 pub use read::numbers::grid_from_array;
@@ -44,6 +44,7 @@ pub use rules::settings::{Setting, Settings};
 pub use source::Source;
 pub use source::threads::in_order;
 pub use write::tables::{NamedTable, TableFormat, json_amount};
+pub use write::track::{Track, TrackFormat};
 #[cfg(not(target_family = "wasm"))]
 pub use write::write_file;
 pub use write::{GridFormat, write_grid, write_table};

@@ -1,20 +1,24 @@
-//! Levels of heights and of graphs.
+//! Levels of heights, and what they share with graphs.
 
-use minhp::{Layout, Level, Notation, Pos, Resolution, Terrain, Vehicle};
+use minhp::{Atlas, Layout, Level, Notation, Resolution, Terrain, Vehicle};
 
 use crate::build::case::{Built, Case};
+use crate::build::ground::Ground;
 use crate::build::painted::Builder;
+use crate::build::places::Locator;
 use crate::build::reader::Reader;
+use crate::earth::{Position, Rooms, Site};
 use crate::error::{Error, Fault, fault};
-use crate::read::graphs::Graph;
-use crate::read::job::{Job, Reading};
-use crate::read::maps::{self, Canvas};
-use crate::read::rasters;
+use crate::read::job::Job;
+use crate::read::maps::Canvas;
+use crate::read::rasters::{self, Lengths, Raster};
 use crate::remedy::{advice, option};
 use crate::rules::amount::Amount;
 use crate::rules::choices::Format;
+use crate::rules::resolve::Located;
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
+use crate::source::Source;
 
 impl Settings {
     /// `None` without `climb`.
@@ -26,6 +30,7 @@ impl Settings {
                 ("recover", self.recover.is_some()),
                 ("max-grade", self.max_grade.is_some()),
                 ("spacing", self.spacing.is_some()),
+                ("friction", self.friction.is_some()),
             ];
             let Some((name, _)) = others.iter().find(|other| other.1) else { return Ok(None) };
             let help = advice!["give ", option("climb"), " too"];
@@ -41,9 +46,31 @@ impl Settings {
     }
 }
 
-fn with_doubts(mut built: Built) -> Result<Built, Fault> {
+pub(super) fn with_doubts(mut built: Built) -> Result<Built, Fault> {
     built.warnings.extend(minhp::doubts(&built.level)?);
     Ok(built)
+}
+
+/// The heights with their friction, and without what is closed.
+fn terrain_of(
+    job: &mut Job<'_>,
+    settings: &Settings,
+    ground: Ground<'_>,
+    mut heights: Vec<f64>,
+    spacing: (f64, f64),
+    vehicle: Vehicle,
+) -> Result<Terrain, Error> {
+    if let Some(path) = &settings.walls {
+        for (height, is_closed) in heights.iter_mut().zip(ground.walls(job, path)?) {
+            *height = if is_closed { f64::NAN } else { *height };
+        }
+    }
+    let mut terrain = Terrain::new(heights, ground.size.1, spacing, vehicle);
+    if let Some(path) = &settings.friction {
+        let factors = ground.friction(job, path)?;
+        terrain = terrain.and_then(|terrain| terrain.with_friction(factors));
+    }
+    terrain.map_err(|error| job.source.error(error))
 }
 
 impl Reader {
@@ -58,17 +85,43 @@ impl Reader {
         heights: Vec<f64>,
         cols: usize,
     ) -> Result<Case, Error> {
-        let settings = self.settings_for(name);
-        Case::of(name, None, settings, self.build_terrain(settings, heights, cols, (1.0, 1.0)))
+        self.case_of_raster(name, heights, cols, None, None)
     }
 
-    /// The case of a graph, under these settings and this legend. Messages call it `name`.
+    /// The same for heights that may say where they lie, and so how far apart, and what their unit
+    /// is called, such as `ft`.
     ///
     /// # Errors
-    /// If a cost is no number or out of range, or the settings do not fit the graph.
-    pub fn case_of_graph(&self, name: &str, graph: Graph) -> Result<Case, Error> {
-        let settings = self.settings_for(name);
-        Case::of(name, None, settings, self.build_graph(settings, graph))
+    /// As for [`case_of_heights`](Self::case_of_heights), and if the position gives no spacing.
+    pub fn case_of_raster(
+        &self,
+        name: &str,
+        heights: Vec<f64>,
+        cols: usize,
+        position: Option<Position>,
+        unit: Option<&str>,
+    ) -> Result<Case, Error> {
+        let raster = Raster {
+            cells: heights,
+            cols,
+            position,
+            unit: unit.map(str::to_owned),
+            is_warped: false,
+        };
+        self.case_without_a_file(name, |job| self.terrain_case(job, raster))
+    }
+
+    /// Gives a case what is said while `build` makes it.
+    pub(super) fn case_without_a_file(
+        &self,
+        name: &str,
+        build: impl FnOnce(&mut Job<'_>) -> Result<Case, Error>,
+    ) -> Result<Case, Error> {
+        let reading = self.reading();
+        let mut job = Job::new(&reading, Source::from_bytes(name, []));
+        let mut case = build(&mut job)?;
+        case.warnings.append(&mut job.warnings);
+        Ok(Case { notes: job.notes, ..case })
     }
 
     pub(super) fn terrain_cases(
@@ -76,85 +129,76 @@ impl Reader {
         job: &mut Job<'_>,
         format: Format,
     ) -> Result<Vec<Case>, Error> {
-        let source = job.source.clone();
-        let (settings, mut cases) = (self.settings_for(source.name()), Vec::new());
-        for raster in rasters::read(job, format)? {
-            let is_needed = settings.climb.is_some() && settings.spacing.is_none();
-            let spacing = if is_needed { raster.spacing(job, format)? } else { (1.0, 1.0) };
-            let built = self.build_terrain(settings, raster.heights, raster.cols, spacing);
-            let case = Case::of(source.name(), None, settings, built)?;
-            cases.push(Case { position: raster.position, ..case });
+        let (settings, mut cases) = (self.settings_for(job.source.name()), Vec::new());
+        for raster in rasters::read(job, format, false)? {
+            if format == Format::Raster
+                && raster.position.is_none()
+                && settings.spacing.is_none()
+                && !raster.is_warped
+            {
+                job.warn("it does not say where it lies, so its cells are taken to be 1 apart");
+            }
+            cases.push(self.terrain_case(job, raster)?);
         }
         Ok(cases)
     }
 
-    /// `spacing` counts unless the settings give one.
-    fn build_terrain(
-        &self,
-        settings: &Settings,
-        mut heights: Vec<f64>,
-        cols: usize,
-        mut spacing: (f64, f64),
-    ) -> Result<Built, Fault> {
-        let Some(vehicle) = self.vehicle(settings)? else {
+    fn terrain_case(&self, job: &mut Job<'_>, mut raster: Raster) -> Result<Case, Error> {
+        let source = job.source.clone();
+        let settings = self.settings_for(source.name());
+        let Some(vehicle) = self.vehicle(settings).map_err(|fault| source.error(fault))? else {
             let (climb, flat) = (option("climb"), option("flat"));
             let help =
                 advice!["say what climbing costs with ", climb, ", and level ground with ", flat];
-            return Err(fault("this is a raster of heights, not a grid of rooms", help));
+            return Err(
+                source.error(fault("this is a raster of heights, not a grid of rooms", help))
+            );
         };
-        if let Some((rows, cols)) = &settings.spacing {
-            spacing = (rows.to_f64(), cols.to_f64());
+        let given = settings.spacing.as_ref().map(|(rows, cols)| (rows.to_f64(), cols.to_f64()));
+        let Lengths { spacing, unit } =
+            raster.measure(job, given).map_err(|fault| source.error(fault))?;
+        let (size, position) = ((raster.rows(), raster.cols), raster.position.as_ref());
+        let site = position.map(|position| Site::new(position, Rooms::Cells(size.0, size.1)));
+        let ground = Ground { size, position, site: site.as_ref(), is_a_graph: false };
+        let terrain = terrain_of(job, settings, ground, raster.cells, spacing, vehicle)?;
+        let mut located = Located::new();
+        if let Some(site) = &site {
+            let locator = Locator {
+                site,
+                atlas: &Atlas::default(),
+                is_open: &|pos| terrain.height(pos).is_some(),
+            };
+            located = locator.locate(job, settings, &self.legend)?;
         }
-        let blanked = rasters::blank_undeclared(&mut heights);
-        let terrain = Terrain::new(heights, cols, spacing, vehicle)?;
+        let mut built = self.build_terrain(settings, terrain, located);
+        if let Ok(built) = &mut built {
+            built.level.set_units(None, unit.map(str::to_owned));
+        }
+        Ok(Case { position: raster.position, ..Case::of(source.name(), None, settings, built)? })
+    }
+
+    fn build_terrain(
+        &self,
+        settings: &Settings,
+        terrain: Terrain,
+        located: Located,
+    ) -> Result<Built, Fault> {
         let (grid, layout) = (terrain.grid()?, Layout::Terrain(terrain.into()));
         let resolution = settings.resolution.or(Some(Resolution::THOUSANDTH));
-        let mut built = if self.legend.has_rooms() {
-            let builder =
+        with_doubts(if self.legend.has_rooms() {
+            let mut builder =
                 Builder::new(Canvas::of_values(&self.reading(), &grid)?, layout, resolution);
+            builder.located = located;
             builder.build(&self.legend, settings, resolution.map(Scale::per))?
         } else {
             let notation = Notation::new(layout.atlas(), resolution);
-            let rules = settings.resolve(layout.rules(resolution), &notation)?;
+            let rules = settings.resolve(layout.rules(resolution), &notation, &located)?;
             let level = Level::on(layout, grid, rules, resolution)?;
             Built { warnings: settings.idle_on(&level), ..level.into() }
-        };
-        built.warnings.extend(blanked);
-        with_doubts(built)
+        })
     }
 
-    fn build_graph(&self, settings: &Settings, mut graph: Graph) -> Result<Built, Fault> {
-        let vehicle = self.vehicle(settings)?;
-        let has_fractions = self.scale.is_none() && (vehicle.is_some() || graph.has_fractions());
-        let resolution = settings.resolution.or(has_fractions.then_some(Resolution::THOUSANDTH));
-        let scale = self.scale.or(resolution.map(Scale::per));
-        let (unit, is_undirected) =
-            (resolution.unwrap_or(Resolution::ONE), settings.undirected == Some(true));
-        let mut links = match vehicle {
-            Some(vehicle) => {
-                graph.keep_lengths();
-                graph.links_by_height(vehicle, unit, is_undirected)?
-            }
-            None => graph.links_by_cost(scale, unit, is_undirected)?,
-        };
-        let reading = Reading { scale, ..self.reading() };
-        let canvas = maps::paint_nodes(&reading, &self.legend, &graph.nodes, &graph.properties)?;
-        let builder = Builder::new(canvas, Layout::Graph(graph.atlas()), resolution);
-        let mut built = builder.build(&self.legend, settings, scale)?;
-        let (level, node) = (&mut built.level, |number: u32| Pos::new(number as usize, 0));
-        let is_open = |number| level.grid().get(node(number)).is_some();
-        links.retain(|&(from, to, ..)| is_open(from) && is_open(to));
-        // The legend's portals come first, and are no edges.
-        let mut edges = vec![None; level.single_links().count()];
-        for (from, to, cost, exact, edge) in links {
-            level.add_rounded_link(node(from), node(to), cost, exact)?;
-            edges.push(Some(edge));
-        }
-        level.set_edge_data(graph.edge_data(&edges)?)?;
-        with_doubts(built)
-    }
-
-    fn vehicle(&self, settings: &Settings) -> Result<Option<Vehicle>, Fault> {
+    pub(super) fn vehicle(&self, settings: &Settings) -> Result<Option<Vehicle>, Fault> {
         match settings.vehicle()? {
             Some(_) if self.scale.is_some() => Err(fault(
                 "heights are worked in a resolution, which excludes a scale",

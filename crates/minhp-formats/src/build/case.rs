@@ -4,8 +4,8 @@ use minhp::{Layout, Level, Notation, Options, Rules};
 
 use crate::build::explainer::Explainer;
 use crate::build::solution::Solution;
+use crate::earth::Position;
 use crate::error::{Error, Fault, fault};
-use crate::position::Position;
 use crate::rules::settings::Settings;
 
 /// What is wanted of a level. Less than the level itself lets large grids be streamed.
@@ -63,7 +63,9 @@ pub struct Case {
     pub settings: Settings,
     /// What is doubtful about this case alone.
     pub warnings: Vec<String>,
-    /// Where it lies, if it is a raster that says so.
+    /// What was worked out for one that was made without a file, and is not in doubt.
+    pub notes: Vec<String>,
+    /// Where it lies, if it is a raster that says so, or a graph whose nodes have an x and a y.
     pub position: Option<Position>,
     /// Words the errors of the questions that are asked of it.
     pub explainer: Explainer,
@@ -77,6 +79,7 @@ impl Case {
             name: None,
             settings: settings.clone(),
             warnings: Vec::new(),
+            notes: Vec::new(),
             position: None,
             explainer: Explainer::new(file, &Layout::Grid),
             content,
@@ -93,7 +96,9 @@ impl Case {
         let layout = built.as_ref().map_or(&Layout::Grid, |built| built.level.layout());
         let mut explainer = Explainer::new(file, layout);
         explainer.part = part;
-        let Built { level, warnings, no_start } = built.map_err(|fault| explainer.error(fault))?;
+        let Built { mut level, warnings, no_start } =
+            built.map_err(|fault| explainer.error(fault))?;
+        level.set_units(settings.unit_to_show(), level.notation().length_unit.clone());
         explainer.no_start = no_start;
         let worded = |warning| explainer.error(fault(warning, "")).to_string();
         let warnings = warnings.into_iter().map(worded).collect();

@@ -3,17 +3,29 @@
 use minhp::{Grid, Layout, Level, Notation, Rules};
 
 use crate::build::case::{Built, Case, Content, Want};
+use crate::build::ground::Ground;
 use crate::build::reader::Reader;
 use crate::build::solution;
 use crate::error::{Error, Fault};
 use crate::read::job::Job;
 use crate::read::numbers;
 use crate::rules::choices::Format;
+use crate::rules::resolve::Located;
 use crate::rules::settings::Settings;
 
 /// What messages call the nth of some grids, from 0.
 pub(super) fn part_of(nth: usize, count: usize) -> Option<String> {
     (count > 1).then(|| format!("case {}", nth + 1))
+}
+
+fn with_walls(job: &mut Job<'_>, settings: &Settings, mut grid: Grid) -> Result<Grid, Error> {
+    let Some(path) = &settings.walls else { return Ok(grid) };
+    let ground =
+        Ground { size: (grid.rows(), grid.cols()), position: None, site: None, is_a_graph: false };
+    for (pos, _) in grid.rooms().zip(ground.walls(job, path)?).filter(|(_, is_closed)| *is_closed) {
+        grid.set(pos, None);
+    }
+    Ok(grid)
 }
 
 impl Reader {
@@ -22,10 +34,13 @@ impl Reader {
     /// # Errors
     /// If the settings do not fit it.
     pub fn case_of_grid(&self, name: &str, grid: Grid) -> Result<Case, Error> {
-        let settings = self.settings_for(name);
-        let level = self.build_grid(settings, grid);
-        let built = level.map(|level| Built { warnings: settings.idle_on(&level), ..level.into() });
-        Case::of(name, None, settings, built)
+        self.case_without_a_file(name, |job| {
+            let settings = self.settings_for(name);
+            let level = self.build_grid(settings, with_walls(job, settings, grid)?);
+            let built =
+                level.map(|level| Built { warnings: settings.idle_on(&level), ..level.into() });
+            Case::of(name, None, settings, built)
+        })
     }
 
     pub(super) fn grid_cases(
@@ -42,10 +57,11 @@ impl Reader {
             Some(rules)
                 if !want.takes_level_under(rules)
                     && rules.can_stream()
+                    && settings.walls.is_none()
                     && rules.check().is_ok() =>
             {
                 let streamed = numbers::with_rows(job, format, |job, rows| {
-                    solution::stream(job, rows, rules, self.notation(), want != Want::Need)
+                    solution::stream(job, rows, rules, self.notation(settings), want != Want::Need)
                 })?;
                 if let Some(solution) = streamed {
                     self.warn_of_idle(job, settings, rules);
@@ -62,26 +78,33 @@ impl Reader {
         }
         let (count, mut cases) = (grids.len(), Vec::new());
         for (nth, grid) in grids.into_iter().enumerate() {
-            let built = self.build_grid(settings, grid).and_then(|level| {
-                // Answers come one a line, so a file gives all of them or none.
-                if want != Want::Level {
-                    level.check_complete()?;
-                }
-                Ok(level.into())
-            });
+            let built =
+                self.build_grid(settings, with_walls(job, settings, grid)?).and_then(|level| {
+                    // Answers come one a line, so a file gives all of them or none.
+                    if want != Want::Level {
+                        level.check_complete()?;
+                    }
+                    Ok(level.into())
+                });
             cases.push(Case::of(file, part_of(nth, count), settings, built)?);
         }
         Ok(cases)
     }
 
-    fn notation(&self) -> Notation {
-        Notation::new(Layout::Grid.atlas(), self.settings.resolution)
+    fn notation(&self, settings: &Settings) -> Notation {
+        let mut notation = Notation::new(Layout::Grid.atlas(), self.settings.resolution);
+        notation.unit = settings.unit_to_show();
+        notation
     }
 
     fn grid_rules(&self, settings: &Settings) -> Result<Rules, Fault> {
         self.check_units()?;
         settings.vehicle()?;
-        settings.resolve(Layout::Grid.rules(self.settings.resolution), &self.notation())
+        settings.resolve(
+            Layout::Grid.rules(self.settings.resolution),
+            &self.notation(settings),
+            &Located::new(),
+        )
     }
 
     fn build_grid(&self, settings: &Settings, grid: Grid) -> Result<Level, Fault> {

@@ -66,12 +66,16 @@ impl Reader {
         let (reading, mut sheets) = (self.reading(), Vec::new());
         let first = sources.first().map_or("the call", Source::name);
         self.check_units().map_err(|fault| Error::new(first, None, fault))?;
-        let expect = match self.header {
-            _ if self.legend.has_chars() => Expect::Map,
-            Some(_) if self.settings.cost.is_none() => Expect::Numbers,
-            _ => Expect::Anything,
-        };
         for source in sources {
+            let settings = self.settings_for(source.name());
+            let expect = match self.header {
+                _ if ["from", "to"].iter().any(|&end| settings.columns.contains_key(end)) => {
+                    Expect::Graph
+                }
+                _ if self.legend.has_chars() => Expect::Map,
+                Some(_) if settings.cost.is_none() => Expect::Numbers,
+                _ => Expect::Anything,
+            };
             self.with_job(&reading, source, expect, |job, format| {
                 match self.settings.join {
                     Some(_) => sheets.extend(self.sheets(job, format)?),
@@ -109,8 +113,8 @@ impl Reader {
         let settings = self.settings_for(source.name());
         let has_heights = settings.vehicle().map_err(|fault| source.error(fault))?.is_some();
         if matches!(format, Format::Edges | Format::Graphml) {
-            let graph = graphs::read(job, format, settings, &self.legend)?;
-            Ok(vec![self.case_of_graph(source.name(), graph)?])
+            let graph = graphs::read(job, format, settings)?;
+            Ok(vec![self.graph_case(job, graph)?])
         } else if has_heights && format.is_a_map() {
             let help = advice!["leave ", option("climb"), " out"];
             Err(source.error(fault("a map has no heights", help)))

@@ -65,6 +65,12 @@ impl Reader {
 
     /// The maps of a source. A number grid counts as one.
     pub(super) fn sheets(&self, job: &mut Job<'_>, format: Format) -> Result<Vec<Sheet>, Error> {
+        if self.settings_for(job.source.name()).walls.is_some() {
+            let cause = "`walls` serves heights, graphs, and grids without a legend or joining";
+            return Err(job
+                .source
+                .error(fault(cause, "close these rooms with `wall = true` in the legend")));
+        }
         let book = Book { legend: &self.legend, sections: self.sections() };
         if let Some(sheets) = maps::paint(job, format, book)? {
             return Ok(sheets);

@@ -13,6 +13,7 @@ use crate::remedy::{advice, option};
 use crate::rules::effect::{Effect, Thing};
 use crate::rules::entry::Role;
 use crate::rules::legend::Legend;
+use crate::rules::resolve::{Located, rooms_of};
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
 
@@ -26,13 +27,14 @@ pub(crate) struct Builder {
     notation: Notation,
     /// What holds unless marks or settings say otherwise.
     pub(crate) defaults: Rules,
+    pub(crate) located: Located,
 }
 
 impl Builder {
     pub(crate) fn new(canvas: Canvas, layout: Layout, resolution: Option<Resolution>) -> Self {
         let (notation, defaults) =
             (Notation::new(layout.atlas(), resolution), layout.rules(resolution));
-        Self { canvas, layout, notation, defaults }
+        Self { canvas, layout, notation, defaults, located: Located::new() }
     }
 
     /// Makes the level. `scale` is for the values of the legend's `[[room]]` entries.
@@ -83,7 +85,7 @@ impl Builder {
         marked.refills = refills.copied().filter(|&pos| canvas.is_open(pos)).collect();
         marked.goals.clone_from(&canvas.goals);
         marked.tiling = canvas.tiling;
-        let rules = settings.resolve(marked, &self.notation)?;
+        let rules = settings.resolve(marked, &self.notation, &self.located)?;
         if rules.tiling != canvas.tiling && !canvas.fences.is_empty() {
             let help = advice!["leave ", option("hex"), " out"];
             return Err(fault("its fences lie between rooms of another shape", help));
@@ -104,12 +106,14 @@ impl Builder {
     fn add_room(&mut self, at: &[String], effect: Effect) -> Result<(), Fault> {
         let mut rooms = BTreeSet::new();
         for text in at {
-            let misfit = |why: &str| fault(format!("{} {why}", quoted(text)), "");
-            let pos = self.notation.atlas.find(text).map_err(|why| misfit(&why))?;
-            if pos.row >= self.canvas.rows() || pos.col >= self.canvas.cols {
-                return Err(misfit("is off the grid"));
+            let misfit =
+                |it: Fault| Fault { cause: format!("{} {}", quoted(text), it.cause), ..it };
+            for pos in rooms_of(text, &self.notation.atlas, &self.located).map_err(misfit)? {
+                if pos.row >= self.canvas.rows() || pos.col >= self.canvas.cols {
+                    return Err(misfit(fault("is off the grid", "")));
+                }
+                rooms.insert(pos);
             }
-            rooms.insert(pos);
         }
         self.canvas.paint(&Vec::from_iter(rooms), &effect.into())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -16,6 +16,7 @@ use crate::rules::legend::Legend;
 use crate::rules::scale::Scale;
 use crate::rules::sections::{Glob, Section, Sections};
 use crate::rules::settings::Settings;
+use crate::rules::written::is_a_file;
 use crate::source::Source;
 use crate::source::prepare::to_utf8;
 
@@ -63,6 +64,7 @@ pub struct Reader {
     pub(crate) excluded: Vec<Glob>,
     pub(crate) rules_name: String,
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
+    pub(crate) attached: Arc<BTreeMap<String, Source>>,
     pub(crate) watcher: Option<Watcher>,
     pub(crate) interrupt: Option<Interrupt>,
     /// How much text a thread takes at a time; only tests change it.
@@ -92,6 +94,7 @@ impl Default for Reader {
             excluded: Vec::new(),
             rules_name: String::new(),
             provided: Arc::default(),
+            attached: Arc::default(),
             watcher: None,
             interrupt: None,
             chunk_bytes: None,
@@ -118,13 +121,13 @@ impl Reader {
     /// # Errors
     /// If the file is not a rules file.
     pub fn add_rules(&mut self, source: &Source) -> Result<(), Error> {
-        let RulesFile { mut settings, mut sections, excluded, legend } =
+        let RulesFile { mut settings, mut sections, excluded, mut legend } =
             file::parse(source.name(), &self.text(source)?)?;
         let folder = source.path().and_then(Path::parent).unwrap_or(Path::new(""));
         for settings in
             sections.iter_mut().map(|section| &mut section.settings).chain([&mut settings])
         {
-            settings.nodes = settings.nodes.take().map(|nodes| folder.join(nodes));
+            settings.find_files_in(folder);
         }
         for section in &mut sections {
             let own = std::mem::take(&mut section.settings);
@@ -133,6 +136,7 @@ impl Reader {
         (self.sections, self.excluded, self.rules_name) =
             (sections, excluded, source.name().into());
         self.settings = std::mem::take(&mut self.settings).or(settings);
+        legend.find_files_in(folder);
         self.legend = legend;
         Ok(())
     }
@@ -141,6 +145,14 @@ impl Reader {
     /// [`settings`](Self::settings).
     pub fn settings_for(&self, file: &str) -> &Settings {
         self.sections().settings(file, None)
+    }
+
+    /// The files that the settings and the rules file name, such as those of nodes and of walls.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let settings =
+            self.sections.iter().map(|section| &section.settings).chain([&self.settings]);
+        let of_rooms = self.legend.rooms().flat_map(|(at, ..)| at).filter(|text| is_a_file(text));
+        settings.flat_map(Settings::files).chain(of_rooms.map(PathBuf::from)).collect()
     }
 
     /// Whether the rules file's `exclude` names a file, or a folder that it lies in.
@@ -165,6 +177,13 @@ impl Reader {
     /// are looked for.
     pub fn provide(&mut self, source: Source) {
         Arc::make_mut(&mut self.provided).insert(source.name().to_owned(), source);
+    }
+
+    /// Has an option that names a file by a source's name take that source. This is for Python, and
+    /// may change.
+    #[doc(hidden)]
+    pub fn attach(&mut self, source: Source) {
+        Arc::make_mut(&mut self.attached).insert(source.name().to_owned(), source);
     }
 
     /// What the values of a grid are multiplied by, for the scale or for the resolution.
@@ -234,6 +253,7 @@ impl Reader {
             row_labels,
             scale: self.value_scale(),
             provided: self.provided.clone(),
+            attached: self.attached.clone(),
             sheet,
             edge_columns: self.edge_columns.clone(),
             max_cells,

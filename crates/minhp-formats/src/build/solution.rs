@@ -130,6 +130,19 @@ impl Solution {
         })
     }
 
+    /// Of a walk that is known already. This is for Python, and may change.
+    #[doc(hidden)]
+    pub fn of_walk(level: &Level, answer: &Answer, trip: Option<&Trip>, walk: &Walk) -> Self {
+        let (journey, notation) = (Some(Journey::along(level, walk)), level.notation().clone());
+        Self {
+            answer: answer.clone(),
+            trip: trip.cloned(),
+            journey,
+            notation,
+            warnings: Vec::new(),
+        }
+    }
+
     /// The starting health and the route of its trip, or else of its answer.
     pub fn route(&self) -> Option<(i64, &Route)> {
         match &self.trip {

@@ -20,6 +20,8 @@ pub(crate) enum Expect {
     Numbers,
     /// If it is neither prose nor data.
     LikelyMap,
+    /// It is a list of edges unless it is GraphML, for the user has named their columns.
+    Graph,
     Map,
 }
 
@@ -61,6 +63,8 @@ fn by_content(source: &Source, expects_map: Expect) -> Result<Format, Error> {
     let (head, tail) = (text::fold(&head), text::fold(&tail));
     if is_graphml(&head) {
         return Ok(Format::Graphml);
+    } else if expects_map == Expect::Graph {
+        return Ok(Format::Edges);
     } else if is_esri(&head) {
         return Ok(Format::Raster);
     } else if is_ldtk(&head) {

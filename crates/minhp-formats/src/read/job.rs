@@ -30,6 +30,7 @@ pub(crate) struct Reading {
     pub(crate) watcher: Option<Watcher>,
     pub(crate) interrupt: Option<Interrupt>,
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
+    pub(crate) attached: Arc<BTreeMap<String, Source>>,
     pub(crate) chunk_bytes: Option<usize>,
 }
 
@@ -82,6 +83,10 @@ impl<'a> Job<'a> {
     pub(crate) fn new(reading: &'a Reading, source: Source) -> Self {
         let numbers = Numbers::Values(reading.scale);
         Self { reading, source, numbers, warnings: Vec::new(), notes: Vec::new() }
+    }
+
+    pub(crate) fn note(&mut self, note: impl std::fmt::Display) {
+        self.notes.push(printable(&format!("{}: {note}", self.source.name())));
     }
 
     pub(crate) fn warn(&mut self, warning: impl Into<Advice>) {

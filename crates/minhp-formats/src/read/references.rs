@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Reading;
 use crate::source::Source;
-use crate::source::prepare::to_utf8;
+use crate::source::prepare::{to_utf8, unzip};
 
 fn folder_of(source: &Source) -> &Path {
     source.path().and_then(Path::parent).unwrap_or(Path::new(""))
@@ -30,6 +30,26 @@ impl Reading {
             return path.is_file();
         }
         path.file_name().is_some_and(|name| self.provided.contains_key(&*name.to_string_lossy()))
+    }
+
+    /// A file that an option names.
+    pub(crate) fn open_named(&self, path: &Path) -> Result<Source, Error> {
+        let name = path.to_string_lossy();
+        let source = match self.attached.get(&*name) {
+            Some(source) => Some(source),
+            None if self.provided.is_empty() => {
+                return self.spooling(|spool| Source::open(path, spool));
+            }
+            None => path.file_name().and_then(|name| self.provided.get(name.to_str()?)),
+        };
+        source
+            .cloned()
+            .ok_or_else(|| Error::new(&name, None, fault("it is not found", "give that file too")))
+    }
+
+    /// A source as UTF-8, and unpacked.
+    pub(crate) fn as_text(&self, source: &Source) -> Result<Source, Error> {
+        self.spooling(|spool| to_utf8(&unzip(source, spool)?, spool))
     }
 
     /// A text file as UTF-8; `None` if there is no such file.

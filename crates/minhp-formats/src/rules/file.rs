@@ -34,6 +34,7 @@ enum Given {
     Pair([f64; 2]),
     List(Vec<Given>),
     Counts(BTreeMap<String, i64>),
+    Names(BTreeMap<String, String>),
 }
 
 impl Given {
@@ -51,6 +52,10 @@ impl Given {
             Self::Counts(counts) => {
                 counts.iter().map(|(name, count)| format!("{name}={count}")).collect()
             }
+            Self::Names(names) if form == "ROLE=NAME" => {
+                names.iter().map(|(role, name)| format!("{role}={name}")).collect()
+            }
+            Self::Names(_) => vec![String::new()],
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What the characters, tiles and objects of a map do.
 
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,6 +9,7 @@ use super::effect::{Effect, Thing};
 use super::entry::{AnyOf, Entry};
 use crate::error::{Fault, printable};
 use crate::rules::scale::Scale;
+use crate::rules::written::find_in;
 use crate::source::text::fold;
 
 /// The entries of a rules file. It remembers which of them have matched.
@@ -159,6 +161,12 @@ impl Legend {
 
     pub(crate) fn has_rooms(&self) -> bool {
         !self.rooms.is_empty()
+    }
+
+    /// Has the files that give rooms count from a folder.
+    pub(crate) fn find_files_in(&mut self, folder: &Path) {
+        let places = Arc::make_mut(&mut self.rooms).iter_mut().flat_map(|room| &mut room.0);
+        places.for_each(|text| find_in(folder, text));
     }
 
     /// Each `[[room]]` with its rooms, and where it is written.

@@ -1,16 +1,36 @@
 //! Settings as one level means them: its rules, and the options that do nothing on it.
 
-use minhp::{Grid, Layout, Level, Moves, Notation, Once, Pos, Rules, Tiling};
+use std::collections::HashMap;
 
-use crate::error::{Error, Fault, fault, quoted};
+use minhp::{Atlas, Grid, Layout, Level, Moves, Notation, Once, Pos, Rules, Tiling};
+
+use crate::error::{Error, Fault, fault, printable, quoted};
 use crate::rules::amount::{Amount, Round};
 use crate::rules::settings::Settings;
+use crate::rules::written::{coordinates, is_a_file};
 
-fn find(name: &str, text: &str, notation: &Notation) -> Result<Pos, Fault> {
-    notation.atlas.find(text).map_err(|why| {
-        let (cause, help) = why.split_once("; ").unwrap_or((&why, ""));
-        fault(format!("the {name} {} {cause}", quoted(text)), help)
-    })
+/// The rooms of the places that are written as coordinates or as files, by their texts.
+pub(crate) type Located = HashMap<String, Vec<Pos>>;
+
+fn is_like_degrees(text: &str) -> bool {
+    let is_a_fraction = |number: &str| number.contains('.') && number.trim().parse::<f64>().is_ok();
+    text.split_once(',').is_some_and(|(one, other)| is_a_fraction(one) && is_a_fraction(other))
+}
+
+/// The rooms that a text names. The error is the rest of a sentence that begins with that text.
+pub(crate) fn rooms_of(text: &str, atlas: &Atlas, located: &Located) -> Result<Vec<Pos>, Fault> {
+    if let Some(rooms) = located.get(text) {
+        return Ok(rooms.clone());
+    }
+    let why = match atlas.find(text) {
+        Ok(pos) => return Ok(vec![pos]),
+        Err(_) if is_like_degrees(text) => format!("is no room or node; for coordinates, write geo:{text}"),
+        Err(why) if !is_a_file(text) && coordinates(text).is_none() => why,
+        Err(_) if atlas.is_graph() => "needs a graph that says where it lies; give every node an `x` and a `y`".into(),
+        Err(_) => "needs heights that say where they lie; give a GeoTIFF or an ESRI grid, or write a row and a column".into(),
+    };
+    let (cause, help) = why.split_once("; ").unwrap_or((&why, ""));
+    Err(fault(cause, help))
 }
 
 impl Settings {
@@ -19,7 +39,7 @@ impl Settings {
     /// # Errors
     /// If a place or an amount does not fit the level. Messages call it `name`.
     pub fn applied_to(&self, name: &str, level: &Level) -> Result<Rules, Error> {
-        let rules = self.resolve(level.rules().clone(), level.notation());
+        let rules = self.resolve(level.rules().clone(), level.notation(), &Located::new());
         rules.map_err(|fault| Error::new(name, None, fault))
     }
 
@@ -29,7 +49,12 @@ impl Settings {
     }
 
     /// The one place where written places and amounts get their meaning.
-    pub(crate) fn resolve(&self, mut rules: Rules, notation: &Notation) -> Result<Rules, Fault> {
+    pub(crate) fn resolve(
+        &self,
+        mut rules: Rules,
+        notation: &Notation,
+        located: &Located,
+    ) -> Result<Rules, Fault> {
         let given = self.for_the_level();
         let units = |what, amount: Option<Amount>, round| {
             amount.map(|amount| amount.units(what, notation.resolution, round)).transpose()
@@ -40,8 +65,21 @@ impl Settings {
         rules.diagonal_cost =
             units("the diagonal cost", given.diagonal_cost, Round::Up)?.or(rules.diagonal_cost);
         rules.cap = units("the cap", given.cap, Round::Down)?.or(rules.cap);
+        let find = |name: &str, text: &str| {
+            let found = rooms_of(text, &notation.atlas, located);
+            found.map_err(|it| Fault {
+                cause: format!("the {name} {} {}", quoted(text), it.cause),
+                ..it
+            })
+        };
         if let Some(text) = given.start {
-            rules.start = Some(find("start", &text, notation)?);
+            let [start] = find("start", &text)?[..] else {
+                return Err(fault(
+                    format!("the start {} has several points", quoted(&text)),
+                    "keep one",
+                ));
+            };
+            rules.start = Some(start);
         }
         for (name, texts, rooms) in [
             ("goal", given.goals, &mut rules.goals),
@@ -49,11 +87,19 @@ impl Settings {
             ("refill", given.refills, &mut rules.refills),
         ] {
             if !texts.is_empty() {
-                let found = texts.iter().map(|text| find(name, text, notation));
-                *rooms = found.collect::<Result<_, _>>()?;
+                let found = texts.iter().map(|text| find(name, text));
+                *rooms = found.collect::<Result<Vec<_>, _>>()?.concat();
             }
         }
         Ok(self.choose(rules))
+    }
+
+    /// The [`unit`](Self::unit) as it is safe to show.
+    pub fn unit_to_show(&self) -> Option<String> {
+        self.unit
+            .as_ref()
+            .filter(|unit| !unit.is_empty())
+            .map(|unit| printable(&format!("{unit:.16}")))
     }
 
     /// Puts in the options that mean the same on every level.
@@ -79,12 +125,23 @@ impl Settings {
         if let Layout::Graph(_) = layout {
             let (hex, spacing) = (("hex", self.hex.is_some()), ("spacing", self.spacing.is_some()));
             warn(
-                &[moves, step_cost, diagonal_cost, hex, spacing],
+                &[
+                    moves,
+                    step_cost,
+                    diagonal_cost,
+                    hex,
+                    spacing,
+                    ("friction", self.friction.is_some()),
+                ],
                 "a graph's only moves are its edges",
             );
         } else {
             let (cost, nodes) = (("cost", self.cost.is_some()), ("nodes", self.nodes.is_some()));
-            warn(&[cost, nodes, ("undirected", self.undirected == Some(true))], "this is no graph");
+            let undirected = ("undirected", self.undirected == Some(true));
+            warn(
+                &[cost, nodes, undirected, ("column", !self.columns.is_empty())],
+                "this is no graph",
+            );
             if let Tiling::Hexagons(_) = rules.tiling {
                 warn(&[moves, diagonal_cost], "hexagons have six moves, each at the step cost");
             } else if rules.moves != Moves::Eight {
@@ -98,8 +155,13 @@ impl Settings {
                 ("recover", self.recover.is_some()),
                 ("max-grade", self.max_grade.is_some()),
                 ("spacing", self.spacing.is_some()),
+                ("friction", self.friction.is_some()),
             ];
             warn(&of_heights, "maps have no heights");
+        } else if let Layout::Terrain(terrain) = layout
+            && terrain.vehicle().flat == 0.0
+        {
+            warn(&[("friction", self.friction.is_some())], "it multiplies `flat`, which is 0");
         }
         if let (Layout::Terrain(_) | Layout::Graph(_), Some(grid)) = (layout, grid)
             && self.once.is_some_and(|once| once != Once::None)

@@ -2,14 +2,14 @@
 //! flags, the rules file and Python from here.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use minhp::{Moves, Once, Pos, Resolution, Stagger};
 
 use crate::rules::amount::Amount;
 use crate::rules::choices::{Join, parse_moves, parse_once, parse_stagger};
-use crate::rules::written::{Written, parse_pos};
+use crate::rules::written::{Written, coordinates, find_in, is_a_file, parse_pos};
 
 /// One option, for a front to offer.
 #[derive(Debug)]
@@ -161,6 +161,29 @@ impl Field for BTreeMap<String, u32> {
     }
 }
 
+impl Field for BTreeMap<String, String> {
+    const FORM: &str = "ROLE=NAME";
+
+    fn add(&mut self, text: &str) -> Result<(), String> {
+        const ROLES: [&str; 7] = ["from", "to", "length", "node", "x", "y", "elevation"];
+        let (role, name) = text.split_once('=').unwrap_or_default();
+        let role = role.trim().to_lowercase();
+        if !ROLES.contains(&&*role) || name.is_empty() {
+            return Err(format!(
+                "write a role and its column, as in from=origin; the roles are {}",
+                ROLES.join(", ")
+            ));
+        }
+        self.insert(role, name.trim().to_owned());
+        Ok(())
+    }
+
+    fn fill_from(&mut self, mut other: Self) {
+        other.append(self);
+        *self = other;
+    }
+}
+
 fn add<F: Field>(
     field: &mut F,
     written: &mut Written,
@@ -232,9 +255,9 @@ settings! {
 ALL {
     /// Where the walker may go [default: right-down for number grids, 4 for maps, 8 for heights]
     "moves" => moves: Option<Moves>,
-    /// The first room, counted from 0; or MAP:ROW,COL, or a node [default: top left, or the map's mark]
+    /// The first room, counted from 0; or MAP:ROW,COL, a node, geo:LAT,LON or xy:X,Y [default: top left, or the map's mark]
     "start" => start: Option<Pos>,
-    /// A room that ends the walk; repeat for more [default: bottom right, or the map's marks]
+    /// A room that ends the walk, or a GeoJSON file of points; repeat for more [default: bottom right, or the map's marks]
     "goal" => goals: Vec<Pos>,
     /// A room to enter before a goal ends the walk; repeat for more, in order
     "via" => via: Vec<Pos>,
@@ -248,7 +271,7 @@ ALL {
     "diagonal-cost" => diagonal_cost: Option<i64>,
     /// Which values act only on first entry [default: none]
     "once" => once: Option<Once>,
-    /// A room that sets health to the cap; repeat for more [default: none, or the map's marks]
+    /// A room that sets health to the cap, or a GeoJSON file of points; repeat for more [default: none, or the map's marks]
     "refill" => refills: Vec<Pos>,
     /// Keys held at the start; repeat for more names
     "key" in "keys" => keys: BTreeMap<String, u32>,
@@ -256,6 +279,8 @@ ALL {
     "time-limit" => time_limit: Option<Duration>,
     /// Rooms are hexagons: odd or even rows are shifted right, or columns down [default: the map's own]
     "hex" => hex: Option<Stagger>,
+    /// Speak of charge in this unit, such as Wh, and not of health
+    "unit" => unit: Option<String>,
     /// Make one level of all the maps; health and keys carry over
     "join" for reading => join: Option<Join>,
     /// Amounts are decimals, worked in whole multiples of this [default: 0.001 for terrain and for graphs with fractions]
@@ -270,10 +295,16 @@ ALL {
     "max-grade" for reading => max_grade: Option<Amount>,
     /// The distance between rows of heights, and between columns [default: the file's, else 1]
     "spacing" for reading => spacing: Option<(Amount, Amount)>,
+    /// A raster of factors for `flat`, of the same shape as the heights; no data is a wall
+    "friction" for reading => friction: Option<PathBuf>,
+    /// Close the rooms in a GeoJSON file's polygons, or where a raster or grid is not 0
+    "walls" for reading => walls: Option<PathBuf>,
     /// The column or attribute that holds an edge's cost [default: cost or weight]
     "cost" for reading => cost: Option<String>,
     /// Properties of a graph's nodes: a row for each, with its name first
     "nodes" for reading => nodes: Option<PathBuf>,
+    /// Another name for the column from, to, length, node, x, y or elevation; repeat for more
+    "column" for reading => columns: BTreeMap<String, String>,
     /// Add the reverse of each edge
     "undirected" for reading => undirected: Option<bool>,
 }
@@ -336,9 +367,34 @@ impl Settings {
         let game = |mut settings: Self| {
             settings.forget_bare_rooms();
             settings.keys.clear();
-            Self { time_limit: None, health: None, at_least: None, ..settings }
+            Self { unit: None, time_limit: None, health: None, at_least: None, ..settings }
         };
         game(self.clone().or(usual.clone())) != game(usual.clone())
+    }
+
+    /// Whether a place is given as coordinates, or as a file of them.
+    pub(crate) fn has_coordinates(&self) -> bool {
+        self.written.0.iter().any(|(_, text)| is_a_file(text) || coordinates(text).is_some())
+    }
+
+    /// The files that they name.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let places =
+            self.written.0.iter().filter(|(_, text)| is_a_file(text)).map(|(_, text)| text.into());
+        [&self.nodes, &self.friction, &self.walls]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(places)
+            .collect()
+    }
+
+    /// Has the names of files count from a folder.
+    pub(crate) fn find_files_in(&mut self, folder: &Path) {
+        for path in [&mut self.nodes, &mut self.friction, &mut self.walls].into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        self.written.0.iter_mut().for_each(|(_, text)| find_in(folder, text));
     }
 
     /// Keeps only the places that are written with a name.

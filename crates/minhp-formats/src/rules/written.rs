@@ -1,6 +1,8 @@
 //! Places and amounts as they were written. They stay text until a level says what they mean:
 //! `01,2` is a room on a grid and a name in a graph, and `12.5` needs a resolution.
 
+use std::path::Path;
+
 use minhp::Pos;
 
 use crate::rules::amount::Amount;
@@ -16,6 +18,28 @@ pub(super) struct Written(pub(super) Vec<(&'static str, String)>);
 pub(super) fn parse_pos(text: &str) -> Option<Pos> {
     let (row, col) = text.split_once(',')?;
     Some(Pos::new(row.trim().parse().ok()?, col.trim().parse().ok()?))
+}
+
+/// Whether a place is written as the name of a GeoJSON file.
+pub(crate) fn is_a_file(text: &str) -> bool {
+    let name = text.to_lowercase();
+    [".geojson", ".json"].iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending))
+}
+
+/// Has a place that names a file count from a folder.
+pub(crate) fn find_in(folder: &Path, text: &mut String) {
+    let path = folder.join(&text);
+    // A node may be called after a file of JSON, but hardly of GeoJSON.
+    if is_a_file(text) && (path.is_file() || text.to_lowercase().contains(".geojson")) {
+        *text = path.to_string_lossy().into_owned();
+    }
+}
+
+/// Whether a place is written as coordinates. If so, this has whether they are degrees, and the rest.
+pub(crate) fn coordinates(text: &str) -> Option<(bool, &str)> {
+    let (kind, numbers) = text.split_once(':')?;
+    let is_geo = kind.eq_ignore_ascii_case("geo");
+    (is_geo || kind.eq_ignore_ascii_case("xy")).then_some((is_geo, numbers))
 }
 
 impl Written {

@@ -2,6 +2,7 @@
 
 mod rasters;
 pub(crate) mod tables;
+pub(crate) mod track;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;

@@ -8,7 +8,7 @@ use tiff::encoder::{
 };
 use tiff::tags::Tag;
 
-use crate::position::{MODEL, Position, RASTER_TYPE};
+use crate::earth::{MODEL, Position, RASTER_TYPE};
 
 /// `cells` are texts, with -1 for none.
 pub(super) fn write_esri(
@@ -19,7 +19,7 @@ pub(super) fn write_esri(
 ) -> io::Result<()> {
     let ((left, top), (dx, dy)) =
         position.map_or(((0.0, rows as f64), (1.0, 1.0)), |at| (at.corner, at.cell));
-    if dx <= 0.0 || dy <= 0.0 {
+    if position.is_some_and(|at| !at.is_north_up()) {
         return Err(io::Error::other("an .asc has north up, and the input has not; write a .tif"));
     }
     writeln!(
@@ -38,14 +38,14 @@ pub(super) fn write_esri(
     })
 }
 
-/// The position with its `.prj` cited in GeoTIFF's keys, if they can hold it.
+/// The position with a system that is given as text cited in GeoTIFF's keys, if they can hold it.
 fn with_citation(mut position: Position) -> Position {
     const CITATION: u16 = 3073;
-    if let Some(prj) = &position.prj
-        && prj.is_ascii()
+    if let Some(prj) = position.prj().and(position.wkt())
         && prj.len() < 60_000
     {
-        position.texts = format!("ESRI PE String = {}|", prj.trim());
+        let prj = prj.trim().replace(|c: char| !c.is_ascii() || c == '|', "?");
+        position.texts = format!("ESRI PE String = {prj}|");
         let citation = [CITATION, Tag::GeoAsciiParamsTag.to_u16(), position.texts.len() as u16, 0];
         position.keys =
             [[1, 1, 0, 3], [MODEL, 0, 1, 32767], [RASTER_TYPE, 0, 1, 1], citation].concat();
@@ -55,13 +55,16 @@ fn with_citation(mut position: Position) -> Position {
 
 fn write_position(
     tags: &mut DirectoryEncoder<'_, impl Write + Seek, TiffKindStandard>,
-    Position { corner: (x, y), cell: (dx, dy), keys, numbers, texts, .. }: Position,
+    position: Position,
 ) -> TiffResult<()> {
-    if dx > 0.0 && dy > 0.0 {
+    let is_north_up = position.is_north_up();
+    let Position { corner: (x, y), cell: (dx, dy), turn, keys, numbers, texts, .. } = position;
+    if is_north_up {
         tags.write_tag(Tag::ModelPixelScaleTag, &[dx, dy, 0.0][..])?;
         tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
     } else {
-        let matrix = [dx, 0.0, 0.0, x, 0.0, -dy, 0.0, y, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+        let matrix =
+            [dx, turn.0, 0.0, x, turn.1, -dy, 0.0, y, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
         tags.write_tag(Tag::ModelTransformationTag, &matrix[..])?;
     }
     if !keys.is_empty() {

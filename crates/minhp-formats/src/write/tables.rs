@@ -5,9 +5,11 @@ use std::path::Path;
 
 use minhp::{Notation, Pos, Resolution, Table};
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
-use crate::error::printable;
-use crate::position::Position;
+use crate::earth::{Position, Rooms, Site};
+use crate::error::{Fault, printable};
+use crate::write::track::{feature, lies_nowhere, write_features};
 use crate::write::{GridFormat, rasters, write_npy, write_table};
 
 /// How a table is written.
@@ -26,6 +28,8 @@ pub enum TableFormat {
     Asc,
     /// A GeoTIFF of `float64`, with -1 for none.
     Tif,
+    /// A point for each node of a graph, in WGS 84, with `null` for none.
+    GeoJson,
 }
 
 impl TableFormat {
@@ -39,10 +43,11 @@ impl TableFormat {
             "json" => Self::Json,
             "npy" => Self::Npy,
             "asc" => Self::Asc,
+            "geojson" => Self::GeoJson,
             "tif" | "tiff" => Self::Tif,
             _ => {
                 return Err(
-                    "a table is written as .csv, .json or .npy, or as the raster .asc or .tif; end the name so",
+                    "a table is written as .csv, .json or .npy, as the raster .asc or .tif, or as the points .geojson; end the name so",
                 );
             }
         })
@@ -64,7 +69,7 @@ pub struct NamedTable {
     pub notation: Notation,
     /// Whether they are the range from the start, and not needs; false by default.
     pub is_range: bool,
-    /// Where a raster puts them.
+    /// Where the rooms lie.
     pub position: Option<Position>,
 }
 
@@ -204,9 +209,31 @@ impl NamedTable {
         Ok(())
     }
 
+    fn heading(&self) -> &'static str {
+        if self.is_range { "health" } else { "need" }
+    }
+
+    fn write_points(&self, out: &mut dyn Write) -> io::Result<()> {
+        let refuse = |fault: Fault| io::Error::other(fault.into_text());
+        let points = self.notation.atlas.points();
+        let position = self.position.as_ref().filter(|_| !points.is_empty());
+        let site = Site::new(position.ok_or_else(|| refuse(lies_nowhere()))?, Rooms::Nodes(points));
+        let features = self.nodes().zip(points).map(|((name, cell), &point)| {
+            let amount = cell.map_or(Value::Null, |units| json_amount(&self.notation, units));
+            let properties =
+                [("node".to_owned(), json!(name)), (self.heading().to_owned(), amount)];
+            Ok(feature(
+                "Point",
+                json!(site.degrees_of(point).map_err(refuse)?),
+                &properties.into_iter().collect(),
+            ))
+        });
+        write_features(out, features)
+    }
+
     /// A row for each node or room. `places` heads the columns that name it.
     fn write_list(&self, out: &mut dyn Write, places: &str) -> io::Result<()> {
-        writeln!(out, "{places},{}", if self.is_range { "health" } else { "need" })?;
+        writeln!(out, "{places},{}", self.heading())?;
         for (name, cell) in self.nodes() {
             writeln!(out, "{},{}", csv_field(name), self.text(cell, "-1"))?;
         }
@@ -258,9 +285,33 @@ impl NamedTable {
             (TableFormat::Tif, Shape::Grid) => {
                 rasters::write_geotiff(out, size, position, self.floats(-1.0).collect())
             }
+            (TableFormat::GeoJson, Shape::Nodes) => self.write_points(out),
+            (TableFormat::GeoJson, _) => Err(io::Error::other(
+                "that format holds the nodes of a graph; write a grid as .tif or .asc",
+            )),
             _ => Err(io::Error::other(
                 "that format holds one grid, and this level is none; write .csv or .json",
             )),
+        }
+    }
+
+    /// Writes it to a file, whole or not at all. An `.asc` gets its `.prj`.
+    ///
+    /// # Errors
+    /// As for [`write`](Self::write) and [`write_file`](crate::write_file).
+    #[cfg(not(target_family = "wasm"))]
+    pub fn save(&self, path: &Path, format: TableFormat) -> Result<(), crate::Error> {
+        let (beside, is_esri) = (path.with_extension("prj"), format == TableFormat::Asc);
+        let prj = self.position.as_ref().and_then(|it| it.wkt().or(it.prj().map(str::to_owned)));
+        if is_esri && prj.is_none() && beside.exists() {
+            let cause = "the level names no system, and this would give the new raster a wrong one";
+            let fault = crate::error::fault(cause, "delete it, or give the raster another name");
+            return Err(crate::Error::new(&beside.to_string_lossy(), None, fault));
+        }
+        super::write_file(path, |out| self.write(out, format))?;
+        match prj.filter(|_| is_esri) {
+            Some(prj) => super::write_file(&beside, |out| out.write_all(prj.as_bytes())),
+            None => Ok(()),
         }
     }
 }

@@ -96,7 +96,7 @@ impl Graph {
         self.columns.iter().any(|column| column.name == name)
     }
 
-    fn row_of(&self, edge: usize) -> u32 {
+    pub(super) fn row_of(&self, edge: usize) -> u32 {
         self.origins.get(edge).map_or(edge as u32, |origin| origin.row)
     }
 
@@ -131,6 +131,11 @@ impl Graph {
             data.columns
                 .push((column.name.clone(), all.map(|()| amounts).map_err(Fault::into_text)));
         }
+        // The lengths keep the name that their file has for them, too.
+        let lengths = data.columns.iter().find(|column| column.0 == "length");
+        let renamed =
+            self.roles.get("length").zip(lengths).map(|(name, it)| (name.clone(), it.1.clone()));
+        data.columns.extend(renamed);
         let rows = edges
             .iter()
             .map(|edge| edge.map_or(EdgeData::NO_EDGE, |it| self.row_of(it.edge as usize)));

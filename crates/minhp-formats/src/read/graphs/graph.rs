@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use minhp::{Atlas, EdgeData, Resolution, Vehicle};
 
 use super::columns::{Column, Origin};
+use super::roles::{Roles, listed};
 use crate::error::{Fault, fault, quoted};
 use crate::read::job::Reading;
 use crate::read::numbers::values_of_floats;
@@ -16,7 +17,7 @@ use crate::source::{check_memory, reserve};
 
 /// What the properties that place a node are called.
 pub(super) const ELEVATION: [&str; 1] = ["elevation"];
-pub(super) const EASTINGS: [&str; 3] = ["x", "lon", "longitude"];
+pub(super) const EASTINGS: [&str; 4] = ["x", "lon", "lng", "longitude"];
 pub(super) const NORTHINGS: [&str; 3] = ["y", "lat", "latitude"];
 
 /// Nodes and edges, for [`Reader::case_of_graph`](crate::Reader::case_of_graph).
@@ -30,11 +31,19 @@ pub struct Graph {
     /// The numbers of the nodes that each leaves and enters, and its cost. With
     /// [`climb`](Settings::climb), its length stands in place of the cost.
     pub edges: Vec<(u32, u32, f64)>,
+    /// The system of the nodes' x and y: a code such as `EPSG:32613`, WKT, or PROJ's text. Without
+    /// one they are taken for degrees if they look so.
+    pub crs: Option<String>,
     /// Of each edge, in a file.
     pub(super) origins: Vec<Origin>,
     pub(super) columns: Vec<Column>,
+    /// For each row of edges, and the first text that gave none.
+    pub(super) shapes: Vec<Vec<(f64, f64)>>,
+    pub(super) faulty_shape: Option<String>,
+    /// The properties that stand for `x`, `y` and `elevation`.
+    pub(super) roles: Roles,
     /// About what the properties that were read take.
-    property_bytes: usize,
+    pub(super) property_bytes: usize,
 }
 
 /// The number of the first of some names that one of `columns` [is called](EdgeData::is_called).
@@ -72,6 +81,7 @@ pub(super) fn amount_among(
 ) -> Result<usize, Fault> {
     let names = match (&settings.climb, &settings.cost) {
         (Some(_), _) => vec!["length"],
+        (_, Some(name)) if settings.columns.get("length") == Some(name) => vec!["length"],
         (_, Some(name)) => vec![&**name],
         _ => vec!["cost", "weight"],
     };
@@ -79,10 +89,15 @@ pub(super) fn amount_among(
         return Ok(found);
     }
     let wanted = Vec::from_iter(names.into_iter().map(quoted)).join(" or ");
-    let known = Vec::from_iter(columns.iter().take(12).map(|name| quoted(name.as_ref())));
-    let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+    let known = listed(columns);
     let help = match settings.climb {
-        Some(_) => advice!["add each edge's level distance, or leave ", option("climb"), " out"],
+        Some(_) => advice![
+            "name their level distance with ",
+            option("column").set("length=NAME"),
+            ", or leave ",
+            option("climb"),
+            " out"
+        ],
         None => advice!["say which holds the cost with ", option("cost").set("NAME")],
     };
     Err(fault(format!("the edges have no {what} {wanted}; they have {known}"), help))
@@ -97,7 +112,7 @@ pub(crate) struct Way {
 }
 
 /// The nodes that a link leaves and enters, its cost, and that in the user's units before rounding.
-type Link = (u32, u32, i32, f64, Way);
+pub(crate) type Link = (u32, u32, i32, f64, Way);
 
 impl Graph {
     /// The number of a node, which is added if it is new. `numbers` has those of the others.
@@ -134,7 +149,9 @@ impl Graph {
     }
 
     fn number(&self, node: usize, names: &[&str]) -> Option<f64> {
-        let properties = self.properties.get(node)?;
+        let (properties, given) =
+            (self.properties.get(node)?, self.roles.get(names[0]).map(|name| [&**name]));
+        let names = given.as_ref().map_or(names, |given| given);
         let found = names
             .iter()
             .find_map(|name| properties.iter().find(|found| found.0.eq_ignore_ascii_case(name)))?;
@@ -218,7 +235,16 @@ impl Graph {
         } else {
             format!("the `elevation` of the node {name} is {given}, which stands for no data")
         };
-        Err(fault(cause, advice!["give every node one, in the graph or with ", option("nodes")]))
+        Err(fault(
+            cause,
+            advice![
+                "give every node one, in the graph or with ",
+                option("nodes"),
+                "; ",
+                option("column").set("elevation=NAME"),
+                " picks another column"
+            ],
+        ))
     }
 
     /// Each edge that is not too steep as a link, at what its length and its rise cost.

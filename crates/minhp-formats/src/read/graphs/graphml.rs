@@ -1,11 +1,14 @@
 //! GraphML, as networkx and OSMnx write it.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use roxmltree::Node;
 
 use super::columns::{Origin, reverse_of};
 use super::graph::{Graph, amount_among, check_unique, find};
+use super::roles::name_lengths;
+use super::shapes::column_of_shapes;
 use super::ways::REVERSE_COST;
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::{Job, Reading};
@@ -20,7 +23,7 @@ const RESAVE: &str = "write the graph again";
 #[derive(Default)]
 struct Keys<'a> {
     /// Each once, though networkx declares a name for each type that its values have.
-    names: Vec<&'a str>,
+    names: Vec<Cow<'a, str>>,
     defaults: Vec<Option<String>>,
     /// For each id, the number of its name.
     numbers: HashMap<&'a str, usize>,
@@ -45,7 +48,7 @@ impl<'a> Keys<'a> {
             let name = key.attribute("attr.name").unwrap_or(id);
             let nth = *known.entry(name).or_insert(keys.names.len());
             if nth == keys.names.len() {
-                keys.names.push(name);
+                keys.names.push(name.into());
                 keys.defaults.push(None);
             }
             if keys.defaults[nth].is_none() {
@@ -63,7 +66,7 @@ impl<'a> Keys<'a> {
             if let Some(&nth) = data.attribute("key").and_then(|id| self.numbers.get(id))
                 && own[nth].replace(data).is_some()
             {
-                let cause = format!("this is a second {}", quoted(self.names[nth]));
+                let cause = format!("this is a second {}", quoted(&self.names[nth]));
                 return Err(at(data, cause, "keep one"));
             }
         }
@@ -112,7 +115,7 @@ fn add_nodes<'a>(
         graph.check_growth(reading, &mut steps).map_err(here)?;
         for (nth, data) in keys.data(node)?.into_iter().enumerate() {
             if let Some(value) = keys.value(nth, data) {
-                graph.add_property(graph.nodes.len() - 1, keys.names[nth], value);
+                graph.add_property(graph.nodes.len() - 1, &keys.names[nth], value);
                 graph.check_growth(reading, &mut steps).map_err(here)?;
             }
         }
@@ -127,7 +130,7 @@ fn amount_key(Keys { names, .. }: &Keys<'_>, settings: &Settings) -> Result<usiz
     if let Some(reverse) = find(names, &REVERSE_COST) {
         let help = "give each way an edge of its own, or save the edges as a table";
         return Err(fault(
-            format!("the attribute {} is not applied", quoted(names[reverse])),
+            format!("the attribute {} is not applied", quoted(&names[reverse])),
             help,
         ));
     }
@@ -142,7 +145,7 @@ fn amount(
     data: Option<Node<'_, '_>>,
 ) -> Result<f64, FaultAt> {
     let Some(text) = keys.value(nth, data) else {
-        let cause = format!("this edge has no {}", quoted(keys.names[nth]));
+        let cause = format!("this edge has no {}", quoted(&keys.names[nth]));
         return Err(at(edge, cause, "give every edge one"));
     };
     parse_float(&text, Mark::Point).map_err(|fault| FaultAt(edge.range(), fault))
@@ -160,6 +163,13 @@ fn is_undirected(edge: Node<'_, '_>, whole: Node<'_, '_>) -> Result<bool, FaultA
     }
 }
 
+/// The coordinate system, as OSMnx names it.
+fn crs_of<'a>(root: Node<'a, 'a>, whole: Node<'a, 'a>) -> Result<Option<String>, FaultAt> {
+    let keys = Keys::new(root, "graph");
+    let Some(nth) = find(&keys.names, &["crs"]) else { return Ok(None) };
+    Ok(keys.value(nth, keys.data(whole)?[nth]).filter(|text| !text.is_empty()))
+}
+
 fn convert<'a>(
     reading: &Reading,
     root: Node<'a, 'a>,
@@ -171,8 +181,12 @@ fn convert<'a>(
     let (Some(settings), Some(first)) = (settings, children(whole, "edge").next()) else {
         return Ok(graph);
     };
-    let keys = Keys::new(root, "edge");
-    let key = amount_key(&keys, settings).map_err(|fault| FaultAt(first.range(), fault))?;
+    let mut keys = Keys::new(root, "edge");
+    let key =
+        name_lengths(&mut keys.names, &settings.columns).and_then(|()| amount_key(&keys, settings));
+    let key = key.map_err(|fault| FaultAt(first.range(), fault))?;
+    let shapes = column_of_shapes(reading, &keys.names);
+    graph.crs = crs_of(root, whole)?;
     let (mut line, mut counted_to, mut steps) = (1, 0, 0);
     graph.begin_columns(reading, &keys.names, |column| reverse_of(&keys.names, column));
     for (edge, row) in children(whole, "edge").zip(0..) {
@@ -190,6 +204,9 @@ fn convert<'a>(
         graph.add_edge((from, to, amount), origin);
         if is_undirected(edge, whole)? {
             graph.add_edge((to, from, amount), Origin { is_back: true, ..origin });
+        }
+        if let Some(nth) = shapes {
+            graph.add_shape(&keys.value(nth, data[nth]).unwrap_or_default());
         }
         let amount_in = |nth: usize| {
             keys.value(nth, data[nth]).map(|text| parse_float(&text, Mark::Point)).transpose()

@@ -5,51 +5,44 @@ mod edges;
 mod graph;
 mod graphml;
 mod nodes;
+mod roles;
+mod shapes;
 mod ways;
 
 pub(crate) use edges::is_edge_list;
 pub use graph::Graph;
+pub(crate) use graph::Link;
 pub(crate) use graphml::is_graphml;
 
-use std::path::Path;
-
-use crate::error::{Error, fault, quoted};
+use crate::error::Error;
 use crate::read::job::Job;
 use crate::rules::choices::Format;
 use crate::rules::legend::Legend;
 use crate::rules::settings::Settings;
-use crate::source::Source;
-use crate::source::prepare::{to_utf8, unzip};
 
-pub(crate) fn read(
+pub(crate) fn read(job: &Job<'_>, format: Format, settings: &Settings) -> Result<Graph, Error> {
+    match format {
+        Format::Edges => edges::read(job, settings),
+        _ => graphml::read(job, Some(settings)),
+    }
+}
+
+/// Gives the nodes the properties in the table that the settings name, if they name one.
+pub(crate) fn add_nodes(
     job: &mut Job<'_>,
-    format: Format,
     settings: &Settings,
     legend: &Legend,
-) -> Result<Graph, Error> {
-    let mut graph = match format {
-        Format::Edges => edges::read(job, settings)?,
-        _ => graphml::read(job, Some(settings))?,
-    };
-    if let Some(path) = &settings.nodes {
-        nodes::add(job, &open_nodes(job, path)?, legend, &mut graph)?;
+    graph: &mut Graph,
+) -> Result<(), Error> {
+    let Some(path) = &settings.nodes else { return Ok(()) };
+    let source = job.reading.as_text(&job.reading.open_named(path)?)?;
+    if let Some(prj) = job.reading.open_text(&path.with_extension("prj"))? {
+        graph.crs = Some(prj.text()?);
     }
-    Ok(graph)
+    nodes::add(job, &source, settings, legend, graph)
 }
 
 /// The nodes with their properties, for a legend. A table of edges gives its nodes none.
 pub(crate) fn read_nodes(job: &Job<'_>, format: Format) -> Result<Graph, Error> {
     if format == Format::Edges { Ok(Graph::default()) } else { graphml::read(job, None) }
-}
-
-fn open_nodes(job: &Job<'_>, path: &Path) -> Result<Source, Error> {
-    let reading = job.reading;
-    if reading.provided.is_empty() {
-        return reading
-            .spooling(|spool| to_utf8(&unzip(&Source::open(path, spool)?, spool)?, spool));
-    }
-    reading.open_text(path)?.ok_or_else(|| {
-        let cause = format!("its nodes {} are not found", quoted(&path.to_string_lossy()));
-        job.source.error(fault(cause, "give that file too"))
-    })
 }

@@ -3,12 +3,17 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
+use minhp::EdgeData;
+
 use super::graph::{EASTINGS, ELEVATION, Graph, NORTHINGS, check_unique, find};
+use super::roles::{Roles, given_column};
 use crate::error::{Error, Fault, counted, fault, quoted};
 use crate::read::job::Job;
 use crate::read::tables::fields::Delimiter;
 use crate::read::tables::named::{NamedColumns, Row};
+use crate::remedy::{advice, option};
 use crate::rules::legend::Legend;
+use crate::rules::settings::Settings;
 use crate::source::{Source, check_memory};
 
 /// What the column of names is called, the surest first.
@@ -57,7 +62,10 @@ fn unclear(name: &str) -> Fault {
             "the names of the nodes may be in the column {}, and not in the first",
             quoted(name)
         ),
-        "call the column that has them `node`",
+        advice![
+            "call the column that has them `node`, or name it with ",
+            option("column").set("node=NAME")
+        ],
     )
 }
 
@@ -94,8 +102,15 @@ fn name_column(table: &NamedColumns<'_>, numbers: &HashMap<String, u32>) -> Resu
 }
 
 /// Returns the column with the nodes' names.
-fn check_header(table: &NamedColumns<'_>, numbers: &HashMap<String, u32>) -> Result<usize, Fault> {
-    let column = name_column(table, numbers)?;
+fn check_header(
+    table: &NamedColumns<'_>,
+    numbers: &HashMap<String, u32>,
+    roles: &Roles,
+) -> Result<usize, Fault> {
+    let column = match given_column(&table.names, roles, "node")? {
+        Some(column) => column,
+        None => name_column(table, numbers)?,
+    };
     if numbers.contains_key(&*table.names[column]) {
         let cause = "the first row is a node, so the columns have no names";
         return Err(fault(cause, "put a header above it"));
@@ -107,16 +122,20 @@ fn check_header(table: &NamedColumns<'_>, numbers: &HashMap<String, u32>) -> Res
 }
 
 /// For each column, whether anything takes it for a number. The others keep their text.
-fn columns_of_numbers(names: &Row<'_>, legend: &Legend) -> Vec<bool> {
+fn columns_of_numbers(names: &Row<'_>, roles: &Roles, legend: &Legend) -> Vec<bool> {
     let mut wanted = [&ELEVATION[..], &EASTINGS, &NORTHINGS].concat();
     wanted.extend(legend.number_properties());
-    names.iter().map(|name| wanted.iter().any(|it| it.eq_ignore_ascii_case(name))).collect()
+    wanted.extend(
+        ["x", "y", "elevation"].into_iter().filter_map(|role| roles.get(role)).map(|name| &**name),
+    );
+    names.iter().map(|name| wanted.iter().any(|it| EdgeData::is_called(it, name))).collect()
 }
 
 /// Gives the nodes of a graph the properties in their rows.
 pub(super) fn add(
     job: &mut Job<'_>,
     source: &Source,
+    settings: &Settings,
     legend: &Legend,
     graph: &mut Graph,
 ) -> Result<(), Error> {
@@ -127,9 +146,11 @@ pub(super) fn add(
     };
     check_memory(200 * graph.nodes.len()).map_err(|fault| source.error(fault))?;
     let mut numbers: HashMap<String, u32> = graph.nodes.iter().cloned().zip(0..).collect();
-    let names = check_header(&table, &numbers).map_err(|fault| source.error(fault))?;
+    let names =
+        check_header(&table, &numbers, &settings.columns).map_err(|fault| source.error(fault))?;
     let (known, mut is_listed) = (graph.nodes.len(), vec![false; graph.nodes.len()]);
-    let (holds_numbers, mut steps) = (columns_of_numbers(&table.names, legend), 0);
+    let (holds_numbers, mut steps) =
+        (columns_of_numbers(&table.names, &settings.columns, legend), 0);
     let read = table.each_row(&mut |row, _| {
         let name = row.get(names).map_or("", |name| name);
         let node = graph.number_of(name, &mut numbers) as usize;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::no_data::{blank_undeclared, is_declared};
+use crate::earth::Position;
 use crate::error::{Error, Fault, fault, quoted};
-use crate::position::Position;
 use crate::read::job::Job;
 use crate::source::xml;
 
@@ -12,14 +12,15 @@ const FLATTEN: &str = "make one plain file of it with `gdal_translate -unscale -
 
 /// A height is `cell * scale + offset`.
 pub(super) struct Band {
-    scale: f64,
-    offset: f64,
+    pub(super) scale: f64,
+    pub(super) offset: f64,
     pub(super) no_data: Vec<f64>,
+    pub(super) unit: Option<String>,
 }
 
 impl Default for Band {
     fn default() -> Self {
-        Self { scale: 1.0, offset: 0.0, no_data: Vec::new() }
+        Self { scale: 1.0, offset: 0.0, no_data: Vec::new(), unit: None }
     }
 }
 
@@ -35,14 +36,10 @@ pub(super) fn number_for(what: &str, text: &str) -> Result<f64, Fault> {
 
 /// Takes in the six numbers that place a raster, in GDAL's order.
 fn place(position: &mut Option<Position>, numbers: &[f64]) -> Result<(), Fault> {
-    let &[x, dx, 0.0, y, 0.0, dy] = numbers else {
-        return Err(fault(
-            "it turns the raster, or is damaged",
-            "turn it north up with `gdalwarp`",
-        ));
+    let damaged = |_| {
+        fault("it does not have the six numbers that place a raster", "export the raster again")
     };
-    let position = position.get_or_insert_default();
-    (position.corner, position.cell) = ((x, y), (dx, -dy));
+    position.get_or_insert_default().place(numbers.try_into().map_err(damaged)?);
     Ok(())
 }
 
@@ -66,9 +63,20 @@ fn read_world_file(job: &Job<'_>, position: &mut Option<Position>) -> Result<(),
     let mut numbers = numbers_in(&source.text()?, &['\n', '\r', ' ']);
     // It gives the centre of the first cell.
     if let [dx, turn, other_turn, dy, x, y] = numbers[..] {
-        numbers = vec![x - dx / 2.0, dx, other_turn, y - dy / 2.0, turn, dy];
+        numbers =
+            vec![x - dx.midpoint(other_turn), dx, other_turn, y - dy.midpoint(turn), turn, dy];
     }
     place(position, &numbers).map_err(|fault| source.error(fault))
+}
+
+/// Gives a raster without a known system that of the `.prj` beside it, if there is one.
+fn read_prj(job: &Job<'_>, position: &mut Position) -> Result<(), Error> {
+    let path = beside(job, &["prj"], Path::with_extension)
+        .filter(|_| !matches!(position.system(), Ok(Some(_))));
+    if let Some(source) = path.map_or(Ok(None), |path| job.reading.open_text(&path))? {
+        position.prj = Some(source.text()?);
+    }
+    Ok(())
 }
 
 impl Band {
@@ -96,11 +104,9 @@ impl Band {
                 ("NoDataValue", _) | (_, Some("NODATA_VALUES")) => {
                     self.no_data.push(number_for("no-data value", text)?);
                 }
+                ("UnitType", _) | ("Item", Some("unittype")) => self.unit = Some(text.to_owned()),
                 ("GeoTransform", _) => place(position, &numbers_in(text, &[',']))?,
-                ("SRS", _) if text.contains('[') => system = Some(text.to_owned()),
-                ("SRS", _) if !text.trim().is_empty() => {
-                    return Err(fault(format!("its SRS {} is not applied", quoted(text)), FLATTEN));
-                }
+                ("SRS", _) if !text.trim().is_empty() => system = Some(text.to_owned()),
                 _ => {}
             }
         }
@@ -124,6 +130,7 @@ impl Band {
         } else if position.is_none() {
             read_world_file(job, position)?;
         }
+        position.iter_mut().try_for_each(|position| read_prj(job, position))?;
         let Some(path) = beside(job, &["aux.xml"], Path::with_added_extension) else {
             return Ok(());
         };

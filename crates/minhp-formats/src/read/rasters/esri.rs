@@ -1,12 +1,11 @@
 //! ESRI ASCII grids: a header of names and numbers, and then the cells.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use super::band::{Band, number};
 use super::raster::Raster;
+use crate::earth::Position;
 use crate::error::{Error, Fault, fault, quoted};
-use crate::position::Position;
 use crate::read::job::Job;
 use crate::source::reserve;
 use crate::source::text::{self, FaultAt, span_in};
@@ -106,19 +105,13 @@ fn parse(text: &str, job: &Job<'_>) -> Result<(Raster, Band), FaultAt> {
     }
     let mut band = Band::default();
     band.no_data.push(none);
-    Ok((Raster { heights, cols, position: Some(position) }, band))
+    Ok((Raster { cells: heights, cols, position: Some(position), ..Raster::default() }, band))
 }
 
 pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
     let (source, bytes) = (&job.source, job.source.all()?);
     let (mut raster, mut band) =
         parse(&text::fold(&bytes), job).map_err(|fault| fault.locate(source, 0, &bytes))?;
-    let prj = job
-        .reading
-        .open_text(&source.path().unwrap_or(Path::new(source.name())).with_extension("prj"))?;
-    if let Some((position, prj)) = raster.position.as_mut().zip(prj) {
-        position.prj = Some(prj.text()?);
-    }
     band.read_files_beside(job, &mut raster.position)?;
     Ok((raster, band))
 }

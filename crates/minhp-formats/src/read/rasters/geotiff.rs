@@ -7,8 +7,8 @@ use tiff::{TiffError, TiffResult};
 use super::band::{Band, number_for};
 use super::chunks::Chunks;
 use super::raster::Raster;
+use crate::earth::{Position, RASTER_TYPE};
 use crate::error::{Error, Fault, fault};
-use crate::position::{Position, RASTER_TYPE, unplaced};
 use crate::read::job::Job;
 use crate::source::{Stream, check_memory, reserve};
 
@@ -45,34 +45,30 @@ fn numbers(file: &mut Tiff<'_>, tag: Tag) -> TiffResult<Vec<f64>> {
     file.find_tag(tag)?.map_or(Ok(Vec::new()), |value| value.into_f64_vec())
 }
 
-fn position(file: &mut Tiff<'_>) -> Result<Option<Position>, Fault> {
-    let (scale, ties) =
-        (numbers(file, Tag::ModelPixelScaleTag)?, numbers(file, Tag::ModelTiepointTag)?);
-    let (corner, cell) =
-        match (&scale[..], &ties[..], &numbers(file, Tag::ModelTransformationTag)?[..]) {
-            (&[dx, dy, ..], &[col, row, _, x, y, ..], _) => {
-                ((x - col * dx, y + row * dy), (dx, dy))
-            }
-            (.., &[dx, 0.0, _, x, 0.0, dy, _, y, ..]) => ((x, y), (dx, -dy)),
-            (_, [], []) => return Ok(None),
-            _ => {
-                return Err(Fault {
-                    help: "turn it north up with `gdalwarp`".into(),
-                    ..unplaced("it is turned or warped")
-                });
-            }
-        };
-    let keys = file.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
-    let (numbers, texts) =
-        (numbers(file, Tag::GeoDoubleParamsTag)?, text(file, Tag::GeoAsciiParamsTag)?);
-    let mut position = Position { corner, cell, keys, numbers, texts, prj: None };
+/// GDAL's six numbers, if the tags place the raster.
+fn transform(file: &mut Tiff<'_>, scale: &[f64], ties: &[f64]) -> TiffResult<Option<[f64; 6]>> {
+    Ok(match (scale, ties, &numbers(file, Tag::ModelTransformationTag)?[..]) {
+        (&[dx, dy, ..], &[col, row, _, x, y, ..], _) => {
+            Some([x - col * dx, dx, 0.0, y + row * dy, 0.0, -dy])
+        }
+        (.., &[dx, turn_x, _, x, turn_y, dy, _, y, ..]) => Some([x, dx, turn_x, y, turn_y, dy]),
+        _ => None,
+    })
+}
+
+fn position(file: &mut Tiff<'_>, transform: [f64; 6]) -> TiffResult<Position> {
+    let mut position = Position::of_raster(transform, None);
+    position.keys = file.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?.unwrap_or_default();
+    position.numbers = numbers(file, Tag::GeoDoubleParamsTag)?;
+    position.texts = text(file, Tag::GeoAsciiParamsTag)?;
     // The tie point may be the centre of a cell. It is kept as its corner.
     if let Some(key) =
         position.keys.as_chunks_mut::<4>().0.iter_mut().find(|key| **key == [RASTER_TYPE, 0, 1, 2])
     {
-        (key[3], position.corner) = (1, (corner.0 - cell.0 / 2.0, corner.1 + cell.1 / 2.0));
+        key[3] = 1;
+        position.corner = position.point_at(-0.5, -0.5);
     }
-    Ok(Some(position))
+    Ok(position)
 }
 
 fn floats(chunk: DecodingResult) -> Vec<f64> {
@@ -159,26 +155,40 @@ fn size(job: &Job<'_>, file: &mut Tiff<'_>) -> Result<(usize, usize), Fault> {
     Ok((rows, cols))
 }
 
-fn read_tags(file: &mut Tiff<'_>) -> Result<(Option<Position>, Band), Fault> {
+/// All but the cells.
+fn read_tags(file: &mut Tiff<'_>) -> Result<(Raster, Band), Fault> {
     check_samples(file)?;
-    let (mut position, mut band) = (position(file)?, Band::default());
+    let (scale, ties) =
+        (numbers(file, Tag::ModelPixelScaleTag)?, numbers(file, Tag::ModelTiepointTag)?);
+    let mut position = transform(file, &scale, &ties)?.map(|it| position(file, it)).transpose()?;
+    let mut band = Band::default();
+    // As in GDAL, the third dimension of those tags counts only in a vertical system.
+    if let (&[_, _, dz], &[_, _, cell, _, _, height, ..]) = (&scale[..], &ties[..])
+        && dz != 0.0
+        && position.as_ref().is_some_and(Position::has_vertical_system)
+    {
+        (band.scale, band.offset) = (dz, height - cell * dz);
+    }
     let none = text(file, Tag::GdalNodata)?;
     if !none.trim().is_empty() {
         band.no_data.push(number_for("no-data value", &none)?);
     }
     band.read_xml(&text(file, GDAL_METADATA)?, &mut position)?;
-    Ok((position, band))
+    Ok((
+        Raster { is_warped: position.is_none() && !ties.is_empty(), position, ..Raster::default() },
+        band,
+    ))
 }
 
 pub(super) fn read(job: &Job<'_>) -> Result<(Raster, Band), Error> {
     let refuse = |fault: Fault| job.source.error(fault);
     let mut file = Decoder::new(job.source.reader()).map_err(|error| refuse(error.into()))?;
-    let (mut position, mut band) = read_tags(&mut file).map_err(refuse)?;
+    let (mut raster, mut band) = read_tags(&mut file).map_err(refuse)?;
     let (rows, cols) = size(job, &mut file).map_err(refuse)?;
-    band.read_files_beside(job, &mut position)?;
+    band.read_files_beside(job, &mut raster.position)?;
     // That is how GDAL fills what a sparse file leaves out.
     let blank = if band.no_data.is_empty() { 0.0 } else { f64::NAN };
-    let heights = read_cells(job, &mut file, rows, cols, blank).map_err(refuse)?;
+    let cells = read_cells(job, &mut file, rows, cols, blank).map_err(refuse)?;
     check_other_images(&mut file).map_err(refuse)?;
-    Ok((Raster { heights, cols, position }, band))
+    Ok((Raster { cells, cols, ..raster }, band))
 }

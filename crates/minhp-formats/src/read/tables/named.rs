@@ -77,7 +77,10 @@ fn split_row<'a>(
 
 impl<'a> NamedColumns<'a> {
     /// Under the first line near the top that `is_header`, which is shown it and the next line.
-    pub(crate) fn find(text: &'a str, is_header: fn(&Row<'_>, &Row<'_>) -> bool) -> Option<Self> {
+    pub(crate) fn find(
+        text: &'a str,
+        is_header: impl Fn(&Row<'_>, &Row<'_>) -> bool,
+    ) -> Option<Self> {
         let lines = || text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
         let (mut names, mut below) = (Vec::new(), Vec::new());
         for (line, next) in lines().zip(lines().skip(1).chain([""])).take(TOP_LINES) {
