@@ -46,7 +46,9 @@ pub(crate) fn compose(scene: &Scene) -> Drawing {
         side.place(offset, part);
     }
 
-    let size = (side_left + SIDE + MARGIN, top + bottom.max(map_size.1 - 2.0 * BORDER) + MARGIN);
+    let bar = map.scale_bar();
+    let map_height = map_size.1 - 2.0 * BORDER + bar.as_ref().map_or(0.0, |bar| bar.size.1);
+    let size = (side_left + SIDE + MARGIN, top + bottom.max(map_height) + MARGIN);
     let mut figure = Drawing::new((size.0.ceil(), size.1.ceil()));
     figure.rect((0.0, 0.0), figure.size, PAPER);
     let headline =
@@ -55,6 +57,9 @@ pub(crate) fn compose(scene: &Scene) -> Drawing {
     if map.is_drawn() {
         figure.place((MARGIN - BORDER, top - BORDER), map.floor());
         figure.place((MARGIN - BORDER, top - BORDER), map.overlay());
+    }
+    if let Some(bar) = bar {
+        figure.place((MARGIN, top + map_size.1 - 1.5 * BORDER), bar);
     }
     figure.place((side_left, top), side);
     figure

@@ -29,6 +29,8 @@ pub(crate) struct Findings {
     pub(crate) least_cap: Option<LeastCap>,
     /// Set if the table is the range with this health, and whether that includes the way back.
     pub(crate) range: Option<(i64, bool)>,
+    /// Whether there is only the table. The start is then a goal, and the answer is that of staying there.
+    pub(crate) has_no_start: bool,
     /// Whether time ran out before that range was proven.
     pub(crate) may_reach_further: bool,
     /// The needs, or the range; `None` for the needs of a level with one-time rooms or doors.
@@ -54,6 +56,7 @@ impl Findings {
             has_items: level.has_items(),
             least_cap: None,
             range: None,
+            has_no_start: false,
             may_reach_further: false,
             table: None,
             survivable: None,
@@ -164,6 +167,15 @@ impl Findings {
         let mut found = Self::bare(level, level.solve(&for_the_need)?);
         found.add_range(level, &for_the_range, health, and_back)?;
         Ok(found)
+    }
+
+    pub(crate) fn of_needs(level: &mut Level, options: &Options) -> Result<Self, Error> {
+        let (table, via) = (Some(minhp::table(level, options)?), level.rules().via.clone());
+        level.set_start(level.goals()[0])?;
+        level.set_via(&[])?;
+        let answer = level.solve(options)?;
+        level.set_via(&via)?;
+        Ok(Self { table, has_no_start: true, ..Self::bare(level, answer) })
     }
 
     /// They play no part in a range alone.

@@ -3,7 +3,7 @@
 use minhp::{Layout, Level, Stagger, Tiling};
 
 use crate::drawing::Point;
-use crate::network;
+use crate::network::Network;
 use crate::patches::Patches;
 
 /// Room around the rooms, for marks at the edge.
@@ -13,16 +13,13 @@ const LARGEST_ROOM: f32 = 120.0;
 const MAX_SHAPED: usize = 20_000;
 
 /// Corners from the centre, in columns and rows.
-const NODE: [Point; 6] =
-    [(0.0, -0.55), (0.48, -0.27), (0.48, 0.27), (0.0, 0.55), (-0.48, 0.27), (-0.48, -0.27)];
 const HEXAGON: [Point; 6] =
     [(0.0, -0.667), (0.5, -0.333), (0.5, 0.333), (0.0, 0.667), (-0.5, 0.333), (-0.5, -0.333)];
 const DIAMOND: [Point; 4] = [(0.0, -1.0), (0.5, 0.0), (0.0, 1.0), (-0.5, 0.0)];
 
 pub(crate) enum Placing {
     Tiles(Tiling),
-    /// Where the nodes of a graph are; empty if it has no `x` and `y`.
-    Nodes(Vec<Point>),
+    Nodes(Network),
 }
 
 pub(crate) struct Geometry {
@@ -54,12 +51,12 @@ fn proportions(level: &Level, tiling: Tiling) -> (Point, Point) {
 impl Geometry {
     /// Fits the patches into a box of this size.
     pub(crate) fn new(level: &Level, patches: &Patches<'_>, size: Point) -> Self {
-        let Layout::Graph(atlas) = level.layout() else {
+        let Layout::Graph(_) = level.layout() else {
             return Self::of_tiles(level, patches, size);
         };
-        let (points, extent) = network::place(atlas, size);
-        let side = (300.0 / (patches.rows as f32).sqrt()).clamp(3.0, 13.0);
-        Self { placing: Placing::Nodes(points), patch: (side, side), extent }
+        let (network, side) =
+            (Network::new(level, size), (300.0 / (patches.rows as f32).sqrt()).clamp(3.0, 13.0));
+        Self { extent: network.size, placing: Placing::Nodes(network), patch: (side, side) }
     }
 
     fn of_tiles(level: &Level, patches: &Patches<'_>, (width, height): Point) -> Self {
@@ -88,7 +85,9 @@ impl Geometry {
 
     pub(crate) fn centre(&self, (row, col): (usize, usize)) -> Point {
         let tiling = match &self.placing {
-            Placing::Nodes(points) => return (BORDER + points[row].0, BORDER + points[row].1),
+            Placing::Nodes(Network { nodes, .. }) => {
+                return (BORDER + nodes[row].0, BORDER + nodes[row].1);
+            }
             Placing::Tiles(tiling) => tiling,
         };
         let across = if matches!(tiling, Tiling::Diamonds(_)) { 1.0 } else { 0.667 };
@@ -105,10 +104,9 @@ impl Geometry {
     /// The corners of a patch that is no square, from its centre.
     pub(crate) fn corners(&self) -> Option<Vec<Point>> {
         let (corners, is_by_row) = match self.placing {
-            Placing::Nodes(_) => (&NODE[..], true),
             Placing::Tiles(Tiling::Hexagons(stagger)) => (&HEXAGON[..], stagger.is_by_row()),
             Placing::Tiles(Tiling::Diamonds(stagger)) => (&DIAMOND[..], stagger.is_by_row()),
-            Placing::Tiles(_) => return None,
+            _ => return None,
         };
         let corners = corners.iter().map(|&(x, y)| if is_by_row { (x, y) } else { (y, x) });
         Some(corners.map(|(x, y)| (0.96 * x * self.patch.0, 0.96 * y * self.patch.1)).collect())

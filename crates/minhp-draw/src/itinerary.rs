@@ -2,14 +2,9 @@
 
 use minhp::{Event, KeyUse, Measure, Trip, Visit};
 
+use crate::scale_bar::{length_text, rough};
 use crate::scene::{Scene, plain_text};
 use crate::words::key_name;
-
-/// A length or a height, to a tenth or to three digits. This is for the command, and may change.
-pub fn rough(amount: f64) -> String {
-    let text = if amount < 100.0 { format!("{amount:.2e}") } else { format!("{amount:.1}") };
-    text.parse().unwrap_or(amount).to_string()
-}
 
 /// What a trip's total counts, such as `seconds, and 600 a stop`. This is for the command, and may change.
 pub fn counted_by(trip: &Trip) -> String {
@@ -56,7 +51,7 @@ impl Scene {
         let (health, measure) = (self.amount(trip.health()?), plain_text(&counted_by(trip)));
         Some(match (trip.total_at_least(), trip.total()) {
             (None, _) => {
-                let need = self.level.notation().answer(trip.answer());
+                let need = self.need_text(trip.answer());
                 format!("No route survives on {health}. The need is {need}.")
             }
             (Some(_), None) => format!("No route for {health} was found in time."),
@@ -77,7 +72,10 @@ impl Scene {
     /// The length and the ascent of the route, where it has them.
     pub(crate) fn mileage_remark(&self) -> Option<String> {
         let walk = self.found.walk.as_ref()?;
-        Some(match (walk.length().map(rough), walk.ascent().map(rough)) {
+        let unit = self.level.notation().length_unit.as_deref();
+        let text = |length: f64| length_text(length, unit);
+        let height = |rise: f64| unit.map_or(rough(rise), |unit| format!("{} {unit}", rough(rise)));
+        Some(match (walk.length().map(text), walk.ascent().map(height)) {
             (Some(length), Some(ascent)) => {
                 format!("The route's length is {length}, and its ascent {ascent}.")
             }

@@ -69,7 +69,7 @@ impl Legend {
             self.drawing.rect((x - 8.0, y - 8.0), (16.0, 16.0), WALL);
         }
         if let Some(words) = map.patches.beyond_label(scene) {
-            let (x, y) = self.label(words);
+            let (x, y) = self.label(&words);
             self.drawing.rect((x - 8.0, y - 8.0), (16.0, 16.0), BEYOND);
             self.drawing.line(vec![(x - 6.0, y + 6.0), (x + 6.0, y - 6.0)], PAPER, 1.0);
         }
@@ -79,7 +79,11 @@ impl Legend {
 fn notes(scene: &Scene, map: &Map<'_>) -> Vec<String> {
     let mut notes = Vec::new();
     if map.has_numbers() && scene.found.table.is_some() {
-        let below = if scene.found.range.is_some() { "the health there" } else { "its need" };
+        let below = if scene.found.range.is_some() {
+            format!("the {} there", scene.health_word())
+        } else {
+            "its need".into()
+        };
         notes.push(format!("In a room: its value above, {below} below."));
     }
     notes.extend(map.patches.reduction_note());

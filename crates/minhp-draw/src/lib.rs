@@ -27,6 +27,8 @@ mod passages;
 mod patches;
 mod png;
 mod relief;
+mod roads;
+mod scale_bar;
 mod scene;
 mod svg;
 mod terminal;
@@ -36,7 +38,9 @@ mod words;
 #[doc(hidden)]
 pub use html::Page;
 #[doc(hidden)]
-pub use itinerary::{counted_by, rough};
+pub use itinerary::counted_by;
+#[doc(hidden)]
+pub use scale_bar::rough;
 pub use scene::{ColorBy, Scene};
 
 use std::path::Path;

@@ -7,11 +7,11 @@ use minhp::{KeyUse, Pos, Step, Tiling};
 use crate::drawing::{Align, Drawing, Point, Shape, text_width};
 use crate::geometry::{BORDER, Geometry, Placing};
 use crate::marks::{Mark, Marks};
-use crate::palette::{BEYOND, Color, FAINT_INK, HURT, INK, PAPER, Palette, ROUTE};
+use crate::palette::{Color, HURT, INK, PAPER, Palette, ROUTE};
 use crate::passages::{LINK, Passages, arrowhead, link};
 use crate::patches::{Patch, Patches};
 use crate::scene::plain_text;
-use crate::{Scene, network};
+use crate::{Scene, roads, scale_bar};
 
 const SMALLEST_TEXT: f32 = 8.0;
 const MOST_BADGES: usize = 200;
@@ -34,7 +34,7 @@ fn text_size(scene: &Scene, side: f32) -> Option<f32> {
         return None;
     }
     let numbers = scene.rooms().flat_map(|pos| [scene.value(pos), scene.need(pos)]).flatten();
-    let longest = numbers.map(|number| scene.amount(number).len()).max().unwrap_or(1);
+    let longest = numbers.map(|number| scene.number(number).len()).max().unwrap_or(1);
     let largest = side * if side < 60.0 { 0.34 } else { 0.22 };
     let size = (side * 0.86 / text_width(&"0".repeat(longest), 1.0)).min(largest);
     (size >= SMALLEST_TEXT).then_some(size)
@@ -66,7 +66,7 @@ impl<'a> Map<'a> {
 
     /// False for a graph without `x` and `y`.
     pub(crate) fn is_drawn(&self) -> bool {
-        !matches!(&self.geometry.placing, Placing::Nodes(points) if points.is_empty())
+        !matches!(&self.geometry.placing, Placing::Nodes(network) if network.nodes.is_empty())
     }
 
     pub(crate) fn has_numbers(&self) -> bool {
@@ -77,12 +77,31 @@ impl<'a> Map<'a> {
         self.geometry.centre(self.patches.of(pos))
     }
 
+    /// `None` unless it is known how long its pixels are.
+    pub(crate) fn scale_bar(&self) -> Option<Drawing> {
+        let level = &self.scene.level;
+        let (pixel, unit) = match &self.geometry.placing {
+            Placing::Nodes(network) => (network.metres?, Some("m")),
+            Placing::Tiles(_) => {
+                let patch = level.terrain()?.spacing().1 * self.patches.span.1 as f64;
+                (patch / f64::from(self.geometry.patch.0), level.notation().length_unit.as_deref())
+            }
+        };
+        Some(scale_bar::draw(self.geometry.extent.0, pixel, unit))
+    }
+
     /// The coloured rooms.
     pub(crate) fn floor(&self) -> Drawing {
         let (mut drawing, geometry, patches) =
             (Drawing::new(self.size()), &self.geometry, &self.patches);
         let (count, corners) = (patches.all.len(), geometry.corners());
-        if geometry.side() < 14.0 && corners.is_none() {
+        if let Placing::Nodes(network) = &geometry.placing {
+            drawing.place(
+                (BORDER, BORDER),
+                roads::draw(&self.scene.level, network, patches, &self.palette),
+            );
+            return drawing;
+        } else if geometry.side() < 14.0 && corners.is_none() {
             drawing.shapes.push(Shape::Pixels {
                 at: (BORDER, BORDER),
                 size: geometry.extent,
@@ -90,15 +109,6 @@ impl<'a> Map<'a> {
                 colors: (0..count).map(|nth| self.palette.color_of(patches, nth)).collect(),
             });
             return drawing;
-        }
-        if let Placing::Nodes(_) = geometry.placing {
-            for (from, to) in network::edges(&self.scene.level) {
-                drawing.line(
-                    vec![geometry.centre((from, 0)), geometry.centre((to, 0))],
-                    BEYOND,
-                    0.8,
-                );
-            }
         }
         for nth in (0..count).step_by(count.div_ceil(MAX_SHAPES)) {
             if patches.all[nth] != Patch::Outside {
@@ -113,13 +123,10 @@ impl<'a> Map<'a> {
         let (x, y) = self.geometry.centre((nth / self.patches.cols, nth % self.patches.cols));
         let (width, height) = self.geometry.patch;
         if let Some(corners) = corners {
-            let outline = |size: f32| {
-                corners.iter().map(|corner| (x + size * corner.0, y + size * corner.1)).collect()
-            };
-            if let Placing::Nodes(_) = self.geometry.placing {
-                drawing.polygon(outline(1.15), FAINT_INK);
-            }
-            drawing.polygon(outline(1.0), color);
+            drawing.polygon(
+                corners.iter().map(|corner| (x + corner.0, y + corner.1)).collect(),
+                color,
+            );
         } else {
             let gap = if patch == Patch::Wall { 0.0 } else { (width / 50.0).ceil() };
             drawing.rect((x - width / 2.0, y - height / 2.0), (width - gap, height - gap), color);
@@ -233,7 +240,7 @@ impl<'a> Map<'a> {
             self.draw_badge(
                 drawing,
                 fight.pos,
-                format!("{sign}{}", self.scene.amount(fight.damage.abs())),
+                format!("{sign}{}", self.scene.number(fight.damage.abs())),
                 HURT,
             );
         }
@@ -266,22 +273,31 @@ impl<'a> Map<'a> {
             drawing.text(words, (x, y + size * 0.36), size, INK, Align::Centre);
         };
         if value != 0 || self.scene.found.table.is_some() && self.scene.level.terrain().is_none() {
-            let text = self.scene.amount(value);
+            let text = self.scene.number(value);
             write(if value > 0 { format!("+{text}") } else { text.replace('-', "−") }, -0.3, size);
         }
         match self.scene.need(pos) {
             Some(need @ ..10_000)
                 if self.geometry.patch.0 >= 80.0 && self.scene.found.range.is_none() =>
             {
-                write(format!("needs {}", self.scene.amount(need)), 0.3, size * 0.62)
+                write(format!("needs {}", self.scene.number(need)), 0.3, size * 0.62)
             }
-            Some(need) => write(self.scene.amount(need), 0.3, size * 0.9),
+            Some(need) => write(self.scene.number(need), 0.3, size * 0.9),
             None => {}
         }
     }
 
     fn route(&self) -> Drawing {
         let (mut drawing, mut stretch) = (Drawing::default(), Vec::new());
+        if let (Placing::Nodes(network), Some(walk)) =
+            (&self.geometry.placing, &self.scene.found.walk)
+        {
+            let trail = network.trail(&self.scene.level, walk).into_iter();
+            let trail = Vec::from_iter(trail.map(|(x, y)| (BORDER + x, BORDER + y)));
+            drawing.line(trail.clone(), PAPER, 6.0);
+            drawing.line(trail, ROUTE, 3.5);
+            return drawing;
+        }
         for (pos, step) in self.scene.steps() {
             stretch.push(self.patches.of(pos));
             if let (Some(Step::Link(to)), Placing::Tiles(_)) = (step, &self.geometry.placing) {

@@ -113,7 +113,7 @@ impl Marks {
         found.extend(scene.loops().iter().map(|(rooms, _)| (Mark::Loop, rooms[0])));
         found.extend(scene.found.walk.iter().map(|walk| (Mark::Tightest, walk.lowest().pos)));
         found.extend(scene.found.trap().map(|trap| (Mark::Stuck, trap.pos)));
-        found.push((Mark::Start, scene.level.start()));
+        found.extend((!scene.found.has_no_start).then_some((Mark::Start, scene.level.start())));
         let mut by_patch = BTreeMap::new();
         for (mark, pos) in found {
             by_patch.entry((mark, patches.of(pos))).or_insert(pos);

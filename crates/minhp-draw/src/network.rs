@@ -1,45 +1,99 @@
 //! A graph, drawn by its nodes' `x` and `y`.
 
-use minhp::{Atlas, Level};
+use std::collections::HashSet;
+
+use minhp::{Level, Walk};
 
 use crate::drawing::Point;
 
 /// More edges than these would be a smear, and a large file.
-const MAX_EDGES: usize = 40_000;
+const MAX_ROADS: usize = 40_000;
 
-/// Each node's place within a box, and how much of the box that takes. There are none if the
-/// graph has no `x` and `y`.
-pub(crate) fn place(atlas: &Atlas, (width, height): Point) -> (Vec<Point>, Point) {
-    let points = atlas.points();
-    let bounds = |of: fn(&(f64, f64)) -> f64| {
-        points
-            .iter()
-            .map(of)
-            .fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)))
-    };
-    let ((left, right), (bottom, top)) = (bounds(|point| point.0), bounds(|point| point.1));
-    // A degree of longitude is shorter than one of latitude.
-    let is_in_degrees = left >= -180.0
-        && right <= 180.0
-        && bottom >= -85.0
-        && top <= 85.0
-        && (right - left).max(top - bottom) < 1.0;
-    let squeeze = if is_in_degrees { bottom.midpoint(top).to_radians().cos() } else { 1.0 };
-    let zoom =
-        (f64::from(width) / ((right - left) * squeeze)).min(f64::from(height) / (top - bottom));
-    let zoom = if zoom.is_finite() { zoom } else { 0.0 };
-    let placed: Vec<Point> = points
-        .iter()
-        .map(|(x, y)| (((x - left) * squeeze * zoom) as f32, ((top - y) * zoom) as f32))
-        .collect();
-    let size = placed
-        .iter()
-        .fold((0.0, 0.0), |size: Point, point| (size.0.max(point.0), size.1.max(point.1)));
-    (placed, size)
+/// An edge as it is drawn, for both its ways.
+pub(crate) struct Road {
+    /// The numbers of its nodes.
+    pub(crate) ends: (usize, usize),
+    pub(crate) line: Vec<Point>,
 }
 
-/// The edges to draw, as the numbers of their nodes.
-pub(crate) fn edges(level: &Level) -> impl Iterator<Item = (usize, usize)> {
-    let stride = level.links().len().div_ceil(MAX_EDGES).max(1);
-    level.links().step_by(stride).map(|link| (link.from.row, link.to.row))
+/// A graph that is fitted into a box.
+pub(crate) struct Network {
+    /// The x and y at the top left, and the size of a unit of each in the box.
+    corner: (f64, f64),
+    zoom: (f64, f64),
+    /// Empty if they have no `x` and `y`.
+    pub(crate) nodes: Vec<Point>,
+    /// How much of the box it takes.
+    pub(crate) size: Point,
+    /// The metres in a unit of the box, if that is known.
+    pub(crate) metres: Option<f64>,
+}
+
+impl Network {
+    pub(crate) fn new(level: &Level, (width, height): Point) -> Self {
+        let (points, data) = (level.notation().atlas.points(), level.edge_data());
+        let bounds = |of: fn(&(f64, f64)) -> f64| {
+            let all = points.iter().chain(data.shapes.iter().flatten()).map(of);
+            all.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)))
+        };
+        let ((left, right), (bottom, top)) = (bounds(|point| point.0), bounds(|point| point.1));
+        // A degree of longitude is shorter than one of latitude.
+        let squeeze = data.metres.map_or(1.0, |(across, up)| across / up);
+        let zoom =
+            (f64::from(width) / ((right - left) * squeeze)).min(f64::from(height) / (top - bottom));
+        let zoom = if zoom.is_finite() && zoom > 0.0 { zoom } else { 0.0 };
+        let metres = data.metres.filter(|_| zoom > 0.0).map(|(_, up)| up / zoom);
+        let mut network = Self {
+            corner: (left, top),
+            zoom: (zoom * squeeze, zoom),
+            nodes: Vec::new(),
+            size: (0.0, 0.0),
+            metres,
+        };
+        if !points.is_empty() {
+            (network.nodes, network.size) = (network.line(points), network.place((right, bottom)));
+        }
+        network
+    }
+
+    fn place(&self, (x, y): (f64, f64)) -> Point {
+        (((x - self.corner.0) * self.zoom.0) as f32, ((self.corner.1 - y) * self.zoom.1) as f32)
+    }
+
+    fn line(&self, points: &[(f64, f64)]) -> Vec<Point> {
+        points.iter().map(|&point| self.place(point)).collect()
+    }
+
+    /// Whether there are too many edges for all to be drawn.
+    pub(crate) fn is_thinned(level: &Level) -> bool {
+        level.single_links().count() > 2 * MAX_ROADS
+    }
+
+    pub(crate) fn roads(&self, level: &Level) -> Vec<Road> {
+        let (mut roads, mut drawn) = (Vec::new(), HashSet::new());
+        let stride = level.links().len().div_ceil(2 * MAX_ROADS).max(1);
+        let singles = level.single_links().count();
+        for (nth, link) in
+            level.links().enumerate().step_by(stride).filter(|_| !self.nodes.is_empty())
+        {
+            let line =
+                self.line(&level.line_of_link(link.from, link.to, (nth < singles).then_some(nth)));
+            let ends = (link.from.row, link.to.row);
+            // The way back has the same points, in the other order.
+            let sum = line.iter().map(|(x, y)| (x + y) as i64).sum::<i64>();
+            if drawn.insert((ends.0.min(ends.1), ends.0.max(ends.1), sum)) {
+                roads.push(Road { ends, line });
+            }
+        }
+        roads
+    }
+
+    /// The line of a walk.
+    pub(crate) fn trail(&self, level: &Level, walk: &Walk) -> Vec<Point> {
+        const MOST_VISITS: usize = 100_000;
+        let visits = &walk.outline()[..walk.outline().len().min(MOST_VISITS)];
+        let mut trail = self.line(&level.lines_along(visits).concat());
+        trail.dedup();
+        trail
+    }
 }

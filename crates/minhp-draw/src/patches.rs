@@ -147,7 +147,7 @@ impl<'a> Patches<'a> {
         })
     }
 
-    pub(crate) fn beyond_label(&self, scene: &Scene) -> Option<&'static str> {
+    pub(crate) fn beyond_label(&self, scene: &Scene) -> Option<String> {
         self.all.contains(&Patch::Beyond).then(|| scene.color_words().1)
     }
 }

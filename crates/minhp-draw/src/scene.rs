@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use minhp::{
-    Answer, Error, Fight, KeyEvent, Level, Options, Pos, Route, Step, Stuck, Trip, Wishes,
+    Answer, Error, Fight, KeyEvent, Layout, Level, Options, Pos, Route, Step, Stuck, Trip, Wishes,
 };
 
 use crate::arrangement::Arrangement;
@@ -61,6 +61,26 @@ impl Scene {
     #[doc(hidden)]
     pub fn quick(title: &str, level: Level, options: &Options) -> Result<Self, Error> {
         Ok(Self::of(title, Findings::of(&level, options, None, 2500)?, level, None))
+    }
+
+    /// The need from each room, without a route. The level needs no start, and the answer is that of
+    /// staying at a goal.
+    ///
+    /// # Errors
+    /// As for [`minhp::table`].
+    pub fn of_needs(title: &str, mut level: Level, options: &Options) -> Result<Self, Error> {
+        let found = Findings::of_needs(&mut level, options)?;
+        Ok(Self::of(title, found, level, Some(ColorBy::Need)))
+    }
+
+    /// Whether a level is a terrain or a graph that was given goals and no start, so that
+    /// [`of_needs`](Self::of_needs) suits it.
+    pub fn lacks_a_start(level: &Level) -> bool {
+        let is_for_a_battery = matches!(level.layout(), Layout::Terrain(_) | Layout::Graph(_));
+        is_for_a_battery
+            && level.rules().start.is_none()
+            && !level.rules().goals.is_empty()
+            && !level.has_items()
     }
 
     /// The level that is drawn.

@@ -177,10 +177,10 @@ impl<'a> Screen<'a> {
         let Some(value) = scene.value(pos) else { return "###".to_owned() };
         match scene.colored_amount(pos) {
             Some(need) if scene.color_by == ColorBy::Need => {
-                format!("{} ({})", scene.amount(value), scene.amount(need))
+                format!("{} ({})", scene.number(value), scene.number(need))
             }
-            Some(_) => scene.amount(value),
-            None => format!("{} /", scene.amount(value)),
+            Some(_) => scene.number(value),
+            None => format!("{} /", scene.number(value)),
         }
     }
 
@@ -239,11 +239,12 @@ impl<'a> Screen<'a> {
         let (low, high) = self.patches.range;
         let (low, high) = (self.scene.rough_amount(low), self.scene.rough_amount(high));
         let (is_range, shades) = (self.scene.found.range.is_some(), String::from_iter(NEED_SHADES));
+        let health = self.scene.health_word();
         match (has_numbers, self.scene.color_by) {
-            (true, _) if is_range => "Rooms show: value (most health there)".to_owned(),
+            (true, _) if is_range => format!("Rooms show: value (most {health} there)"),
             (true, ColorBy::Need) => "Rooms show: value (need from there)".to_owned(),
             (true, _) => "Rooms show their value".to_owned(),
-            (false, _) if is_range => format!("Most health: {shades} from {low} to {high}"),
+            (false, _) if is_range => format!("Most {health}: {shades} from {low} to {high}"),
             (false, ColorBy::Need) => format!("Need: {shades} from {low} to {high}"),
             (false, _) => {
                 format!("Values from {low} to {high}: = hurts most, - hurts, · nothing, * heals")
@@ -309,7 +310,8 @@ fn health(scene: &Scene, width: usize) -> Option<(String, String)> {
     };
     let cap = rules.cap.map_or(String::new(), |cap| format!(" (cap {})", scene.amount(cap)));
     let span = format!(
-        "Health along the route, from the floor of {} up to {}{cap}:",
+        "{}, from the floor of {} up to {}{cap}:",
+        scene.chart_title(),
         scene.amount(rules.floor),
         scene.amount(highest)
     );

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 use crate::arrangement::Block;
 use crate::findings::EXPLORABLE_ROOMS;
 use crate::marks::{Mark, Marks};
+use crate::network::{Network, Road};
 use crate::passages::Passages;
 use crate::patches::{Patch, Patches};
 use crate::scene::plain_text;
-use crate::{ColorBy, Scene, network};
+use crate::{ColorBy, Scene};
 
 /// The most patches along a side of a level that is too large to explore.
 const REDUCED_SIDE: usize = 250;
@@ -58,9 +59,18 @@ fn all_visits(walk: &Walk) -> Vec<Visit> {
     visits
 }
 
+/// Points to three decimals, which keeps a page small.
+fn short(points: &[(f32, f32)]) -> Vec<[f64; 2]> {
+    points
+        .iter()
+        .map(|&(x, y)| [x, y].map(|at| (f64::from(at) * 1000.0).round() / 1000.0))
+        .collect()
+}
+
 struct View<'a> {
     scene: &'a Scene,
     patches: Patches<'a>,
+    network: Option<Network>,
 }
 
 impl View<'_> {
@@ -117,6 +127,7 @@ impl View<'_> {
     fn visits(&self, walk: &Walk, full_walk: Option<&Walk>) -> Vec<Value> {
         let (visits, tops) = (all_visits(walk), full_walk.map_or(Vec::new(), all_visits));
         let stride = visits.len().div_ceil(MAX_VISITS);
+        let distances = walk.path().and_then(|path| self.scene.level.distances_along(path));
         let (mut shown, mut least, mut has_refilled) = (Vec::new(), i64::MAX, false);
         for (nth, visit) in visits.iter().enumerate() {
             let total = if has_refilled { None } else { Some(Exact(visit.total)) };
@@ -138,7 +149,8 @@ impl View<'_> {
                     visit.step.to_string(),
                     total,
                     top,
-                    refills
+                    refills,
+                    distances.as_ref().map(|distances| distances[nth])
                 ]));
             }
         }
@@ -154,6 +166,7 @@ impl View<'_> {
         json!({
             "text": scene.level.notation().route(route).to_string(),
             "line": line,
+            "shape": self.network.as_ref().zip(found.walk.as_ref()).map(|(network, walk)| short(&network.trail(&scene.level, walk))),
             "visits": found.walk.as_ref().map(|walk| self.visits(walk, found.full_walk.as_ref())),
             "loops": Vec::from_iter(scene.loops().iter().map(|(rooms, _)| cells(rooms))),
         })
@@ -186,14 +199,24 @@ impl View<'_> {
     }
 
     fn graph(&self) -> Option<Value> {
-        let Layout::Graph(atlas) = self.scene.level.layout() else { return None };
-        let (points, _) = network::place(atlas, (1000.0, 1000.0));
-        let edges = match points.is_empty() {
-            true => Vec::new(),
-            false => network::edges(&self.scene.level).collect(),
-        };
-        let names = Vec::from_iter(atlas.nodes().iter().map(|name| plain_text(name)));
-        Some(json!({ "names": names, "edges": edges, "points": points }))
+        let (level, network) = (&self.scene.level, self.network.as_ref()?);
+        let road = |Road { ends, line }| (ends.0, ends.1, short(&line));
+        let roads = Vec::from_iter(network.roads(level).into_iter().map(road));
+        let names =
+            Vec::from_iter(level.notation().atlas.nodes().iter().map(|name| plain_text(name)));
+        Some(json!({ "names": names, "roads": roads, "points": short(&network.nodes) }))
+    }
+
+    /// The length of a cell from side to side or of a unit of the nodes' square, and what that is in.
+    fn ground(&self) -> Option<(f64, Option<&str>)> {
+        let level = &self.scene.level;
+        match &self.network {
+            Some(network) => Some((network.metres?, Some("m"))),
+            None => Some((
+                level.terrain()?.spacing().1 * self.patches.span.1 as f64,
+                level.notation().length_unit.as_deref(),
+            )),
+        }
     }
 
     /// By cell: its lasting value, and sentences about what else it does.
@@ -247,6 +270,7 @@ impl View<'_> {
             "shiftsOdd": tiling.stagger().is_some_and(|stagger| stagger.shifts(1)),
             "maps": Vec::from_iter(scene.arrangement.blocks.iter().map(map)),
             "graph": self.graph(),
+            "ground": self.ground(),
             "shades": Vec::from_iter(patches.shades.iter().map(|shade| (shade * 100.0) as u8)),
             "marks": Vec::from_iter(placed),
             "legend": Vec::from_iter(legend),
@@ -278,6 +302,7 @@ impl View<'_> {
             "remarks": remarks,
             "rules": scene.rules_in_force(),
             "unit": level.notation().resolution.unwrap_or(minhp::Resolution::ONE).as_fraction(),
+            "chargeUnit": level.notation().unit.as_deref().map(plain_text),
             "board": self.board(),
             "colorBy": if scene.color_by == ColorBy::Need { "need" } else { "value" },
             "colorWords": scene.color_words(),
@@ -287,7 +312,7 @@ impl View<'_> {
             "start": self.cell(level.start()),
             "floor": Exact(level.rules().floor),
             "cap": level.rules().cap.map(Exact),
-            "need": found.answer.need().map(Exact),
+            "need": found.answer.need().filter(|_| !found.has_no_start).map(Exact),
             "tripHealth": scene.trip().and_then(minhp::Trip::health).map(Exact),
             "atLeast": found.answer.at_least().map(Exact),
             "route": scene.route().map(|route| self.route(route)),
@@ -313,7 +338,10 @@ pub(crate) fn render(scene: &Scene) -> String {
         level: Value,
         cells: Cells,
     }
-    let view = View { scene, patches: Patches::new(scene, max_side(scene), max_side(scene)) };
+    let network = matches!(scene.level.layout(), Layout::Graph(_))
+        .then(|| Network::new(&scene.level, (1000.0, 1000.0)));
+    let view =
+        View { scene, patches: Patches::new(scene, max_side(scene), max_side(scene)), network };
     serde_json::to_string(&Whole { level: view.level(), cells: view.cells() })
         .expect("every key is a string")
 }

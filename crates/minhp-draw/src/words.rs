@@ -1,6 +1,6 @@
 //! What a scene says in words.
 
-use minhp::{Fight, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
+use minhp::{Answer, Fight, Layout, Move, Moves, Once, Pos, Reason, Room, Stuck, Tiling};
 
 use crate::scene::{Scene, plain_text};
 
@@ -11,8 +11,40 @@ pub(crate) fn key_name(name: &str) -> String {
 }
 
 impl Scene {
-    pub(crate) fn amount(&self, units: i64) -> String {
+    /// Without its unit, for where there is little room.
+    pub(crate) fn number(&self, units: i64) -> String {
         self.level.notation().amount(units).to_string()
+    }
+
+    pub(crate) fn amount(&self, units: i64) -> String {
+        plain_text(&self.level.notation().quantity(units))
+    }
+
+    /// The need, or its bounds.
+    pub(crate) fn need_text(&self, answer: &Answer) -> String {
+        let notation = self.level.notation();
+        plain_text(&notation.with_unit(notation.answer(answer)))
+    }
+
+    pub(crate) fn health_word(&self) -> &'static str {
+        self.level.notation().health_word()
+    }
+
+    pub(crate) fn chart_title(&self) -> &'static str {
+        if self.level.notation().unit.is_some() {
+            "Charge along the route"
+        } else {
+            "Health along the route"
+        }
+    }
+
+    /// What a room is called.
+    pub(crate) fn room_word(&self) -> &'static str {
+        match self.level.layout() {
+            Layout::Graph(_) => "node",
+            Layout::Terrain(_) => "cell",
+            _ => "room",
+        }
     }
 
     /// The same for a mean.
@@ -32,22 +64,29 @@ impl Scene {
         let verdict = match (self.found.range, self.found.answer.reason()) {
             (Some((health, false)), _) => format!("from the start with {}", self.amount(health)),
             (Some((health, true)), _) => format!("there and back with {}", self.amount(health)),
+            _ if self.found.has_no_start => {
+                return format!("{}: the need from each {}", self.title, self.room_word());
+            }
             (_, Some(_)) => "is impossible".to_owned(),
             _ if self.found.trap().is_some() => "can get the player stuck".to_owned(),
-            _ => format!("needs {}", self.level.notation().answer(&self.found.answer)),
+            _ => format!("needs {}", self.need_text(&self.found.answer)),
         };
         format!("{} {verdict}", self.title)
     }
 
     /// What the colours stand for, and what rooms without one are.
-    pub(crate) fn color_words(&self) -> (&'static str, &'static str) {
+    pub(crate) fn color_words(&self) -> (String, String) {
+        let (health, room) = (self.health_word(), self.room_word());
         match (self.found.range, self.color_by) {
-            (Some(_), _) => ("Most health in each room", "out of reach"),
-            (_, crate::ColorBy::Need) if !self.level.rules().via.is_empty() => {
-                ("Need from each room, with all waypoints ahead", "no health is enough for those")
+            (Some(_), _) => (format!("Most {health} in each {room}"), "out of reach".into()),
+            (_, crate::ColorBy::Need) if !self.level.rules().via.is_empty() => (
+                format!("Need from each {room}, with all waypoints ahead"),
+                format!("no {health} is enough for those"),
+            ),
+            (_, crate::ColorBy::Need) => {
+                (format!("Need from each {room}"), format!("no {health} is enough"))
             }
-            (_, crate::ColorBy::Need) => ("Need from each room", "no health is enough"),
-            _ => ("Value of each room", "out of reach"),
+            _ => (format!("Value of each {room}"), "out of reach".into()),
         }
     }
 
@@ -61,16 +100,20 @@ impl Scene {
             (_, Moves::Four) => "moves in four directions",
             _ => "moves in eight directions",
         };
-        let cap = rules
-            .cap
-            .map_or("no cap".to_owned(), |cap| format!("health is capped at {}", self.amount(cap)));
+        let cap = rules.cap.map_or("no cap".to_owned(), |cap| {
+            format!("{} is capped at {}", self.health_word(), self.amount(cap))
+        });
+        let fails = if level.notation().unit.is_some() { "runs out" } else { "dies" };
         let mut words =
-            vec![moves.to_owned(), format!("dies below {}", self.amount(rules.floor)), cap];
+            vec![moves.to_owned(), format!("{fails} below {}", self.amount(rules.floor)), cap];
         if let Some(vehicle) = level.terrain().map(|terrain| terrain.vehicle()) {
             words.push(format!(
                 "distance costs {}, climbing {}, and {} of a surplus is won back",
                 vehicle.flat, vehicle.climb, vehicle.recover
             ));
+            if level.terrain().is_some_and(|terrain| !terrain.friction().is_empty()) {
+                words.push("friction multiplies the cost of distance".to_owned());
+            }
             if let Some(grade) = vehicle.max_grade {
                 words.push(format!("no grade above {grade}"));
             }
@@ -167,16 +210,32 @@ impl Scene {
             let reached = self.rooms().filter_map(|pos| self.need(pos)).count();
             let all = self.rooms().filter_map(|pos| self.value(pos)).count();
             let stopped = "The search was stopped, so more rooms and more health may be in range.";
-            remarks.push(format!("{reached} of {all} rooms are in range."));
+            remarks.push(format!("{reached} of {all} {}s are in range.", self.room_word()));
             remarks.extend(self.found.may_reach_further.then(|| stopped.to_owned()));
         }
-        if !self.found.has_goals() {
+        if self.found.has_no_start {
+            let (all, served) = (
+                self.rooms().filter_map(|pos| self.value(pos)),
+                self.rooms().filter_map(|pos| self.need(pos)),
+            );
+            remarks.push(format!(
+                "A goal can be reached from {} of {} {}s.",
+                served.count(),
+                all.count(),
+                self.room_word()
+            ));
+        }
+        if !self.found.has_goals() || self.found.has_no_start {
             return remarks;
         }
         remarks.extend(self.trip().and_then(|trip| self.trip_remark(trip)));
         remarks.extend(self.mileage_remark());
         if let Some(reason) = answer.reason() {
-            remarks.push(plain_text(&format!("Why: {reason}. {}", self.remedy(reason))));
+            remarks.push(plain_text(&format!(
+                "Why: {}. {}",
+                self.level.notation().reason(reason),
+                self.remedy(reason)
+            )));
         }
         remarks.extend(self.fight_remark());
         remarks.extend(self.stuck().map(|stuck| match stuck {
@@ -217,7 +276,7 @@ impl Scene {
             words.push(format!("A monster takes {} on the first entry.", self.amount(-room.once)));
         }
         if room.refills {
-            words.push("It refills health to the cap.".to_owned());
+            words.push(format!("It refills {} to the cap.", self.health_word()));
         }
         for formula in &room.monsters {
             words.push(plain_text(&format!("A monster takes {formula} on the first entry.")));

@@ -27,3 +27,14 @@ export const smallest = (...amounts) => amounts.reduce((a, b) => (b < a ? b : a)
 
 /** @param {bigint[]} amounts */
 export const largest = (...amounts) => amounts.reduce((a, b) => (b > a ? b : a));
+
+/**
+ * An amount with its unit, if it has one.
+ * @param {View} view
+ * @param {Amount | bigint} units
+ */
+export const quantityText = (view, units) =>
+  `${amountText(view, units)}${view.chargeUnit ? ` ${view.chargeUnit}` : ""}`;
+
+/** @param {View} view */
+export const healthWord = (view) => (view.chargeUnit ? "charge" : "health");

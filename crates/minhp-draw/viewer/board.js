@@ -184,5 +184,6 @@ export class Board {
     painting.numbers(overlay);
     painting.marks(overlay);
     painting.rulers();
+    painting.scaleBar();
   }
 }

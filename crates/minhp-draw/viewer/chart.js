@@ -7,7 +7,7 @@ import { byId, freshContext, themeColor } from "./dom.js";
  * @param {View} view
  * @param {Walk} walk
  * @param {number} position The stop that the player is at.
- * @param {number} length The moves of the whole route, which a walk that dies falls short of.
+ * @param {number} length The length or the moves of the whole route, which a walk that dies falls short of.
  */
 export function paintChart(view, { stops, dies }, position, length) {
   const context = freshContext(byId("chart"));
@@ -19,7 +19,7 @@ export function paintChart(view, { stops, dies }, position, length) {
   /** @param {bigint} health */
   const y = (health) => 8 + (Number(top - health) / Number(top - bottom)) * (height - 16);
   /** @type {(stop: Walk["stops"][0]) => Point} */
-  const at = (stop) => [left + (Number(stop.step) / Math.max(length, 1)) * (width - left - 8), y(stop.health)];
+  const at = (stop) => [left + (stop.along / (length || 1)) * (width - left - 8), y(stop.health)];
   Object.assign(context, { font: "11px system-ui", textAlign: "right" });
   for (const { amount, text } of labels) {
     Object.assign(context, { fillStyle: themeColor("quiet") }).fillText(text, left - 6, y(amount));

@@ -14,7 +14,7 @@ export class Geometry {
     const margin = this.isStaggered ? 0.6 : 0;
     this.size = [board.cols * this.pitch[0] + margin, board.rows * this.pitch[1] + margin];
     if (board.graph) {
-      const { points } = board.graph;
+      const points = [...board.graph.points, ...board.graph.roads.flatMap((road) => road[2])];
       this.size = [0, 1].map(
         (axis) => points.reduce((most, point) => Math.max(most, point[axis]), 0) * this.spread + 1,
       );
@@ -33,6 +33,14 @@ export class Geometry {
     return polygonCorners(count, radius, turn);
   }
 
+  /**
+   * @param {Point} point In the square of the nodes.
+   * @returns {Point}
+   */
+  spreadOut([x, y]) {
+    return [x * this.spread + 0.5, y * this.spread + 0.5];
+  }
+
   /** @param {number} cell */
   rowAndCol(cell) {
     return [Math.floor(cell / this.board.cols), cell % this.board.cols];
@@ -44,7 +52,7 @@ export class Geometry {
    */
   centre(cell) {
     const { graph, byRow, shiftsOdd } = this.board;
-    if (graph) return [graph.points[cell][0] * this.spread + 0.5, graph.points[cell][1] * this.spread + 0.5];
+    if (graph) return this.spreadOut(graph.points[cell]);
     const [row, col] = this.rowAndCol(cell);
     const shift = this.isStaggered && ((byRow ? row : col) % 2 === 1) === shiftsOdd ? 0.5 : 0;
     return [col * this.pitch[0] + 0.5 + (byRow ? shift : 0), row * this.pitch[1] + 0.5 + (byRow ? 0 : shift)];

@@ -1,6 +1,6 @@
 // What the colours and marks mean.
 
-import { amountText } from "./amounts.js";
+import { healthWord, quantityText } from "./amounts.js";
 import { amountColor, cssColor, kindColor } from "./colors.js";
 import { byId, element, freshContext } from "./dom.js";
 import { paintMark } from "./painting.js";
@@ -16,7 +16,7 @@ function swatch(background, className = "swatch") {
 export function showLegend(view) {
   const [[low, high], { board, cells }] = [view.colorRange, view];
   const stops = Array.from({ length: 13 }, (_, nth) => cssColor(amountColor(view, low + ((high - low) * nth) / 12)));
-  const [from, to] = [low, high].map((end) => amountText(view, BigInt(Math.round(end))));
+  const [from, to] = [low, high].map((end) => quantityText(view, BigInt(Math.round(end))));
   const ramp = swatch(`linear-gradient(to right, ${stops})`, "ramp");
   const entries = [element("li", { className: "wide" }, `${view.colorWords[0]}: ${from}`, ramp, to)];
   /** @type {(isShown: boolean, sign: Node | string, text: string) => void} */
@@ -29,7 +29,11 @@ export function showLegend(view) {
   add(board.fences.length > 0, swatch("var(--ink)", "stripe"), "fence");
   const icons = board.legend.map(() => element("canvas", { className: "icon" }));
   for (const [nth, [name]] of board.legend.entries()) add(true, icons[nth], name);
-  add(cells.needs.length > 0 && !view.isRange, "", "Faded rooms need more than the starting health.");
+  add(
+    cells.needs.length > 0 && !view.isRange && view.route !== null,
+    "",
+    `What is faded needs more than the starting ${healthWord(view)}.`,
+  );
   byId("legend").replaceChildren(...entries);
   for (const [nth, [, mark]] of board.legend.entries()) paintMark(freshContext(icons[nth]), mark, [11, 11], 7.5);
 }

@@ -60,7 +60,19 @@ export class Painting {
    * @returns {Point}
    */
   at(cell) {
-    const [x, y] = this.geometry.centre(cell);
+    return this.onCanvas(this.geometry.centre(cell));
+  }
+
+  /** @param {Point[]} line In the square of the nodes. */
+  along(line) {
+    return line.map((point) => this.onCanvas(this.geometry.spreadOut(point)));
+  }
+
+  /**
+   * @param {Point} point
+   * @returns {Point}
+   */
+  onCanvas([x, y]) {
     return [this.origin[0] + x * this.scale, this.origin[1] + y * this.scale];
   }
 
@@ -99,7 +111,12 @@ export class Painting {
   rooms(pixels, bitmap) {
     const { context, geometry, scale, view } = this;
     const graph = view.board.graph;
-    if (graph) this.stroke(this.paths(graph.edges), "rule", Math.min(Math.max(1, scale / 8), 3));
+    /** @param {number} cell */
+    const colorOf = (cell) =>
+      `rgb(${pixels.subarray(cell * 4, cell * 4 + 3).join(" ")} / ${pixels[cell * 4 + 3] / 255})`;
+    if (graph) this.roads(graph.roads, colorOf);
+    // On a map of roads, the nodes would hide the lines until it is zoomed in.
+    if (graph && geometry.count > 150 && scale < 24 && graph.roads.length > geometry.count / 2) return;
     if (!graph && (scale < 7 || (!geometry.isStaggered && scale < 12))) {
       context.imageSmoothingEnabled = scale < 1;
       context.drawImage(bitmap, ...this.origin, geometry.size[0] * scale, geometry.size[1] * scale);
@@ -110,10 +127,53 @@ export class Painting {
     Object.assign(context, { strokeStyle: themeColor("quiet"), lineWidth: 0.5 });
     for (const cell of this.visibleCells()) {
       tracePolygon(context, this.at(cell), corners, size);
-      context.fillStyle = `rgb(${pixels.subarray(cell * 4, cell * 4 + 3).join(" ")} / ${pixels[cell * 4 + 3] / 255})`;
+      context.fillStyle = colorOf(cell);
       context.fill();
       if (graph) context.stroke();
     }
+  }
+
+  /**
+   * Each road shades from the colour of one end to that of the other.
+   * @param {NonNullable<BoardData["graph"]>["roads"]} roads
+   * @param {(cell: number) => string} colorOf
+   */
+  roads(roads, colorOf) {
+    const [{ context }, width] = [this, Math.min(Math.max(1.5, this.scale / 4), 5)];
+    const lines = roads.map((road) => this.along(road[2]));
+    this.stroke(lines, "rule", width + 1.5);
+    context.lineWidth = width;
+    for (const [nth, [from, to]] of roads.entries()) {
+      const shading = roads.length < 5000 ? context.createLinearGradient(...this.at(from), ...this.at(to)) : null;
+      shading?.addColorStop(0, colorOf(from));
+      shading?.addColorStop(1, colorOf(to));
+      context.strokeStyle = shading ?? colorOf(from);
+      context.beginPath();
+      for (const point of lines[nth]) context.lineTo(...point);
+      context.stroke();
+    }
+  }
+
+  scaleBar() {
+    const [{ context, size }, { ground, graph }] = [this, this.view.board];
+    if (!ground) return;
+    const pixel = ground[0] / this.scale / (graph ? this.geometry.spread : 1);
+    const power = 10 ** Math.floor(Math.log10(150 * pixel));
+    const length = power * ([5, 2].find((times) => times * power <= 150 * pixel) ?? 1);
+    const isFar = ground[1] === "m" && length >= 1000;
+    const text = isFar ? `${length / 1000} km` : `${Number(length.toPrecision(1))} ${ground[1] ?? ""}`;
+    const [left, right, y] = [RULERS[0] + 10, RULERS[0] + 10 + length / pixel, size[1] - 14];
+    Object.assign(context, { font: "12px system-ui", textAlign: "left", fillStyle: themeColor("card") });
+    context.fillRect(left - 5, y - 12, right - left + context.measureText(text).width + 16, 19);
+    Object.assign(context, { fillStyle: themeColor("ink") }).fillText(text, right + 6, y - 2);
+    /** @type {Point[]} */
+    const bar = [
+      [left, y - 6],
+      [left, y],
+      [right, y],
+      [right, y - 6],
+    ];
+    this.stroke([bar], "ink", 1.5);
   }
 
   passages() {
@@ -135,7 +195,7 @@ export class Painting {
   }
 
   /** @param {Overlay} overlay */
-  routes({ line, loops, trail }) {
+  routes({ line, shape, loops, trail }) {
     const width = Math.min(Math.max(this.scale / 11, 2), 5);
     const [walked, jumped] = /** @type {number[][][]} */ ([[[]], []]);
     line.forEach(([cell, isLink], nth) => {
@@ -148,8 +208,9 @@ export class Painting {
     this.context.globalAlpha = 0.3;
     this.stroke(this.paths(loops), "route", width * 4);
     this.context.globalAlpha = 1;
-    this.stroke(this.paths(walked), "card", width + 2);
-    this.stroke(this.paths(walked), "route", width);
+    const paths = shape ? [this.along(shape)] : this.paths(walked);
+    this.stroke(paths, "card", width + (shape ? 4 : 2));
+    this.stroke(paths, "route", width + (shape ? 1.5 : 0));
     this.stroke(this.paths(jumped), "route", width, [1, width * 2]);
     this.stroke(this.paths([trail]), "accent", Math.max(2, width * 0.7), [width * 1.5, width * 1.5]);
   }

@@ -1,6 +1,6 @@
 // What the page says about rooms and walks.
 
-import { amountText } from "./amounts.js";
+import { amountText, healthWord, quantityText } from "./amounts.js";
 import { bestWayOn } from "./walks.js";
 
 /**
@@ -43,19 +43,19 @@ export function roomSentences(view, cell) {
   const [need, said] = [needs[cell], /** @type {string[]} */ ([])];
   if (heights[cell] != null) said.push(`Its height is ${heights[cell]}.`);
   if (value !== 0) {
-    const size = amountText(view, value).replace("-", "");
+    const size = quantityText(view, value).replace("-", "");
     said.push(`It ${Number(value) < 0 ? "takes" : "heals"} ${size} ${isMean ? "on average" : "on every entry"}.`);
   }
   said.push(...contents);
   if (said.length === 0 && !isMean) said.push("It neither hurts nor heals.");
   if (view.isRange)
-    said.push(need == null ? "It is out of reach." : `You get here with at most ${amountText(view, need)}.`);
-  else if (need != null) said.push(`Starting here, you need ${isMean ? "about " : ""}${amountText(view, need)}.`);
-  else if (needs.length > 0) said.push("From here no health is enough.");
+    said.push(need == null ? "It is out of reach." : `You get here with at most ${quantityText(view, need)}.`);
+  else if (need != null) said.push(`Starting here, you need ${isMean ? "about " : ""}${quantityText(view, need)}.`);
+  else if (needs.length > 0) said.push(`From here no ${healthWord(view)} is enough.`);
   if (next[cell]) {
     const { moves, loops } = bestWayOn(view, cell);
     said.push(
-      `The best way on: ${moves.join(" ")}${loops ? ", and round this loop until health is high enough" : ""}.`,
+      `The best way on: ${moves.join(" ")}${loops ? `, and round this loop until ${healthWord(view)} is high enough` : ""}.`,
     );
   }
   return said;
@@ -67,11 +67,11 @@ export function roomSentences(view, cell) {
  * @param {bigint} health
  */
 export function outcomeSentence(view, { stops, dies }, health) {
-  const [last, given] = [stops[stops.length - 1], amountText(view, health)];
-  if (!dies) return `With ${given} you arrive, with ${amountText(view, last.health)} left.`;
+  const [last, given] = [stops[stops.length - 1], quantityText(view, health)];
+  if (!dies) return `With ${given} you arrive, with ${quantityText(view, last.health)} left.`;
   const when = last.step === "0" ? "in the first room" : `on move ${last.step}`;
   const isShort = view.atLeast !== null && health < BigInt(view.atLeast);
-  return `With ${given} you die ${when}, at ${placeText(view, last.cell)}.${isShort ? " No other route arrives either." : ""}`;
+  return `With ${given} you ${view.chargeUnit ? "run out" : "die"} ${when}, at ${placeText(view, last.cell)}.${isShort ? " No other route arrives either." : ""}`;
 }
 
 /**
@@ -79,8 +79,8 @@ export function outcomeSentence(view, { stops, dies }, health) {
  * @param {{ health: Amount | bigint, beforeRefill: Amount | bigint | null }} stop
  */
 export function healthText(view, { health, beforeRefill }) {
-  if (beforeRefill === null) return amountText(view, health);
-  return `${amountText(view, beforeRefill)}, refilled to ${amountText(view, health)}`;
+  if (beforeRefill === null) return quantityText(view, health);
+  return `${quantityText(view, beforeRefill)}, refilled to ${quantityText(view, health)}`;
 }
 
 /**

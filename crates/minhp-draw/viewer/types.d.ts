@@ -19,7 +19,9 @@ interface BoardData {
   byRow: boolean;
   shiftsOdd: boolean;
   maps: { name: string; at: [number, number]; size: [number, number] }[];
-  graph: { names: string[]; edges: [number, number][]; points: Point[] } | null;
+  graph: { names: string[]; roads: [from: number, to: number, line: Point[]][]; points: Point[] } | null;
+  /** How long a cell is, or a unit of the nodes' square, and what that is in. */
+  ground: [length: number, unit: string | null] | null;
   /** The relief's light, in percent. */
   shades: number[];
   marks: [cell: number, Mark][];
@@ -31,12 +33,21 @@ interface BoardData {
 }
 
 /** With the starting health H, a visit has `min(top, H + total)` on arrival. */
-type Visit = [cell: number, step: string, total: Amount | null, top: Amount | null, refills: boolean];
+type Visit = [
+  cell: number,
+  step: string,
+  total: Amount | null,
+  top: Amount | null,
+  refills: boolean,
+  distance: number | null,
+];
 type Line = [cell: number, isLink: boolean][];
 
 interface RouteData {
   text: string;
   line: Line;
+  /** In a graph, the same along the roads. */
+  shape?: Point[] | null;
   visits: Visit[] | null;
   loops: number[][];
 }
@@ -46,6 +57,8 @@ interface View {
   remarks: string[];
   rules: string[];
   unit: [numerator: number, decimals: number];
+  /** With one, such as Wh, the page speaks of charge and not of health. */
+  chargeUnit: string | null;
   board: BoardData;
   colorBy: "need" | "value";
   colorWords: [meaning: string, withoutColor: string];
@@ -74,13 +87,14 @@ interface View {
 
 /** A route as it goes with one starting health. It ends where the walker dies. */
 interface Walk {
-  stops: { cell: number; step: string; health: bigint; beforeRefill: bigint | null }[];
+  stops: { cell: number; step: string; along: number; health: bigint; beforeRefill: bigint | null }[];
   dies: boolean;
 }
 
 /** What lies on the board for the moment. */
 interface Overlay {
   line: Line;
+  shape: Point[] | null;
   loops: number[][];
   /** The best way on from the room that is pointed at. */
   trail: number[];

@@ -1,6 +1,6 @@
 // Holds what the user has chosen, and keeps all of the page in step with it.
 
-import { amountText, largest, parseHealth, smallest } from "./amounts.js";
+import { amountText, healthWord, largest, parseHealth, smallest } from "./amounts.js";
 import { Board } from "./board.js";
 import { paintChart } from "./chart.js";
 import { byId, darkScheme, element, inputById, setTexts } from "./dom.js";
@@ -59,6 +59,7 @@ export class Viewer {
     if (String(view.unit) !== String(this.view.unit)) this.chosenHealth = null;
     Object.assign(this, { view, tradeoff: null, filled: null });
     byId("headline").textContent = view.headline;
+    byId("health-label").textContent = view.chargeUnit ? `Charge in ${view.chargeUnit}` : "Starting health";
     setTexts("rules", "li", view.rules);
     setTexts("remarks", "p", view.remarks);
     inputById("place").placeholder = view.board.graph ? "node" : view.board.maps.length > 1 ? "map:row,col" : "row,col";
@@ -213,7 +214,17 @@ export class Viewer {
   overlay() {
     const { view, walk, filled, route } = this;
     const cursor = this.pinned ?? this.pointed;
-    const bare = { line: [], loops: [], trail: [], frames: [], cursor, walker: null, health: null, firstFilled: 0 };
+    const bare = {
+      line: [],
+      shape: null,
+      loops: [],
+      trail: [],
+      frames: [],
+      cursor,
+      walker: null,
+      health: null,
+      firstFilled: 0,
+    };
     if (this.ownWalk) return { ...bare, ...this.ownWalk, firstFilled: view.cells.kinds.length };
     if (filled !== null) {
       const cell = view.cells.kinds.length - filled;
@@ -228,6 +239,7 @@ export class Viewer {
     return {
       ...bare,
       line: route?.line ?? [],
+      shape: route?.shape ?? null,
       loops: route?.loops ?? [],
       trail: cursor === null ? [] : bestWayOn(view, cursor).cells,
       walker:
@@ -254,7 +266,7 @@ export class Viewer {
     inputById("use-need").disabled = this.chosenHealth === null;
     const outcome = walk && !this.ownWalk ? outcomeSentence(view, walk, health) : "";
     const isCut = view.cap !== null && health > BigInt(view.cap);
-    byId("outcome").textContent = `${outcome}${isCut ? " Health above the cap is lost at once." : ""}`;
+    byId("outcome").textContent = `${outcome}${isCut ? " What is above the cap is lost at once." : ""}`;
     byId("outcome").className = walk?.dies ? "bad" : "good";
   }
 
@@ -271,8 +283,8 @@ export class Viewer {
     const end = position < walk.stops.length - 1 ? "" : walk.dies ? " Dead." : " Arrived.";
     Object.assign(inputById("move"), { max: walk.stops.length - 1, value: position });
     byId("visit").textContent =
-      `Move ${stop.step} of ${length}, ${placeText(view, stop.cell)}: health ${healthText(view, stop)}.${end}`;
-    paintChart(view, walk, position, Number(length));
+      `Move ${stop.step} of ${length}, ${placeText(view, stop.cell)}: ${healthWord(view)} ${healthText(view, stop)}.${end}`;
+    paintChart(view, walk, position, route?.visits?.at(-1)?.[5] || Number(length));
   }
 
   renderFilling() {

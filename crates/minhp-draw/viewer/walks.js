@@ -10,13 +10,15 @@ import { smallest } from "./amounts.js";
  */
 export function walkWith(view, route, start) {
   const stops = [];
-  for (const [cell, step, total, top, refills] of route.visits ?? []) {
+  const hasLength = Boolean(route.visits?.at(-1)?.[5]);
+  for (const [cell, step, total, top, refills, distance] of route.visits ?? []) {
+    const along = Number(hasLength ? distance : step);
     const bounds = [...(total === null ? [] : [start + BigInt(total)]), ...(top === null ? [] : [BigInt(top)])];
     const health = smallest(...bounds);
     const dies = health < BigInt(view.floor);
     if (refills && !dies && view.cap !== null)
-      stops.push({ cell, step, health: BigInt(view.cap), beforeRefill: health });
-    else stops.push({ cell, step, health, beforeRefill: null });
+      stops.push({ cell, step, along, health: BigInt(view.cap), beforeRefill: health });
+    else stops.push({ cell, step, along, health, beforeRefill: null });
     if (dies) return { stops, dies };
   }
   return { stops, dies: false };
