@@ -84,8 +84,8 @@ impl Invocation {
         } else {
             inputs.into_iter().map(|input| vec![input]).collect()
         };
-        let others = [args.rules.rules.clone(), reader.settings.nodes.clone(), Some("-".into())];
-        let protected = files.into_iter().chain(others.into_iter().flatten()).collect();
+        let others = args.rules.rules.clone().into_iter().chain(reader.named_files());
+        let protected = files.into_iter().chain(others).chain(["-".into()]).collect();
         Ok(Self {
             reader,
             options,
@@ -97,6 +97,11 @@ impl Invocation {
             is_whole_game,
             has_output_file: false,
         })
+    }
+
+    /// Has the reader keep the lines that a graph's edges follow.
+    pub(crate) fn keep_shapes(&mut self) {
+        self.reader.edge_columns.get_or_insert_default().push("geometry".to_owned());
     }
 
     pub(crate) fn has_several_files(&self) -> bool {

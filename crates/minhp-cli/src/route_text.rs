@@ -21,14 +21,14 @@ const STOPPED: &str = "proven bounds; the search ran out of time or memory";
 pub(crate) fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io::Result<()> {
     let Solution { answer, journey, notation, trip, .. } = solution;
     if let Some(reason) = answer.reason() {
-        return writeln!(out, "impossible: {}", printable(&reason.to_string()));
+        return writeln!(out, "impossible: {}", printable(&case.notation.reason(reason)));
     }
     let doubt = match trip {
         _ if answer.is_exact() => String::new(),
         Some(_) => " (proven bounds)".to_owned(),
         None => format!(" ({STOPPED})"),
     };
-    writeln!(out, "need      {}{doubt}", notation.answer(answer))?;
+    writeln!(out, "need      {}{doubt}", notation.with_unit(notation.answer(answer)))?;
     if let Some(trip) = trip {
         print_total(out, case, trip)?;
     }
@@ -37,7 +37,7 @@ pub(crate) fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io
     let is_short =
         is_classic || route.len() <= SHORT.0 && notation.route(route).to_string().len() <= SHORT.1;
     if trip.is_some() || !is_short {
-        writeln!(out, "route     {}", summary(journey))?;
+        writeln!(out, "route     {}", summary(case, journey))?;
     }
     if trip.is_some() {
         print_edges(out, case, journey)?;
@@ -52,13 +52,17 @@ pub(crate) fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io
 }
 
 fn print_total(out: &mut dyn Write, case: &Case, trip: &Trip) -> io::Result<()> {
-    let Some(health) = trip.health().map(|health| case.notation.amount(health)) else {
+    let Some(health) = trip.health().map(|health| case.notation.quantity(health)) else {
         return Ok(());
     };
     let Some(at_least) = trip.total_at_least() else {
         return writeln!(out, "too little: no route survives on {health}");
     };
-    let what = format!("{}; starting health {health}", printable(&counted_by(trip)));
+    let what = format!(
+        "{}; starting {} {health}",
+        printable(&counted_by(trip)),
+        case.notation.health_word()
+    );
     match trip.total() {
         Some(total) if trip.is_exact() && *trip.measure() == Measure::Length => {
             writeln!(out, "total     {} ({what})", rough(total))
@@ -73,10 +77,11 @@ fn counted(count: u64, what: &str) -> String {
     format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }
 
-fn summary(journey: &Journey) -> String {
+fn summary(case: &Case, journey: &Journey) -> String {
     let mut parts = vec![counted(journey.last.step, "move")];
+    let unit = case.notation.length_unit.as_ref().map_or(String::new(), |unit| format!(" {unit}"));
     for (name, amount) in [("length", journey.length), ("ascent", journey.ascent)] {
-        parts.extend(amount.map(|amount| format!("{name} {}", rough(amount))));
+        parts.extend(amount.map(|amount| format!("{name} {}{unit}", rough(amount))));
     }
     match journey.stops().count() {
         0 => {}
@@ -98,7 +103,7 @@ fn print_edges(out: &mut dyn Write, case: &Case, journey: &Journey) -> io::Resul
 
 fn print_tightest(out: &mut dyn Write, case: &Case, journey: &Journey) -> io::Result<()> {
     let Visit { pos, health, .. } = journey.lowest;
-    writeln!(out, "tightest  {}, with {}", case.place(pos), case.notation.amount(health))
+    writeln!(out, "tightest  {}, with {}", case.place(pos), case.notation.quantity(health))
 }
 
 fn print_room_by_room(
@@ -139,7 +144,7 @@ fn print_healths(
         }
         _ => (path, &[][..]),
     };
-    write!(out, "health    {}", case.notation.amount(health))?;
+    write!(out, "{:10}{}", case.notation.health_word(), case.notation.amount(health))?;
     for (nth, visit) in head.iter().chain(tail).enumerate() {
         let gap = if nth == head.len() { " → …" } else { "" };
         write!(out, "{gap} → {}", case.notation.amount(visit.on_arrival().health))?;
@@ -147,7 +152,7 @@ fn print_healths(
             write!(out, " refilled to {}", case.notation.amount(visit.health))?;
         }
     }
-    writeln!(out)
+    writeln!(out, "{}", case.notation.with_unit(""))
 }
 
 /// Breaks the text of a route between its moves, but not within a name in quotes.
@@ -175,7 +180,7 @@ fn event_words(case: &Case, visit: &Visit, event: &Event) -> String {
         Event::Fight(fight) => format!("a fight {}", fight_words(case, fight)),
         Event::Key(key) => key_words(key),
         Event::Waypoint(nth) => format!("waypoint {nth}"),
-        Event::Stop => format!("refills to {}", case.notation.amount(visit.health)),
+        Event::Stop => format!("refills to {}", case.notation.quantity(visit.health)),
     }
 }
 
@@ -187,12 +192,12 @@ fn print_itinerary(
     journey: &Journey,
 ) -> io::Result<()> {
     let row = |visit: &Visit, words: String| {
-        let health = case.notation.amount(visit.on_arrival().health).to_string();
+        let health = case.notation.quantity(visit.on_arrival().health);
         [visit.step.to_string(), health, case.place(visit.pos), words]
     };
-    let mut rows = vec![["move", "health", "place", ""].map(str::to_owned)];
+    let mut rows = vec![["move", case.notation.health_word(), "place", ""].map(str::to_owned)];
     let start = case.place(journey.start);
-    rows.push([String::new(), case.notation.amount(health).to_string(), start, "sets out".into()]);
+    rows.push([String::new(), case.notation.quantity(health), start, "sets out".into()]);
     for (visit, event) in &journey.itinerary {
         rows.push(row(visit, event_words(case, visit, event)));
     }

@@ -1,10 +1,10 @@
 //! Where `table` and `reach` put their results.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use minhp::{Level, Options, Table};
-use minhp_formats::{NamedTable, Position, TableFormat, write_file};
+use minhp_formats::{NamedTable, TableFormat};
 use serde::Serialize;
 
 use crate::case::Case;
@@ -14,7 +14,7 @@ use crate::outcome::{Failure, Status, say};
 
 #[derive(Args)]
 pub(crate) struct TableOutput {
-    /// Write a .csv, .json or .npy file instead, or a raster (.asc, .tif) that lies on the input
+    /// Write a .csv, .json or .npy file instead, a raster (.asc, .tif) that lies on the input, or a graph's nodes as .geojson
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print one JSON object a grid
@@ -33,16 +33,6 @@ struct Fields<'a> {
 /// A status other than 0, and the reason for it.
 pub(crate) type Shortfall = (Status, String);
 
-fn write(path: &Path, format: TableFormat, table: &NamedTable) -> Result<(), Failure> {
-    write_file(path, |out| table.write(out, format))?;
-    if format == TableFormat::Asc
-        && let Some(prj) = table.position.as_ref().and_then(Position::prj)
-    {
-        write_file(&path.with_extension("prj"), |out| out.write_all(prj.as_bytes()))?;
-    }
-    Ok(())
-}
-
 impl TableOutput {
     /// Has `work` give each level's table, and how that falls short, if it does.
     pub(crate) fn run(
@@ -59,7 +49,7 @@ impl TableOutput {
                 (table.is_range, table.position) = (is_range, case.position.clone());
                 drop(level);
                 if let Some((path, format)) = output {
-                    write(path, format, &table)?;
+                    table.save(path, format)?;
                 }
                 Ok((table, shortfall))
             },

@@ -50,10 +50,10 @@ struct Fields<'a> {
 
 /// How the walk ended, in words.
 fn ending(case: &Case, level: &Level, walk: &Walk) -> String {
-    let (last, floor) = (walk.last(), case.notation.amount(level.rules().floor));
+    let (last, floor) = (walk.last(), case.notation.quantity(level.rules().floor));
     let (pos, health, moves) = (
         case.place(last.pos),
-        case.notation.amount(last.health),
+        case.notation.quantity(last.health),
         format!("{} move{}", last.step, if last.step == 1 { "" } else { "s" }),
     );
     match walk.outcome() {
@@ -83,11 +83,10 @@ fn ending(case: &Case, level: &Level, walk: &Walk) -> String {
 
 fn print_steps(out: &mut dyn Write, case: &Case, walk: &Walk) -> io::Result<()> {
     let has_names = case.notation.atlas.size().is_some();
-    writeln!(
-        out,
-        "step  move {}",
-        if has_names { " health  room" } else { "  row   col  health" }
-    )?;
+    match (has_names, case.notation.health_word()) {
+        (true, health) => writeln!(out, "step  move  {health}  room")?,
+        (false, health) => writeln!(out, "step  move   row   col  {health}")?,
+    }
     let mut visits = walk.outline().to_vec();
     if walk.last().step > 0 && visits.last() != Some(&walk.last()) {
         visits.push(walk.last());

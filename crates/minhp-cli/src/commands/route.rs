@@ -1,12 +1,14 @@
+use std::path::PathBuf;
+
 use clap::Args;
 use minhp::{Options, Visit};
-use minhp_formats::{Amount, Journey, Solution, Want};
+use minhp_formats::{Amount, Journey, Solution, Track, TrackFormat, Want, printable, write_file};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs, TripArgs};
 use crate::case::Case;
 use crate::invocation::Invocation;
-use crate::outcome::{Failure, Refusal, Status};
+use crate::outcome::{Failure, Refusal, Status, say};
 use crate::{json, route_text};
 
 /// Print the need and a route that proves it, or the best route for a given health
@@ -19,7 +21,8 @@ proven to be the best.
 Examples:
   minhp route --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'
   minhp route level.txt --rules rules.toml --json
-  minhp route roads.csv --start home --goal lake --cap 300 --health 240 --minimize seconds")]
+  minhp route roads.csv --start home --goal lake --cap 300 --health 240 --minimize seconds
+  minhp route hills.tif --climb 0.34 --start geo:46.5,8.1 --goal geo:46.6,8.2 -o ride.gpx")]
 pub(crate) struct Route {
     #[command(flatten)]
     file: FileArgs,
@@ -28,6 +31,9 @@ pub(crate) struct Route {
     health: Option<Amount>,
     #[command(flatten)]
     trip: TripArgs,
+    /// Also write the route as .geojson or .gpx, if the level says where it lies
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Print one JSON object a grid
     #[arg(long)]
     json: bool,
@@ -92,17 +98,39 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// A solution, and its route on the globe if that is to be written.
+struct Found(Solution, Option<Track>);
+
+impl AsRef<Solution> for Found {
+    fn as_ref(&self) -> &Solution {
+        &self.0
+    }
+}
+
 impl Route {
-    fn solve(&self, case: minhp_formats::Case, options: &Options) -> Result<Solution, Refusal> {
-        if !self.is_a_trip() {
-            return Ok(case.into_solution(options, true)?);
+    fn solve(&self, mut case: minhp_formats::Case, options: &Options) -> Result<Found, Refusal> {
+        if self.want() == Want::Route {
+            return Ok(Found(case.into_solution(options, true)?, None));
         }
-        let (file, explainer) = (case.file.clone(), case.explainer.clone());
+        let (file, explainer, position) =
+            (case.file.clone(), case.explainer.clone(), case.position.take());
         let level = case.into_level()?;
         let health =
             self.health.as_ref().map(|it| it.as_health(&file, level.notation().resolution));
-        let solution = Solution::of_trip(&level, &self.trip.wishes(health.transpose()?), options);
-        Ok(solution.map_err(|error| explainer.explain(error))?)
+        let solution = match self.is_a_trip() {
+            true => Solution::of_trip(&level, &self.trip.wishes(health.transpose()?), options),
+            false => Solution::of(&level, options, true),
+        };
+        let (mut solution, mut track) = (solution.map_err(|error| explainer.explain(error))?, None);
+        if self.output.is_some() {
+            track = Track::of(&file, &level, position.as_ref(), &solution)?;
+            solution.warnings.extend(track.as_ref().and_then(Track::doubt).map(str::to_owned));
+        }
+        Ok(Found(solution, track))
+    }
+
+    fn want(&self) -> Want {
+        if self.is_a_trip() || self.output.is_some() { Want::Level } else { Want::Route }
     }
 
     fn is_a_trip(&self) -> bool {
@@ -112,11 +140,30 @@ impl Route {
     pub(super) fn run(self) -> Result<Status, Failure> {
         let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
         self.trip.prepare(&mut invocation.reader);
+        let output = invocation.output(self.output.as_deref(), TrackFormat::of_path)?;
+        if output.is_some() {
+            invocation.keep_shapes();
+        }
         invocation.each_case(
-            if self.is_a_trip() { Want::Level } else { Want::Route },
+            self.want(),
             |case, options| self.solve(case, options),
-            |out, case, solution| {
-                let Ok(solution) = solution else { return Ok(Status::BadInput) };
+            |out, case, found| {
+                let Ok(Found(solution, track)) = found else { return Ok(Status::BadInput) };
+                match (output, track) {
+                    (Some((path, format)), Some(track)) => {
+                        write_file(path, |out| track.write(out, format))?
+                    }
+                    (Some((path, _)), None) => {
+                        say(
+                            "note",
+                            printable(&format!(
+                                "{}: it is not written, since there is no route",
+                                path.display()
+                            )),
+                        );
+                    }
+                    _ => {}
+                }
                 if self.json {
                     json::line(out, case, Fields::new(case, &solution))?;
                 } else {

@@ -86,6 +86,7 @@ impl Show {
             }
             Some(health) => Scene::with_range(&title, level, options, health, self.and_back),
             None if self.stuck => Scene::with_trap(&title, level, options, self.color_by),
+            None if Scene::lacks_a_start(&level) => Scene::of_needs(&title, level, options),
             None => Scene::new(&title, level, options, self.color_by),
         };
         scene.map_err(|error| case.refuse(error))
@@ -94,6 +95,9 @@ impl Show {
     pub(super) fn run(self) -> Result<Status, Failure> {
         let mut invocation = Invocation::of_one_level(&self.file, &self.level)?;
         self.trip.prepare(&mut invocation.reader);
+        if self.output.is_some() {
+            invocation.keep_shapes();
+        }
         let output = invocation.output(self.output.as_deref(), Medium::of_path)?;
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
         invocation.each_level(

@@ -72,7 +72,10 @@ impl Solve {
                     && (*reason != Reason::Walls || std::io::stderr().is_terminal())
                 {
                     out.flush()?;
-                    say("note", printable(&format!("{}: {reason}", case.label())));
+                    say(
+                        "note",
+                        printable(&format!("{}: {}", case.label(), case.notation.reason(reason))),
+                    );
                 }
                 case.remark_on(&answer);
                 Ok(Status::of(&answer))

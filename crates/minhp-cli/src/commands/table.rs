@@ -31,7 +31,11 @@ fn why_failed(case: &Case, level: &Level, table: &minhp::Table) -> Option<String
     if table.get(pos).is_some() {
         return None;
     }
-    let mut why = format!("no health is enough from the {what} at {}", case.place(pos));
+    let mut why = format!(
+        "no {} is enough from the {what} at {}",
+        case.notation.health_word(),
+        case.place(pos)
+    );
     if has_start && level.rules().start.is_none() {
         why += "; the top left is the start unless --start gives another";
     }

@@ -59,11 +59,16 @@ fn find(
     Ok((points, None))
 }
 
-fn print(out: &mut dyn Write, points: &[Point], reason: Option<Reason>) -> io::Result<()> {
+fn print(
+    out: &mut dyn Write,
+    case: &Case,
+    points: &[Point],
+    reason: Option<Reason>,
+) -> io::Result<()> {
     if let Some(reason) = reason {
         return writeln!(out, "impossible: {reason}");
     }
-    writeln!(out, "health  arrives with  moves")?;
+    writeln!(out, "{}  arrives with  moves", case.notation.health_word())?;
     for Point { health, end_health, moves } in points {
         writeln!(out, "{:>6}  {:>12}  {moves}", health.to_string(), end_health.to_string())?;
     }
@@ -79,7 +84,7 @@ impl Tradeoff {
                     json::line(out, case, Fields { points: &points })?;
                 } else {
                     case.heading(out)?;
-                    print(out, &points, reason)?;
+                    print(out, case, &points, reason)?;
                 }
                 Ok(Status::failed_unless(!points.is_empty()))
             },

@@ -10,6 +10,7 @@ mod generated;
 mod layouts;
 mod misread;
 mod passages;
+mod places;
 mod promises;
 mod transcripts;
 mod trips;
