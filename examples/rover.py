@@ -23,6 +23,6 @@ chargers = [(85, 55), (60, 85), (40, 120)]
 smallest = minhp.least_cap(rover, start=home, goal=summit, refill=chargers).cap
 print(f"The smallest battery that gets up, with three chargers: {smallest} Wh")
 
-trip: minhp.Rules = {"start": home, "goal": summit, "refill": chargers, "cap": 90}
+trip: minhp.Rules = {"start": home, "goal": summit, "refill": chargers, "cap": 90, "unit": "Wh"}
 print(f"Cells from which 90 Wh get there: {minhp.table(rover, **trip).count()} of {heights.size}")
 minhp.show(rover, sys.argv[1] if len(sys.argv) > 1 else "rover.png", title="The rover", **trip)

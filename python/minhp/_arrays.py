@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._geo import is_a_file
+from ._labelled import as_band, position_of
 from ._masks import as_mask, axes_of
 from ._places import Places
 from ._rules import amount, layout_names, room
@@ -90,7 +92,11 @@ def _exits(exits: Any) -> list[tuple[tuple[int, int], str]]:
 
 def parts_of(grid: object, rules: Mapping[str, Any]) -> tuple[dict[str, object], Places]:
     """An array as the native module takes it, and what its rooms are called."""
+    has_heights = rules.get("climb") is not None
+    grid = as_band(grid) if has_heights else grid
     array, given = as_array(grid), layout_names(rules)
+    if is_a_file(rules.get("walls")):
+        given.remove("walls")
     places = Places((array.shape[0], array.shape[1]), axes_of(grid))
     masks = {
         name: as_mask(name, rules[name], array.shape, places.axes) if name in given else None
@@ -99,12 +105,12 @@ def parts_of(grid: object, rules: Mapping[str, Any]) -> tuple[dict[str, object],
     if np.ma.is_masked(array):
         more = masks["walls"]
         masks["walls"] = np.logical_or(np.ma.getmaskarray(array), False if more is None else more)
-    has_heights = rules.get("climb") is not None
     cells = np.asarray(array, np.float64 if has_heights else None)
     if masks["walls"] is not None:
         # What lies under a wall may be anything.
         cells = np.where(masks["walls"], np.array(np.nan if has_heights else 0, cells.dtype), cells)
     parts = {
+        **(position_of(grid, rules.get("spacing") is not None) if has_heights else {}),
         **{name: _bytes(mask) for name, mask in masks.items()},
         "cells": np.ascontiguousarray(cells).reshape(-1).view(np.uint8),
         "descr": cells.dtype.str,

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._geo import crs_text, csv_of, is_a_frame, with_index
 from ._level import Level, build, warn_of
 from ._places import Places
-from ._rules import Number, Rules, amount, check, documented, refuse_masks
+from ._rules import Number, Rules, amount, check, documented_with, refuse_masks
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,12 +24,18 @@ _Edges = tuple[Sequence[Hashable], NDArray[Any], NDArray[Any], Any]
 """The nodes, and each edge's source, target and cost."""
 
 
-@documented
+@documented_with(
+    "climb flat recover max_grade spacing friction walls start goal via refill cap floor unit "
+    "moves step_cost diagonal_cost links exits forced resolution time_limit threads"
+)
 def terrain(heights: ArrayLike, **rules: Unpack[Rules]) -> Level:
     """The level of a grid of heights. Masked cells and NaN have no data, and are walls.
 
     A move over the level distance d that rises by z costs `w = flat * d + climb * z`, or
     `recover * w` if that is below 0. Moves default to 8, and the floor to 0.
+
+    An array of xarray or rioxarray brings its spacing, its no-data value and its place on the
+    globe. Places may then be "geo:LAT,LON", and results can be saved for a GIS.
 
     >>> hill = minhp.terrain([[0, 10, 0]], spacing=100, flat=0.01, climb=0.3, recover=0.5)
     >>> minhp.route(hill).health.tolist()
@@ -90,7 +97,7 @@ def _are_triples(edges: Sequence[Any]) -> bool:
     warnings.warn(
         "these are read as the columns (source, target, cost), but may be three edges; "
         "give columns as a tuple of lists, and edges as a list of tuples",
-        stacklevel=4,
+        stacklevel=5,
     )
     return False
 
@@ -100,8 +107,8 @@ def _of_arrays(arrays: Any) -> _Edges:
         arrays = tuple(zip(*arrays, strict=True))
     if not isinstance(arrays, (tuple, list)) or len(arrays) != 3:
         raise TypeError(
-            "give a networkx graph, a SciPy sparse matrix, the columns (source, target, cost), "
-            "or a list of such triples"
+            "give a networkx graph, a data frame, a SciPy sparse matrix, "
+            "the columns (source, target, cost), or a list of such triples"
         )
     sources, targets, costs = arrays
     if not len(sources) == len(targets) == len(costs):
@@ -192,7 +199,84 @@ def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
 
 
-@documented
+def _native_edges(found: _Edges, names: Sequence[str]) -> dict[str, object]:
+    return {
+        "nodes": names,
+        "properties": [],
+        "sources": np.ascontiguousarray(found[1], np.uint32),
+        "targets": np.ascontiguousarray(found[2], np.uint32),
+        "costs": _floats(found),
+    }
+
+
+def _parts_of_graph(
+    source: Any, columns: Mapping[str, Any], given: dict[str, Any]
+) -> tuple[dict[str, object], Places]:
+    """A graph, a matrix or arrays as the native module takes them. `given` learns what they say."""
+    parts: dict[str, object] = {"crs": crs_text(getattr(given.get("nodes"), "crs", None))}
+    amounts: dict[str, Any] = {}
+    length = (given.get("column") or {}).get("length", "length")
+    if hasattr(source, "is_directed") and hasattr(source, "edges"):
+        found = _of_networkx(source, given.get("cost") if given.get("climb") is None else length)
+        given["undirected"] = given.get("undirected") or not source.is_directed()
+        amounts, lines = _attributes(source), [line for *_, line in source.edges(data="geometry")]
+        parts["properties"] = [
+            [(str(name), _text(value)) for name, value in data.items() if value is not None]
+            for _, data in source.nodes(data=True)
+        ]
+        parts["shapes"] = list(map(str, lines)) if any(line is not None for line in lines) else []
+        parts["crs"] = parts["crs"] or crs_text(source.graph.get("crs"))
+    else:
+        found = _of_sparse(source) if hasattr(source, "tocsr") else _of_arrays(source)
+    amounts |= {str(name): _column(name, values, found) for name, values in columns.items()}
+    if length != "length":
+        if length not in amounts:
+            raise ValueError(
+                f"there is no column {length!r} for `length`; name one of {list(amounts)}"
+            )
+        amounts["length"] = amounts[length]
+    places = Places((len(found[0]), 1), nodes=found[0], names=_names(found[0]))
+    return {**_native_edges(found, places.names), **parts, "columns": list(amounts.items())}, places
+
+
+def _parts_of_frame(
+    frame: Any, columns: Mapping[str, Any], given: dict[str, Any]
+) -> tuple[dict[str, object], Places]:
+    """The same for a data frame, which goes as text."""
+    if columns:
+        raise TypeError("a data frame has columns of its own; add these to it")
+    frame = with_index(frame) if hasattr(frame, "index") else frame
+    by_name, roles = {str(name).lower(): name for name in frame.columns}, given.get("column") or {}
+    ends = []
+    for usual in [("source", "target"), ("from", "to"), ("u", "v")]:
+        names = [
+            str(roles.get(role, name)).lower()
+            for role, name in zip(("from", "to"), usual, strict=True)
+        ]
+        if all(name in by_name for name in names):
+            ends = [frame[by_name[name]].to_list() for name in names]
+            break
+    nodes = list(dict.fromkeys(node for pair in zip(*ends, strict=True) for node in pair))
+    places = Places((len(nodes), 1), nodes=nodes, names=[str(node).strip() for node in nodes])
+    if (
+        len(set(places.names)) < len(nodes)
+        or len({type(node) for node in nodes} & {int, float}) > 1
+    ):
+        raise ValueError(
+            "the ends of the edges differ only by their type or by spaces; make them alike"
+        )
+    crs = getattr(given.get("nodes"), "crs", None)
+    if crs is not None and getattr(frame, "crs", None) is not None:
+        frame = frame.to_crs(crs)
+    crs = crs or getattr(frame, "crs", None)
+    none = _native_edges(([], np.empty(0), np.empty(0), np.empty(0)), [])
+    return {**none, "table": csv_of(frame), "crs": crs_text(crs)}, places
+
+
+@documented_with(
+    "cost climb flat recover max_grade undirected nodes column walls start goal via refill cap "
+    "floor unit once keys scale resolution time_limit threads"
+)
 def graph(
     edges: object,
     rules: str | os.PathLike[str] | None = None,
@@ -206,9 +290,10 @@ def graph(
     monsters: Mapping[Any, str] | None = None,
     **options: Unpack[Rules],
 ) -> Level:
-    """The level of a networkx graph, a SciPy sparse matrix, or arrays `(source, target, cost)`.
+    """The level of a networkx graph, a data frame, a SciPy sparse matrix, or three arrays.
 
-    A list of such triples, one an edge, serves too.
+    The arrays are `(source, target, cost)`; a list of such triples, one an edge, serves too. A data
+    frame has a row for each edge, and is read as `load` reads such a table.
 
     `cost` names the attribute that holds an edge's cost: by default "cost" or "weight". With
     `climb`, it comes from the edge's "length" and the nodes' "elevation" instead. The floor
@@ -229,30 +314,12 @@ def graph(
     Route(need=30.5, moves='@hill @lake', end_health=10.0)
     """
     refuse_masks(options)
-    source: Any = edges
     given: dict[str, Any] = dict(options)
-    properties: list[list[tuple[str, str]]] = []
-    amounts: dict[str, Any] = {}
-    if hasattr(source, "is_directed") and hasattr(source, "edges"):
-        found = _of_networkx(source, given.get("cost") if given.get("climb") is None else "length")
-        given["undirected"] = given.get("undirected") or not source.is_directed()
-        amounts = _attributes(source)
-        properties = [
-            [(str(name), _text(value)) for name, value in data.items() if value is not None]
-            for _, data in source.nodes(data=True)
-        ]
-    else:
-        found = _of_sparse(source) if hasattr(source, "tocsr") else _of_arrays(source)
-    amounts |= {str(name): _column(name, values, found) for name, values in (columns or {}).items()}
-    places = Places((len(found[0]), 1), nodes=found[0], names=_names(found[0]))
+    read = _parts_of_frame if is_a_frame(edges) else _parts_of_graph
+    own, places = read(edges, columns or {}, given)
     text = places.text
     parts = {
-        "nodes": places.names,
-        "properties": properties,
-        "sources": np.ascontiguousarray(found[1], np.uint32),
-        "targets": np.ascontiguousarray(found[2], np.uint32),
-        "costs": _floats(found),
-        "columns": list(amounts.items()),
+        **own,
         "rules": None if rules is None else os.fspath(rules),
         "potions": [
             (text("a potion's node", node), amount("a potion", value))
@@ -270,5 +337,12 @@ def graph(
         "spends": spends,
     }
     level = Level("The graph", ("from_graph", parts, check(places.resolved(given))), places)
+    if given.get("nodes") is not None or is_a_frame(edges):
+        # A table orders the nodes in its own way, and may add some.
+        names, known = (
+            level._inner.nodes() or [],
+            dict(zip(places.names, places.nodes or (), strict=True)),
+        )
+        level._places = Places(level.shape, nodes=[known.get(it, it) for it in names], names=names)
     warn_of(level._inner)
     return level

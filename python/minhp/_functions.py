@@ -77,8 +77,8 @@ def solve(grid: ArrayLike | Level, **rules: Unpack[Rules]) -> Answer:
     >>> minhp.solve([[0, -9, 0]], cap=5)
     Answer(need=None, reason='cap')
     """
-    source = grid if isinstance(grid, Level) else as_array(grid)
-    need = _classic_need(source, rules)
+    is_plain = not isinstance(grid, Level) and rules.get("climb") is None
+    need = _classic_need(as_array(grid), rules) if is_plain else None
     if need is not None:
         return Answer(need, need, True)
     level, _ = native(grid, rules)
@@ -116,7 +116,11 @@ def route(
         answer, found = level.route()
     else:
         answer, found, total, at_least = level.trip(wished)
-    walked = {} if found is None else {"moves": found[0], **_walk(level, places, found[1])}
+    walked = (
+        {}
+        if found is None
+        else {"moves": found[0], "_track": found[2], **_walk(level, places, found[1])}
+    )
     return Route(**_answer(level, answer), **walked, total=total, total_at_least=at_least)
 
 

@@ -8,10 +8,13 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from . import _native
 from ._arrays import parts_of
-from ._masks import is_mask
+from ._geo import is_a_file, is_a_path, is_a_shape, refuse_labels
+from ._labelled import as_band, check_same_system
+from ._masks import axes_of, is_mask, lined_up
 from ._places import Places, refuse_unordered
 from ._rules import FOR_READING, PLACES, Rules, check, documented, refuse_masks, room, whole
 
@@ -73,6 +76,11 @@ class Level:
         """What a row and a column of a result stand for: (row, col), (map, row, col) or a node."""
         return self._places.name(*room("the room", (row, col)))
 
+    def find(self, place: Any) -> Any:
+        """The room or node at "geo:LAT,LON" or "xy:X,Y", or at a point of shapely in degrees."""
+        start = self._inner.with_rules(check(self._places.resolved({"start": place}))).ends()[0]
+        return None if start is None else self._places.name(*start)
+
     @property
     def resolution(self) -> float | None:
         """What amounts are whole multiples of; None if they are integers."""
@@ -90,6 +98,25 @@ class Level:
         values = self._inner.values().reshape(self.shape)
         walls = values == np.iinfo(np.int64).min
         return np.ma.MaskedArray(in_units(self._inner, np.where(walls, 0, values)), walls)
+
+    def save(self, table: ArrayLike, path: str | os.PathLike[str]) -> None:
+        """Writes what `table` or `reach` gave, so that it lies where the level does.
+
+        The path ends in .tif or .asc for heights, .geojson for a graph, or .csv, .json or .npy.
+        """
+        refuse_labels("table", table)
+        cells: Any = np.ma.asanyarray(table)
+        shape = self.shape if self._places.nodes is None else self.shape[:1]
+        if cells.shape != shape:
+            raise ValueError(f"the table has the shape {cells.shape}, and the level has {shape}")
+        # What lies under the mask tells a range from needs.
+        is_range = bool(cells.fill_value < 0)
+        if self.resolution is not None or cells.dtype.kind == "f":
+            units = (np.ma.masked_invalid(cells) / (self.resolution or 1)).round(5)
+            cells = np.floor(units) if is_range else np.ceil(units)
+        if (cells < 0).any():
+            raise ValueError("the table has a negative amount; mask the rooms that have none")
+        self._inner.save_table(path, cells.filled(-1).astype(np.int64).reshape(-1), is_range)
 
     def __repr__(self) -> str:
         goals = self.goals if len(self.goals) <= 4 else f"<{len(self.goals)} rooms>"
@@ -118,7 +145,14 @@ def build(grid: object, rules: Mapping[str, Any], name: str) -> Level:
         for rule in ("floor", "cap", "step_cost", "diagonal_cost"):
             if isinstance(amount := rules.get(rule), float) and amount % 1 > 0:
                 raise TypeError(f"{rule} must be a whole number, unless you give resolution=0.001")
-    return Level(name, ("from_array", parts, check(places.resolved(rules))), places)
+    given = places.resolved(rules)
+    if not is_a_file(given.get("walls")):
+        given["walls"] = None
+    for other in ("walls", "friction"):
+        check_same_system(other, rules.get(other), grid)
+    if axes_of(given.get("friction")):
+        given["friction"] = lined_up("friction", as_band(given["friction"]), places.axes)
+    return Level(name, ("from_array", parts, check(given)), places)
 
 
 def native(grid: object, rules: Mapping[str, Any]) -> tuple[_native.Level, Places]:
@@ -196,7 +230,7 @@ def load(
     }
     given: dict[str, Any] = dict(options)
     for name in PLACES:
-        if given.get(name) is not None:
+        if given.get(name) is not None and not is_a_shape(given[name]):
             given[name] = _before_reading(name, given[name])
     level = Level(paths[0] if paths else "", ("load", reading, check(given)))
     warn_of(level._inner)
@@ -218,6 +252,6 @@ def _before_reading(name: str, value: Any) -> list[str]:
         and not isinstance(parts[1], str)
     ):
         return ["{}:{},{}".format(parts[0], *room(name, parts[1:]))]
-    if len(parts) == 2 and not np.iterable(parts[0]):
+    if len(parts) == 2 and not np.iterable(parts[0]) and not is_a_path(parts[0]):
         return ["{},{}".format(*room(name, parts))]
     return [text for part in parts for text in _before_reading(name, part)]

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._labelled import without_band
+
 Axes = list[tuple[Any, Any]]
 """For each axis of a labelled array, its name and its labels. Either may be None."""
 
@@ -30,7 +32,9 @@ def _order(own: Any, wanted: Any) -> Any:
     return order if (order >= 0).all() else None
 
 
-def _lined_up(name: str, mask: Any, grid: Axes | None) -> Any:
+def lined_up(name: str, mask: Any, grid: Axes | None) -> Any:
+    """A labelled array in the order of a grid's axes. Any other stays as it is."""
+    mask = without_band(mask)
     own = axes_of(mask)
     if own is None or len(own) != 2:
         return mask
@@ -47,7 +51,7 @@ def _lined_up(name: str, mask: Any, grid: Axes | None) -> Any:
 
 def as_mask(name: str, mask: Any, shape: tuple[int, ...], axes: Axes | None) -> NDArray[np.bool_]:
     """A mask in the order of a grid with this shape and these axes."""
-    array = np.atleast_2d(np.ma.filled(np.asanyarray(_lined_up(name, mask, axes)), False))
+    array = np.atleast_2d(np.ma.filled(np.asanyarray(lined_up(name, mask, axes)), False))
     if array.dtype != np.bool_:
         raise TypeError(f"{name} must be a boolean array, not {array.dtype}; try `{name} != 0`")
     if array.shape != shape:

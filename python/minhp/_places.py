@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._geo import is_a_path, is_a_shape
 from ._masks import Axes, as_mask, axes_of, is_mask
 from ._rules import PLACES, room
 
@@ -20,6 +22,14 @@ def _is_set(value: object) -> bool:
 
 def _is_0_or_1(value: object) -> bool:
     return isinstance(value, (int, float, np.number)) and value in (0, 1)
+
+
+def is_on_the_globe(value: Any) -> bool:
+    """Whether a place is coordinates as text, or the path of a GeoJSON file."""
+    text = os.fspath(value).lower() if is_a_path(value) else ""
+    return text.startswith(("geo:", "xy:")) or text.removesuffix(".gz").endswith(
+        (".geojson", ".json")
+    )
 
 
 def refuse_unordered(name: str, value: object) -> None:
@@ -53,6 +63,8 @@ class Places:
 
     def text(self, name: str, value: Any) -> str:
         """One room, as the command takes it."""
+        if self._node(value) is None and is_on_the_globe(value):
+            return str(os.fspath(value))
         if self.nodes is not None:
             number = self._node(value)
             if number is None:
@@ -102,14 +114,21 @@ class Places:
                 and isinstance(rooms[0], str)
                 and ":" not in rooms[0]
             )
-            rooms = [value] if is_in_a_map or (rooms and not np.iterable(rooms[0])) else rooms
+            is_a_pair = rooms and not np.iterable(rooms[0]) and not is_a_path(rooms[0])
+            rooms = [value] if is_in_a_map or is_a_pair else rooms
         return [self.text(name, one) for one in rooms]
+
+    def _is_a_shape(self, value: Any) -> bool:
+        """Nodes may be shapes too."""
+        first = value[0] if isinstance(value, list) and value else value
+        is_a_frame = hasattr(first, "crs")
+        return is_a_shape(value) and (is_a_frame or self._node(first) is None)
 
     def resolved(self, rules: Mapping[str, Any]) -> dict[str, Any]:
         """The rules, with each room as the command takes it."""
         resolved = dict(rules)
         for name in PLACES:
-            if (value := rules.get(name)) is not None:
+            if (value := rules.get(name)) is not None and not self._is_a_shape(value):
                 is_one = name == "start" and not is_mask(value)
                 resolved[name] = [self.text(name, value)] if is_one else self.texts(name, value)
                 if name in ("start", "goal") and not resolved[name]:

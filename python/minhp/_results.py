@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import json
+import os
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
+
+from . import _native
 
 Health: TypeAlias = int | Any
 """An int, or a float if the level has a resolution."""
@@ -171,6 +176,27 @@ class Route(Answer, _Mileage):
     """For a trip, the sum of what it minimizes and of the cost of its stops."""
     total_at_least: float | None = None
     """No trip has a lower total. It is `total` unless time ran out, and None if there is none."""
+    _track: tuple[str | None, str] = field(
+        default=(None, "there is none"), compare=False, kw_only=True
+    )
+    """The route on the globe and any doubt about that, or why it is not known."""
+
+    def _on_the_globe(self, error: type[Exception]) -> str:
+        track, remark = self._track
+        if track is None:
+            raise error(f"the route cannot be put on a map: {remark}")
+        if remark:
+            warnings.warn(remark, stacklevel=3)
+        return track
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The line as a feature of GeoJSON, in WGS 84. shapely and GeoPandas take that."""
+        return dict(json.loads(_native.line_of_track(self._on_the_globe(AttributeError))))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the line, its stops and its tightest point as .geojson or .gpx, in WGS 84."""
+        _native.save_track(self._on_the_globe(ValueError), path)
 
     def __repr__(self) -> str:
         parts = [self._summary()]

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._geo import geojson_of, is_a_frame, is_a_path, is_a_shape, nodes_csv, npy_of
 
 Number: TypeAlias = SupportsFloat
 """An int, a float, a Decimal or a NumPy scalar."""
@@ -27,9 +28,10 @@ class Rules(TypedDict, total=False):
     moves: Literal["right-down", "4", "8", 4, 8] | None
     """Where the walker may go. By default right-down for grids, and 4 for maps."""
     start: ArrayLike | Hashable | None
-    """(row, col), (map, row, col) or a node. By default the top left."""
+    """(row, col), (map, row, col), a node, "geo:LAT,LON" or "xy:X,Y". By default the top left."""
     goal: ArrayLike | Hashable | Iterable[Any] | None
-    """One room, a list of them, or a boolean array. By default the bottom right."""
+    """One room, a list of them, a boolean array, or points as GeoJSON or its path. By default the
+    bottom right."""
     via: ArrayLike | Hashable | Iterable[Any] | None
     """One room or a list of them, to enter in this order before a goal ends the walk."""
     floor: Number | None
@@ -52,8 +54,10 @@ class Rules(TypedDict, total=False):
     """For some rooms, the only ordinary moves that leave them, such as "D R"."""
     forced: ArrayLike | None
     """A boolean array of rooms that only a link leaves, once an ordinary move enters them."""
-    walls: ArrayLike | None
-    """A boolean array that marks more walls."""
+    walls: ArrayLike | os.PathLike[str] | Any | None
+    """A boolean array that marks more walls, polygons as GeoJSON, or the path of either."""
+    unit: str | None
+    """Has pictures speak of charge in this unit, such as "Wh"."""
     scale: Number | None
     """Multiplies every value and rounds down, so that values may be fractions."""
     time_limit: Number | None
@@ -76,10 +80,14 @@ class Rules(TypedDict, total=False):
     """Steeper moves are not allowed."""
     spacing: Number | ArrayLike | None
     """The distance between rows of heights and between columns, or one for both."""
+    friction: ArrayLike | os.PathLike[str] | None
+    """A factor for `flat` in each cell of the heights, or the path of a raster. NaN is a wall."""
+    column: Mapping[str, str] | None
+    """Other names for the columns from, to, length, node, x, y and elevation."""
     cost: str | None
     """The column or attribute that holds an edge's cost."""
-    nodes: str | os.PathLike[str] | None
-    """For `load`, a file with the properties of a graph's nodes."""
+    nodes: str | os.PathLike[str] | Any | None
+    """A file or a data frame with the properties of a graph's nodes."""
     undirected: bool | None
     """Adds the reverse of each edge."""
 
@@ -136,6 +144,23 @@ def _counts(name: str, value: Any) -> list[str]:
     return [f"{key}={whole(f'{name}[{key!r}]', count, 0)}" for key, count in value.items()]
 
 
+def _names(name: str, value: Any) -> list[str]:
+    if not isinstance(value, Mapping):
+        raise TypeError(f'{name} must be roles and names, as in {{"from": "a"}}, not {value!r:.60}')
+    return [f"{role}={column}" for role, column in value.items()]
+
+
+def _as_file(name: str, value: Any) -> tuple[str, bytes] | None:
+    """A name and bytes for a value that stands in for a file; None for any other."""
+    if name == "nodes" and is_a_frame(value):
+        return "nodes", nodes_csv(value)
+    if name in [*PLACES, "walls"] and is_a_shape(value):
+        return f"<{name}>.geojson", geojson_of(value)
+    if name in ("walls", "friction") and not is_a_path(value):
+        return name, npy_of(name, value)
+    return None
+
+
 # By the form of a setting's value: the value as the command takes it.
 _TEXTS: dict[str, Callable[[str, Any], list[str]]] = {
     "N": _limit,
@@ -145,6 +170,7 @@ _TEXTS: dict[str, Callable[[str, Any], list[str]]] = {
     # `Places` has made those texts.
     "ROW,COL": lambda _, value: list(value),
     "NAME[=N]": _counts,
+    "ROLE=NAME": _names,
     "FILE": lambda _, value: [os.fspath(value)],
 }
 _SETTINGS: dict[str, Callable[[str, Any], list[str]]] = {
@@ -159,11 +185,16 @@ FOR_READING = [
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-def documented(function: _Function) -> _Function:
+def documented(function: _Function, names: Iterable[str] = tuple(_NAMES)) -> _Function:
     """Lists the rules in a function's help."""
-    names = textwrap.wrap(f"The rules, which help(minhp.Rules) explains: {', '.join(_NAMES)}.", 90)
-    function.__doc__ = "\n    ".join([(function.__doc__ or "").rstrip() + "\n", *names])
+    lines = textwrap.wrap(f"The rules, which help(minhp.Rules) explains: {', '.join(names)}.", 90)
+    function.__doc__ = "\n    ".join([(function.__doc__ or "").rstrip() + "\n", *lines])
     return function
+
+
+def documented_with(names: str) -> Callable[[_Function], _Function]:
+    """The same for a function that has a use for only these."""
+    return lambda function: documented(function, names.split())
 
 
 _HELP = {
@@ -171,7 +202,7 @@ _HELP = {
     "links": "One-way moves, each as (from, to) or (from, to, cost)",
     "exits": 'The only ordinary moves that leave some rooms, as in {(3, 4): "D R"}',
     "forced": "A mask of the rooms that only a link leaves",
-    "walls": "A mask of more walls",
+    "walls": "A mask of more walls, polygons as GeoJSON, or the path of either",
     "scale": "Multiply every value by this and round down",
     "threads": "The most threads",
 }
@@ -181,9 +212,9 @@ Rules.__doc__ = "\n    ".join(
 
 
 def refuse_masks(rules: Mapping[str, object]) -> None:
-    if layout_names(rules):
+    if set(layout_names(rules)) - {"walls"}:
         raise TypeError(
-            "only an array takes walls, once and forced as masks, or links and exits; "
+            "only an array takes once and forced as masks, or links and exits; "
             "give them with it, or put them in a legend"
         )
 
@@ -203,14 +234,17 @@ def check(rules: Mapping[str, object]) -> dict[str, object]:
             advice = f"did you mean {near[0]}?" if near else f"they are {', '.join(_NAMES)}"
             raise TypeError(f"{name} is not one of the rules; {advice}")
     layout, scale, threads = layout_names(rules), rules.get("scale"), rules.get("threads")
-    texts = {
-        name: _SETTINGS[name](name, value)
-        for name, value in rules.items()
-        if value is not None and name in _SETTINGS and name not in layout
-    }
+    texts, attached = {}, []
+    for name, value in rules.items():
+        if value is None or name not in _SETTINGS or (name in layout and name != "walls"):
+            continue
+        file = _as_file(name, value)
+        texts[name] = _SETTINGS[name](name, value) if file is None else [file[0]]
+        attached += [] if file is None else [file]
     return {
         "settings": [(name, text) for name in texts for text in texts[name]],
         "scale": None if scale is None else amount("scale", scale),
+        "attached": attached,
         "lifted": [name for name in texts if not texts[name]],
         "threads": None if threads is None else whole("threads", threads, 1),
     }

@@ -53,8 +53,8 @@ def test_files_beside_a_raster(name):
     beside.write_text(f'<PAMDataset><PAMRasterBand band="1">{band}</PAMRasterBand></PAMDataset>')
     needs = minhp.table(minhp.load(name, climb=1, goal=(0, 1), moves=4))
     assert needs.tolist() == [[49, 0, None], [48, 47, 47]]
-    beside.write_text("<PAMDataset><GeoTransform>0, 5, 1, 0, 1, -5</GeoTransform></PAMDataset>")
-    with pytest.raises(ValueError, match=r"aux\.xml: it turns the raster"):
+    beside.write_text("<PAMDataset><GeoTransform>0, 5, 1, 0, 1</GeoTransform></PAMDataset>")
+    with pytest.raises(ValueError, match=r"aux\.xml: it does not have the six numbers"):
         minhp.load(name, climb=1)
     Path(f"{name}.msk").touch()
     with pytest.raises(ValueError, match=r"the mask in `a\....\.msk`"):

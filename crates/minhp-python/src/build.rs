@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use minhp::{Formula, Level, Lock, Move, Object, Pos};
-use minhp_formats::{Amount, Case, Explainer, Graph, Reader, Want, grid_from_array};
+use minhp_formats::{
+    Amount, Case, Explainer, Graph, Position, Reader, Source, Want, grid_from_array,
+};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -14,6 +16,7 @@ use crate::convert::{RowCol, choice, file_error, game_error, pos_of};
 /// A level, and what there is to say about it.
 pub(crate) struct Built {
     pub(crate) level: Level,
+    pub(crate) position: Option<Position>,
     pub(crate) explainer: Explainer,
     pub(crate) time_limit: Option<std::time::Duration>,
     pub(crate) warnings: Vec<String>,
@@ -26,7 +29,8 @@ impl Built {
             explainer: case.explainer.clone(),
             time_limit: case.settings.time_limit,
             warnings: case.warnings.clone(),
-            notes: Vec::new(),
+            notes: case.notes.clone(),
+            position: case.position.clone(),
             level: case.into_level().map_err(file_error)?,
         })
     }
@@ -69,6 +73,13 @@ pub(crate) struct Array<'py> {
     forced: Mask<'py>,
     links: Vec<(RowCol, RowCol, String)>,
     exits: Vec<(RowCol, String)>,
+    /// Of a labelled array of heights: GDAL's six numbers, its system, and the unit of its cells.
+    #[pyo3(default)]
+    transform: Option<[f64; 6]>,
+    #[pyo3(default)]
+    crs: Option<String>,
+    #[pyo3(default)]
+    unit: Option<String>,
 }
 
 impl Array<'_> {
@@ -83,9 +94,12 @@ impl Array<'_> {
 
     fn of_heights(&self, reader: &Reader) -> PyResult<Built> {
         let (bytes, cols) = (self.cells.as_slice()?, self.cols);
+        let position =
+            self.transform.map(|numbers| Position::of_raster(numbers, self.crs.as_deref()));
+        let unit = self.unit.as_deref();
         self.cells.py().detach(|| {
             let heights = bytes.as_chunks().0.iter().map(|&bytes| f64::from_ne_bytes(bytes));
-            let case = reader.case_of_heights("heights", heights.collect(), cols);
+            let case = reader.case_of_raster("heights", heights.collect(), cols, position, unit);
             Built::of(case.map_err(file_error)?)
         })
     }
@@ -141,6 +155,14 @@ pub(crate) struct Network<'py> {
     costs: PyReadonlyArray1<'py, f64>,
     #[pyo3(default)]
     columns: Vec<(String, PyReadonlyArray1<'py, f64>)>,
+    /// The system of the nodes' x and y, and the WKT of each edge.
+    #[pyo3(default)]
+    crs: Option<String>,
+    #[pyo3(default)]
+    shapes: Vec<String>,
+    /// A data frame as CSV, which stands in for the nodes, the edges and their columns.
+    #[pyo3(default)]
+    table: Option<Vec<u8>>,
     rules: Option<PathBuf>,
     /// Each with its node.
     potions: Vec<(String, String)>,
@@ -159,6 +181,22 @@ fn add_rules(reader: &mut Reader, path: Option<&PathBuf>) -> PyResult<()> {
 
 impl Network<'_> {
     pub(crate) fn build(mut self, mut reader: Reader) -> PyResult<Built> {
+        add_rules(&mut reader, self.rules.as_ref())?;
+        let (py, crs) = (self.costs.py(), self.crs.take());
+        let case = if let Some(table) = self.table.take() {
+            py.detach(|| reader.case_of_edges(&Source::from_bytes("edges", table), crs))
+        } else {
+            let mut graph = self.graph()?;
+            graph.crs = crs;
+            py.detach(|| reader.case_of_graph("graph", graph))
+        };
+        let mut built = Built::of(case.map_err(file_error)?)?;
+        self.add_items(&mut built.level)?;
+        built.warnings.extend(reader.legend.unused());
+        Ok(built)
+    }
+
+    fn graph(&mut self) -> PyResult<Graph> {
         let mut graph = Graph::default();
         let ends = self.sources.as_slice()?.iter().zip(self.targets.as_slice()?);
         let edges = ends.zip(self.costs.as_slice()?);
@@ -168,12 +206,8 @@ impl Network<'_> {
         }
         graph.nodes = std::mem::take(&mut self.nodes);
         graph.properties = std::mem::take(&mut self.properties);
-        add_rules(&mut reader, self.rules.as_ref())?;
-        let case = self.costs.py().detach(|| reader.case_of_graph("graph", graph));
-        let mut built = Built::of(case.map_err(file_error)?)?;
-        self.add_items(&mut built.level)?;
-        built.warnings.extend(reader.legend.unused());
-        Ok(built)
+        self.shapes.iter().for_each(|wkt| graph.add_shape(wkt));
+        Ok(graph)
     }
 
     fn add_items(&self, level: &mut Level) -> PyResult<()> {

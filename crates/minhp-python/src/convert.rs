@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use minhp::{Answer, LeastCap, Level, Pos, Reason, Stuck, Visit, Walk};
-use minhp_formats::{Reader, Remedy, Settings};
+use minhp_formats::{Reader, Remedy, Settings, Source};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
@@ -25,6 +25,7 @@ pub(crate) fn keyword(Remedy { option, value, .. }: Remedy) -> String {
         "no" => "False".to_owned(),
         "ROW,COL" => "(row, col)".to_owned(),
         "MAP:ROW,COL" => "(map, row, col)".to_owned(),
+        pair if option == "column" => format!("{{\"{}\"}}", pair.replace('=', "\": \"")),
         "DY,DX" => "(dy, dx)".to_owned(),
         word if word.starts_with(char::is_alphabetic) => format!("{word:?}"),
         number => number.to_owned(),
@@ -72,6 +73,9 @@ pub(crate) struct Given {
     /// The rules that are given as an infinite cap or an empty list, and so end those of a level.
     #[pyo3(default)]
     pub(crate) lifted: Vec<String>,
+    /// Arrays, tables and shapes that stand in for files, each with the name that a setting has.
+    #[pyo3(default)]
+    attached: Vec<(String, Vec<u8>)>,
 }
 
 /// The keyword of each setting, with the form of its value, its help, and whether it is for reading.
@@ -93,6 +97,9 @@ impl Given {
         }
         reader.scale = choice("scale", self.scale.as_deref(), str::parse)?;
         reader.threads = self.threads;
+        for (name, bytes) in &self.attached {
+            reader.attach(Source::from_bytes(name, bytes.clone()));
+        }
         reader.wording = keyword;
         Ok(reader)
     }

@@ -1,12 +1,13 @@
 //! A level, and what can be asked of it.
 
 use std::ffi::CString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use minhp::{Answer, Error, Layout, Options, Pos, Route, Step, Wishes};
+use minhp::{Answer, Error, Layout, Options, Pos, Route, Step, Table, Trip, Walk, Wishes};
 use minhp_draw::Scene;
-use minhp_formats::{Amount, Explainer};
-use numpy::{IntoPyArray, PyArray1};
+use minhp_formats::{Amount, Explainer, NamedTable, Position, Solution, TableFormat, Track};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::{PyMemoryError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
@@ -25,6 +26,7 @@ const NAME: &str = "level";
 #[pyclass(frozen, module = "minhp._native")]
 pub(crate) struct Level {
     level: Arc<minhp::Level>,
+    position: Option<Position>,
     explainer: Explainer,
     options: Options,
     warnings: Vec<String>,
@@ -40,8 +42,8 @@ struct Pickled {
 /// The health, what to minimize, and the cost of a stop.
 type GivenWishes = (Option<String>, Option<String>, Option<f64>);
 
-/// The moves of a route, and what happens on it.
-type RouteFields<'py> = Option<(String, WalkFields<'py>)>;
+/// The moves of a route, what happens on it, and its track as JSON or why it has none.
+type RouteFields<'py> = Option<(String, WalkFields<'py>, (Option<String>, String))>;
 
 type Healths<'py> = Bound<'py, PyArray1<i64>>;
 
@@ -53,11 +55,11 @@ fn warn_of(py: Python<'_>, doubt: Option<String>) -> PyResult<()> {
 
 impl Level {
     fn new(built: Built, given: &Given) -> Self {
-        let Built { level, explainer, time_limit, warnings, notes } = built;
+        let Built { level, position, explainer, time_limit, warnings, notes } = built;
         let mut options = Options::default();
         options.threads = given.threads;
         options.time_limit = time_limit.unwrap_or(options.time_limit);
-        Self { level: level.into(), explainer, options, warnings, notes }
+        Self { level: level.into(), position, explainer, options, warnings, notes }
     }
 
     fn health(&self, text: &str) -> PyResult<i64> {
@@ -102,6 +104,31 @@ impl Level {
         Ok(answer)
     }
 
+    fn route_fields<'py>(
+        &self,
+        py: Python<'py>,
+        route: &Route,
+        walk: &Walk,
+        answer: &Answer,
+        trip: Option<&Trip>,
+    ) -> RouteFields<'py> {
+        let track = match self.position {
+            Some(_) => {
+                let solution = Solution::of_walk(&self.level, answer, trip, walk);
+                Track::of("route", &self.level, self.position.as_ref(), &solution)
+            }
+            None => Ok(None),
+        };
+        let track = match track {
+            Ok(Some(track)) => {
+                (serde_json::to_string(&track).ok(), track.doubt().unwrap_or_default().to_owned())
+            }
+            Ok(None) => (None, "its level does not say where it lies".to_owned()),
+            Err(error) => (None, error.cause()),
+        };
+        Some((route.to_string(), walk_fields(py, &self.level, walk), track))
+    }
+
     fn array_of<'py>(&self, py: Python<'py>, table: minhp::Table) -> PyResult<Healths<'py>> {
         // A table in tiles is copied.
         self.empty_array()?;
@@ -142,21 +169,32 @@ impl Level {
             PyValueError::new_err(format!("this pickle holds no level that minhp knows: {error}"))
         };
         let stored: Stored = serde_json::from_slice(&pickled.bytes).map_err(damaged)?;
-        let time_limit = Some(stored.time_limit);
+        let (time_limit, position) = (Some(stored.time_limit), stored.position.clone());
         let level = stored.into_level().map_err(game_error)?;
         let explainer = Explainer::new(NAME, level.layout());
-        let built = Built { level, explainer, time_limit, warnings: Vec::new(), notes: Vec::new() };
+        let built = Built {
+            level,
+            position,
+            explainer,
+            time_limit,
+            warnings: Vec::new(),
+            notes: Vec::new(),
+        };
         Ok(Self::new(built, &given))
     }
 
     fn to_bytes(&self) -> PyResult<Vec<u8>> {
-        serde_json::to_vec(&Stored::of(&self.level, self.options.time_limit))
+        serde_json::to_vec(&Stored::of(&self.level, self.position.clone(), self.options.time_limit))
             .map_err(|error| PyValueError::new_err(error.to_string()))
     }
 
     fn with_rules(&self, py: Python<'_>, given: Given) -> PyResult<Self> {
-        let settings = given.reader()?.settings;
-        let mut rules = settings.applied_to(NAME, &self.level).map_err(file_error)?;
+        let reader = given.reader()?;
+        let mut found =
+            reader.rules_on(NAME, &self.level, self.position.as_ref()).map_err(file_error)?;
+        let (settings, mut rules, notation) =
+            (reader.settings, found.cases.remove(0), self.level.notation());
+        let unit = settings.unit_to_show().or(notation.unit.clone());
         for name in &given.lifted {
             match name.as_str() {
                 "cap" => rules.cap = None,
@@ -166,16 +204,18 @@ impl Level {
             }
         }
         let mut level = Arc::clone(&self.level);
-        if rules != *level.rules() {
+        if rules != *level.rules() || unit != notation.unit {
             let mut copy = py.detach(|| level.try_clone()).map_err(game_error)?;
             copy.set_rules(rules).map_err(game_error)?;
+            copy.set_units(unit, notation.length_unit.clone());
             level = copy.into();
         }
         let mut options = self.options.clone();
         options.threads = given.threads.or(options.threads);
         options.time_limit = settings.time_limit.unwrap_or(options.time_limit);
-        let warnings = settings.idle_on(&level);
-        Ok(Self { level, explainer: self.explainer.clone(), options, warnings, notes: Vec::new() })
+        let warnings = [found.warnings, settings.idle_on(&level)].concat();
+        let (position, explainer) = (self.position.clone(), self.explainer.clone());
+        Ok(Self { level, position, explainer, options, warnings, notes: found.notes })
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -264,10 +304,8 @@ impl Level {
         let (Some(need), Some(route)) = (answer.need(), answer.route()) else {
             return Ok((answer_fields(&answer), None));
         };
-        let (moves, walk) = self.ask(py, |level, options| {
-            Ok((route.to_string(), minhp::replay(level, need, route, options)?))
-        })?;
-        Ok((answer_fields(&answer), Some((moves, walk_fields(py, &self.level, &walk)))))
+        let walk = self.ask(py, |level, options| minhp::replay(level, need, route, options))?;
+        Ok((answer_fields(&answer), self.route_fields(py, route, &walk, &answer, None)))
     }
 
     /// Also the total, and the least that it can be.
@@ -284,8 +322,9 @@ impl Level {
         warn_of(py, doubt)?;
         warn_of(py, wishes.idle_on(&self.level))?;
         let found = trip.route().zip(trip.walk());
-        let found =
-            found.map(|(route, walk)| (route.to_string(), walk_fields(py, &self.level, walk)));
+        let found = found.and_then(|(route, walk)| {
+            self.route_fields(py, route, walk, trip.answer(), Some(&trip))
+        });
         Ok((answer_fields(trip.answer()), found, trip.total(), trip.total_at_least()))
     }
 
@@ -308,6 +347,27 @@ impl Level {
                        a higher `time_limit` may settle that";
         warn_of(py, (!reach.is_exact()).then(|| stopped.to_owned()))?;
         self.array_of(py, reach.into_table())
+    }
+
+    /// `cells` are in multiples of the resolution, with -1 for none.
+    fn save_table(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        cells: PyReadonlyArray1<'_, i64>,
+        is_range: bool,
+    ) -> PyResult<()> {
+        let refuse = |why: &str| PyValueError::new_err(format!("{}: {why}", path.display()));
+        let (format, table) = (
+            TableFormat::of_path(&path).map_err(refuse)?,
+            Table::from_needs(&self.level, cells.as_slice()?.to_vec()),
+        );
+        let table = table.ok_or_else(|| {
+            refuse("the maps of this level make no one table; save each with NumPy")
+        })?;
+        let mut table = NamedTable::new(table, self.level.notation().clone());
+        (table.is_range, table.position) = (is_range, self.position.clone());
+        py.detach(|| table.save(&path, format)).map_err(file_error)
     }
 
     fn least_cap(&self, py: Python<'_>) -> PyResult<LeastCapFields> {
@@ -359,6 +419,9 @@ impl Level {
             }
             Some(health) => Scene::with_range(title, level.try_clone()?, options, health, and_back),
             None if stuck => Scene::with_trap(title, level.try_clone()?, options, color_by),
+            None if Scene::lacks_a_start(level) => {
+                Scene::of_needs(title, level.try_clone()?, options)
+            }
             None => Scene::new(title, level.try_clone()?, options, color_by),
         });
         scene.map(Picture)

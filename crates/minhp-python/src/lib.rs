@@ -7,6 +7,7 @@ mod level;
 mod picture;
 mod signals;
 mod stored;
+mod track;
 
 use pyo3::prelude::*;
 
@@ -22,6 +23,8 @@ mod _native {
     use crate::level::Level;
     #[pymodule_export]
     use crate::picture::Picture;
+    #[pymodule_export]
+    use crate::track::{line_of_track, save_track};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -50,6 +53,7 @@ mod _native {
         Some(
             reader.value_scale().is_none()
                 && reader.settings.climb.is_none()
+                && reader.settings.walls.is_none()
                 && case.warnings.is_empty()
                 && *case.into_level().ok()?.rules() == minhp::Rules::default(),
         )

@@ -4,7 +4,7 @@ use minhp::{
     Atlas, EdgeData, Error, Grid, Layout, Level, Lock, Map, Move, Object, Portals, Pos, Rules,
     Terrain, Tiling, Vehicle,
 };
-use minhp_formats::Settings;
+use minhp_formats::{Position, Settings};
 use serde::{Deserialize, Serialize};
 
 use crate::convert::{RowCol, pos_of, row_col};
@@ -95,6 +95,8 @@ struct Heights {
     /// The same of the spacing, and of flat, climb and recover.
     numbers: [u64; 5],
     max_grade: Option<u64>,
+    #[serde(default)]
+    friction: Vec<u64>,
 }
 
 impl Heights {
@@ -105,6 +107,7 @@ impl Heights {
             cells: heights.map(f64::to_bits).collect(),
             numbers: [dy, dx, vehicle.flat, vehicle.climb, vehicle.recover].map(f64::to_bits),
             max_grade: vehicle.max_grade.map(f64::to_bits),
+            friction: bits_of(terrain.friction()),
         }
     }
 
@@ -114,7 +117,12 @@ impl Heights {
         (vehicle.flat, vehicle.climb, vehicle.recover) = (flat, climb, recover);
         vehicle.max_grade = self.max_grade.map(f64::from_bits);
         let heights = self.cells.iter().copied().map(f64::from_bits);
-        Terrain::new(heights.collect(), cols, (dy, dx), vehicle)
+        let terrain = Terrain::new(heights.collect(), cols, (dy, dx), vehicle)?;
+        if self.friction.is_empty() {
+            Ok(terrain)
+        } else {
+            terrain.with_friction(floats_of(self.friction.clone()))
+        }
     }
 }
 
@@ -145,6 +153,11 @@ struct Edges {
     columns: Vec<(String, Result<Vec<u64>, String>)>,
     numbers: Vec<u32>,
     elevations: Vec<u64>,
+    /// These two are only drawn and written, so their last bit does not matter.
+    #[serde(default)]
+    shapes: Vec<Vec<(f64, f64)>>,
+    #[serde(default)]
+    metres: Option<(f64, f64)>,
 }
 
 fn bits_of(floats: &[f64]) -> Vec<u64> {
@@ -161,13 +174,25 @@ impl Edges {
             (name.clone(), amounts.as_deref().map(bits_of).map_err(String::clone))
         });
         let (numbers, elevations) = (data.numbers.clone(), bits_of(&data.elevations));
-        Self { columns: columns.collect(), numbers, elevations }
+        Self {
+            columns: columns.collect(),
+            numbers,
+            elevations,
+            shapes: data.shapes.clone(),
+            metres: data.metres,
+        }
     }
 
     fn into_data(self) -> EdgeData {
         let columns = self.columns.into_iter().map(|(name, bits)| (name, bits.map(floats_of)));
         let elevations = floats_of(self.elevations);
-        EdgeData { columns: columns.collect(), numbers: self.numbers, elevations }
+        EdgeData {
+            columns: columns.collect(),
+            numbers: self.numbers,
+            elevations,
+            shapes: self.shapes,
+            metres: self.metres,
+        }
     }
 }
 
@@ -195,6 +220,11 @@ pub(crate) struct Stored {
     #[serde(default)]
     edges: Option<Edges>,
     heights: Option<Heights>,
+    /// Those of its amounts and of its lengths.
+    #[serde(default)]
+    units: (Option<String>, Option<String>),
+    #[serde(default)]
+    pub(crate) position: Option<Position>,
     pub(crate) time_limit: std::time::Duration,
 }
 
@@ -228,7 +258,11 @@ fn settings_of(rules: &Rules) -> Vec<(String, String)> {
 }
 
 impl Stored {
-    pub(crate) fn of(level: &Level, time_limit: std::time::Duration) -> Self {
+    pub(crate) fn of(
+        level: &Level,
+        position: Option<Position>,
+        time_limit: std::time::Duration,
+    ) -> Self {
         let (grid, atlas) = (level.grid(), &level.notation().atlas);
         let links = level.single_links();
         let map = |map: &Map| (map.name.clone(), (map.rows, map.cols), map.plane, map.origin);
@@ -248,6 +282,8 @@ impl Stored {
             groups: level.portals().iter().map(Group::of).collect(),
             edges: matches!(level.layout(), Layout::Graph(_)).then(|| Edges::of(level.edge_data())),
             heights: level.terrain().map(|terrain| Heights::of(terrain, grid)),
+            units: (level.notation().unit.clone(), level.notation().length_unit.clone()),
+            position,
             time_limit,
         }
     }
@@ -257,6 +293,7 @@ impl Stored {
         let (grid, rules) = (self.grid(&layout.atlas())?, self.rules()?);
         let resolution = self.resolution.map(|text| text.parse()).transpose();
         let mut level = Level::on(layout, grid, rules, resolution.map_err(Error::Invalid)?)?;
+        level.set_units(self.units.0, self.units.1);
         for (thing, rooms) in self.things {
             thing.add_to(&mut level, &Vec::from_iter(rooms.into_iter().map(pos_of)))?;
         }
