@@ -78,6 +78,28 @@ def hills() -> None:
     row("A cap and 200 chargers", ms(charged), "", f"{charged / plain:.1f}× the time without")
 
 
+def ground() -> None:
+    """Each of the others has its own patches of mud or of closed land."""
+    heights, rng = landscape(1000), np.random.default_rng(5)
+    patches = np.kron(rng.random((50, 50)), np.ones((20, 20)))
+    mud = np.where(patches < 0.3, 3.0, 1.0)
+    grounds: dict[str, minhp.Rules] = {
+        "Neither": {},
+        "Friction of 1": {"friction": np.ones_like(mud)},
+        "Friction of 3 on a third": {"friction": mud},
+        "Friction from 1 to 3, cell by cell": {"friction": rng.uniform(1, 3, mud.shape)},
+        "A tenth closed": {"walls": patches > 0.9},
+        "Both": {"friction": mud, "walls": patches > 0.9},
+    }
+    goal = tuple(np.argwhere(patches[500:, 500:] < 0.9)[0] + 500)
+    levels = [minhp.terrain(heights, **(BIKE | it)) for it in grounds.values()]
+    tables = [partial(minhp.table, level, goal=goal, threads=1) for level in levels]
+    times = race(*tables, agree=False)
+    header("`table` on 1,000² heights that are loaded", "Time", "Against neither")
+    for name, time in zip(grounds, times, strict=True):
+        row(name, ms(time), f"{time / times[0]:.2f}×")
+
+
 def grass() -> None:
     """`r.walk` finds the least total of a walker's time, so its cost model differs."""
     if shutil.which("grass") is None:
