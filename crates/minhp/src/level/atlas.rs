@@ -90,6 +90,8 @@ struct Contents {
     maps: Vec<Map>,
     /// For each map, those that a move from it can enter.
     nearby: Vec<Vec<usize>>,
+    /// The map of each row of the grid, as far as that is worth keeping.
+    map_of_row: Vec<u32>,
     /// The most columns of any map.
     widest: usize,
     is_graph: bool,
@@ -155,7 +157,17 @@ impl Atlas {
         }
         let nearby = nearby_maps(&maps)?;
         let widest = maps.iter().map(|map| map.cols).max().unwrap_or(1);
-        Ok(Self(Some(Arc::new(Contents { maps, nearby, widest, ..Contents::default() }))))
+        let mut map_of_row = Vec::new();
+        for (map, nth) in maps.iter().zip(0..) {
+            map_of_row.resize((map.top + map.rows.next_multiple_of(2)).min(1 << 20), nth);
+        }
+        Ok(Self(Some(Arc::new(Contents {
+            maps,
+            nearby,
+            map_of_row,
+            widest,
+            ..Contents::default()
+        }))))
     }
 
     /// The nodes of a graph, whose only moves are links. `points` says where each is drawn, as
@@ -227,8 +239,12 @@ impl Atlas {
     }
 
     /// The number of the map in which a room lies, and where it is there.
+    #[inline]
     pub fn locate(&self, pos: Pos) -> Option<(usize, Pos)> {
-        let nth = self.maps().partition_point(|map| map.top <= pos.row).checked_sub(1)?;
+        let nth = match self.0.as_ref()?.map_of_row.get(pos.row) {
+            Some(&nth) => nth as usize,
+            None => self.maps().partition_point(|map| map.top <= pos.row).checked_sub(1)?,
+        };
         Some((nth, Pos::new(pos.row - self.maps()[nth].top, pos.col)))
     }
 
