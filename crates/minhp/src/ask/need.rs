@@ -157,7 +157,9 @@ fn answer_by_items(level: &Level, options: &Options, detail: Detail) -> Result<A
         search.narrow(board, pick::proofs(level, board))?;
     }
     let first = search.finish(board, detail != Detail::Nothing)?;
-    if detail == Detail::PlainRoute || first.loops {
+    // For a verdict on a large level, any route will do.
+    let is_worth_it = options.settle.is_empty() || level.grid.cells.len() <= 1 << 14;
+    if detail == Detail::PlainRoute && is_worth_it || first.loops {
         plainer(level, first, None, options)
     } else {
         Ok(first)

@@ -39,9 +39,14 @@ pub(super) fn along(
         if takes_all_keys && walker.states.may_lose_keys(from) {
             while walker.go(true, |_, is_a_free_key| is_a_free_key)? {}
         }
+        let mut fetched = 0;
         while !walker.go(takes_all_keys, |region, _| region == to)? {
-            let has_fetched = walker.go(takes_all_keys, |_, is_a_free_key| is_a_free_key)?;
-            assert!(has_fetched, "the states prove that there is a way");
+            // A search that fails floods the whole zone, so ever more keys are fetched before the next.
+            let (before, wanted) = (fetched, fetched + 1 + fetched / 4 * 3);
+            while fetched < wanted && walker.go(takes_all_keys, |_, is_a_free_key| is_a_free_key)? {
+                fetched += 1;
+            }
+            assert!(fetched > before, "the states prove that there is a way");
         }
     }
     walker.leave_hubs()?;
