@@ -46,10 +46,10 @@ mod space;
 mod walk;
 
 pub use answer::{Answer, Reason};
-pub use ask::{LeastCap, Margin, Reach, Survivable, Trip, Wishes};
+pub use ask::{Blocker, LeastCap, Margin, Reach, Reachable, Survivable, Trip, Wishes};
 pub use ask::{
-    doubt_of_rounding, doubts, is_hopeless, least_cap, margin, reach, reach_and_back, replay,
-    route, solve, stuck, survivable, table, tradeoff, trip,
+    blocker, doubt_of_rounding, doubts, is_hopeless, least_cap, margin, reach, reach_and_back,
+    reachable, replay, route, solve, stuck, survivable, table, tradeoff, trip,
 };
 pub use error::Error;
 pub use level::Level;
@@ -69,9 +69,9 @@ pub use level::rules::{MAX_HEALTH, Moves, Once, Rules};
 pub use level::terrain::{Terrain, Vehicle};
 pub use level::tiling::{Stagger, Tiling};
 pub use options::{Method, Options};
+pub use solve::{Barrier, Stuck, Trap, TrapCause};
 pub use solve::{Cell, Measure, Sweep, Table, Tradeoff, min_health, min_health_with};
-pub use solve::{Stuck, Trap, TrapCause};
 pub use space::Obstacle;
 #[doc(hidden)]
-pub use walk::Event;
+pub use walk::{Event, Stay};
 pub use walk::{Fight, KeyEvent, KeyUse, Outcome, Route, Visit, Walk};

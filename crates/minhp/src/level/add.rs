@@ -6,7 +6,7 @@ use crate::level::gear::{Gear, Hurt};
 use crate::level::items::Item;
 use crate::level::passages::Exits;
 use crate::level::rules::check_on_grid;
-use crate::{Error, Formula, Level, Lock, Move, Notation, Pos};
+use crate::{Error, Formula, Level, Lock, Move, Notation, Pos, memory};
 
 impl Level {
     /// Adds a potion or a monster. Entering any of its rooms uses up all of it.
@@ -132,7 +132,11 @@ impl Level {
         self.check_link_cost(cost)?;
         match (self.open_room("link", from)?, self.open_room("link", to)?) {
             (Some(from), Some(to)) => Arc::make_mut(&mut self.passages).add_link(from, to, cost),
-            _ => Ok(()),
+            _ if !self.grid.contains(from) || !self.grid.contains(to) => Ok(()),
+            _ => {
+                let ends = (self.grid.index(from), self.grid.index(to));
+                memory::push(&mut Arc::make_mut(&mut self.passages).walled_links, ends)
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! The solvers, a file or a folder each. `ask::pick` alone chooses among them.
 
 pub(crate) mod arrivals;
+pub(crate) mod breach;
 pub(crate) mod buckets;
 pub(crate) mod clock;
 mod cycles;
@@ -24,6 +25,7 @@ mod trail;
 pub(crate) mod trip;
 mod vectors;
 
+pub use breach::Barrier;
 pub use forward::Tradeoff;
 pub use locks::{Stuck, Trap, TrapCause};
 pub use sweep::{Cell, Sweep, min_health, min_health_with};

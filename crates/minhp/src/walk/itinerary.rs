@@ -15,7 +15,39 @@ pub enum Event {
     Stop,
 }
 
+/// How a walk fares on one of several maps. This is for the command, and may change.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stay {
+    /// Its number in the atlas.
+    pub map: usize,
+    /// How often the walker comes to it.
+    pub visits: u64,
+    /// On arrival in its first room, at the lowest, and in its last room.
+    pub healths: [i64; 3],
+}
+
 impl Walk {
+    /// One for each map of the [outline](Self::outline), in the order that they are first entered.
+    /// This is for the command, and may change.
+    #[doc(hidden)]
+    pub fn stays(&self, notation: &Notation) -> Vec<Stay> {
+        let (mut stays, mut last_map) = (Vec::new(), None);
+        let mut numbers = vec![None; notation.atlas.maps().len()];
+        for visit in self.visits.iter().chain([&self.last]) {
+            let Some((map, _)) = notation.atlas.locate(visit.pos) else { break };
+            let health = visit.on_arrival().health;
+            let nth = *numbers[map].get_or_insert(stays.len());
+            if nth == stays.len() {
+                stays.push(Stay { map, visits: 0, healths: [health; 3] });
+            }
+            let stay = &mut stays[nth];
+            stay.visits += u64::from(last_map.replace(map) != Some(map));
+            stay.healths = [stay.healths[0], stay.healths[1].min(health), visit.health];
+        }
+        stays
+    }
+
     /// The events of the [outline](Self::outline) in order, each with its visit. This is for the
     /// command and the pictures, and may change.
     #[doc(hidden)]

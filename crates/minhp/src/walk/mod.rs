@@ -14,7 +14,7 @@ mod route;
 mod tidy;
 mod trace;
 
-pub use itinerary::Event;
+pub use itinerary::{Event, Stay};
 pub(crate) use lap::Lap;
 pub use report::{Fight, KeyEvent, KeyUse, Outcome, Visit, Walk};
 use route::Choices;

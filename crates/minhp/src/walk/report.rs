@@ -134,6 +134,22 @@ impl Walk {
         self.lowest
     }
 
+    /// The first entry that hurts most up to the [tightest room](Self::lowest), and what it takes.
+    /// This is for blockers, and may change.
+    #[doc(hidden)]
+    pub fn hardest_entry(&self) -> (Visit, i64) {
+        let first = self.visits.first().copied().unwrap_or(self.last);
+        let mut hardest = (first, first.total.saturating_neg());
+        for pair in self.visits.windows(2).take_while(|pair| pair[1].step <= self.lowest.step) {
+            let damage = pair[0].total.saturating_sub(pair[1].total);
+            // The outline of a long walk has gaps.
+            if damage > hardest.1 && pair[1].step == pair[0].step + 1 {
+                hardest = (pair[1], damage);
+            }
+        }
+        hardest
+    }
+
     /// For a walk that was blocked, the step that was refused and why. There is no
     /// step if the start itself is a locked door.
     pub fn obstacle(&self) -> Option<(Option<Step>, &Obstacle)> {

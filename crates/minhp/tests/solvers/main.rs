@@ -1,12 +1,14 @@
 //! The solvers through the public interface, against twins that share no code with them.
 
 mod battery;
+mod blockers;
 mod classic;
 mod exhaustive;
 mod gear;
 mod layouts;
 mod margin;
 mod portals;
+mod reachable;
 mod replay;
 mod rules;
 mod stuck;

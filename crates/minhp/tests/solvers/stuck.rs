@@ -6,11 +6,11 @@ use minhp::{Moves, Options, Step, Stuck, TrapCause};
 use crate::rounds;
 use crate::twin::{Game, State};
 
-fn survives_at_the_cap(game: &Game, change: i64) -> bool {
+pub(crate) fn survives_at_the_cap(game: &Game, change: i64) -> bool {
     game.rules.cap.is_none_or(|cap| cap + change >= game.rules.floor)
 }
 
-fn steps(game: &Game, state: State) -> impl Iterator<Item = (Step, State)> {
+pub(crate) fn steps(game: &Game, state: State) -> impl Iterator<Item = (Step, State)> {
     let survived = game.steps(state).into_iter().filter(|step| survives_at_the_cap(game, step.2));
     survived.map(|(step, next, _)| (step, next))
 }
@@ -56,26 +56,28 @@ fn check(game: &Game) -> Option<TrapCause> {
     Some(trap.cause)
 }
 
+pub(crate) fn locked_game(rng: &mut Rng, round: usize) -> Game {
+    let mut game = match round % 3 {
+        0 => Game::random(rng, 3).with_pickups(rng).with_locks(rng, 2),
+        _ => Game::random(rng, 5).with_locks(rng, 5),
+    };
+    if round.is_multiple_of(5) {
+        game = Game::random(rng, 4).with_locks(rng, 2).with_gear(rng);
+    }
+    if round.is_multiple_of(2) {
+        game = game.with_passages(rng);
+    } else {
+        game.rules.moves = Moves::Four;
+    }
+    if round.is_multiple_of(7) { game.with_waypoints(rng) } else { game }
+}
+
 #[test]
 fn getting_stuck_agrees_with_trying_every_walk() {
     let mut rng = Rng::with_seed(20);
     let (mut never, mut spent, mut one_way) = (0, 0, 0);
     for round in 0..rounds(24_000) {
-        let mut game = match round % 3 {
-            0 => Game::random(&mut rng, 3).with_pickups(&mut rng).with_locks(&mut rng, 2),
-            _ => Game::random(&mut rng, 5).with_locks(&mut rng, 5),
-        };
-        if round % 5 == 0 {
-            game = Game::random(&mut rng, 4).with_locks(&mut rng, 2).with_gear(&mut rng);
-        }
-        if round % 2 == 0 {
-            game = game.with_passages(&mut rng);
-        } else {
-            game.rules.moves = Moves::Four;
-        }
-        if round % 7 == 0 {
-            game = game.with_waypoints(&mut rng);
-        }
+        let game = locked_game(&mut rng, round);
         match check(&game) {
             None => never += 1,
             Some(TrapCause::Spent { .. }) => spent += 1,

@@ -68,6 +68,8 @@ pub(crate) struct Passages {
     /// The part of those that fences shut.
     fences: FxHashMap<usize, Exits>,
     pub(crate) links: Vec<Edge>,
+    /// The links that do nothing, since a wall is at one end. They may explain why a level fails.
+    pub(crate) walled_links: Vec<(usize, usize)>,
     /// What rounding added to the cost of each link, or of the first few.
     pub(super) excesses: Vec<f32>,
     pub(crate) edge_data: EdgeData,

@@ -1,11 +1,13 @@
-//! Keys and doors, with health left aside: whether a level can be won at all, and
-//! whether the player can get stuck.
+//! Keys and doors, with health left aside: whether a level can be won at all, which
+//! rooms can be entered, and whether the player can get stuck.
 //!
 //! The level is cut into [regions](regions) between keys, doors and one-way moves.
 //! A state is a region and a [key state](key_states), and [`States`] follows only the moves
 //! that cannot be taken back.
 
 mod by_rooms;
+mod entered;
+mod homeward;
 mod key_states;
 mod passable;
 mod regions;
@@ -13,6 +15,7 @@ mod states;
 mod trap;
 mod way;
 
+pub(crate) use entered::entered;
 pub(super) use key_states::KeyStates;
 pub use trap::{Stuck, Trap, TrapCause};
 
@@ -96,13 +99,12 @@ pub(crate) fn stuck(level: &Level, options: &Options) -> Result<Stuck, Error> {
         return by_rooms::stuck(level, &moves, options);
     }
     let regions = Regions::new(level, &moves)?;
-    let mut states = States::explore(
-        &regions,
-        KeyStates::new(level),
-        Aim::Traps,
-        options,
-        Deadline::new(options),
-    )?;
+    let deadline = Deadline::new(options);
+    if regions.has_doors && homeward::is_never_stuck(level, &regions, options, deadline)? {
+        return Ok(Stuck::Never);
+    }
+    let mut states =
+        States::explore(&regions, KeyStates::new(level), Aim::Traps, options, deadline)?;
     let Some(path) = states.path_to_trap()? else {
         return Ok(if states.is_complete() { Stuck::Never } else { Stuck::Undecided });
     };

@@ -7,7 +7,8 @@ use crate::level::items::Item;
 use crate::space::Space;
 use crate::{Error, Level, memory};
 
-const NONE: u32 = u32::MAX;
+/// The region of a wall.
+pub(super) const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -69,7 +70,7 @@ pub(super) struct Regions {
     pub(super) may_strand_keys: Vec<bool>,
     pub(super) has_doors: bool,
     /// Empty without doors.
-    back: Lists,
+    pub(super) back: Lists,
 }
 
 /// `sizes` says how many rooms each item covers. `damages` are those at the start, and make a door

@@ -45,17 +45,13 @@ pub(super) struct States<'a> {
     todo: Vec<u32>,
     /// The state in whose zone each region last lay.
     zoned_by: Vec<u32>,
+    /// If there is one for each region, the way out with the least is followed first.
+    distances: Vec<u32>,
     has_arrived: bool,
 }
 
 impl<'a> States<'a> {
-    pub(super) fn explore(
-        regions: &'a Regions,
-        key_states: KeyStates<'a>,
-        aim: Aim,
-        options: &Options,
-        deadline: Deadline,
-    ) -> Result<Self, Error> {
+    fn new(regions: &'a Regions, key_states: KeyStates<'a>, aim: Aim) -> Result<Self, Error> {
         let mut states = Self {
             regions,
             key_states,
@@ -66,35 +62,72 @@ impl<'a> States<'a> {
             moves: Vec::new(),
             todo: Vec::new(),
             zoned_by: memory::filled(NONE, regions.kinds.len())?,
+            distances: Vec::new(),
             has_arrived: false,
         };
         if let Some(keys) = states.enter(KeyStates::FIRST, regions.start) {
             states.number(regions.start, keys)?;
         }
+        Ok(states)
+    }
+
+    /// A search that is yet to [run](Self::run), and heads for where the distance is 0.
+    pub(super) fn guided(
+        regions: &'a Regions,
+        key_states: KeyStates<'a>,
+        distances: Vec<u32>,
+    ) -> Result<Self, Error> {
+        Ok(Self { distances, ..Self::new(regions, key_states, Aim::Goal)? })
+    }
+
+    pub(super) fn explore(
+        regions: &'a Regions,
+        key_states: KeyStates<'a>,
+        aim: Aim,
+        options: &Options,
+        deadline: Deadline,
+    ) -> Result<Self, Error> {
+        let mut states = Self::new(regions, key_states, aim)?;
+        states.run(options, deadline, |states, _| aim == Aim::Goal && states.has_arrived)?;
+        Ok(states)
+    }
+
+    /// Follows states until it `is_done` at some turn. Returns false if time or memory ran out.
+    pub(super) fn run(
+        &mut self,
+        options: &Options,
+        deadline: Deadline,
+        is_done: impl Fn(&Self, usize) -> bool,
+    ) -> Result<bool, Error> {
+        let has_doors = self.regions.has_doors;
         // The last found comes first, so that dead ends are settled even if time runs out.
         for turn in 1_usize.. {
-            if aim == Aim::Goal && states.has_arrived {
+            if is_done(self, turn) {
                 break;
             } else if turn % 256 == 0 {
                 options.check_interrupt()?;
-                let bytes = states.key_states.bytes() + 64 * states.others.len();
-                if regions.has_doors
+                let bytes = self.key_states.bytes() + 64 * self.others.len();
+                if has_doors
                     && (deadline.has_passed()
                         || bytes > MAX_BYTES
                         || memory::check(bytes, 1).is_err())
                 {
-                    break;
+                    return Ok(false);
                 }
                 // Looking at ever longer intervals at most doubles the work.
-                let looks = aim == Aim::Traps && regions.has_doors && turn >= PATIENCE;
-                if looks && turn.is_power_of_two() && states.path_to_trap()?.is_some() {
+                let looks = self.aim == Aim::Traps && has_doors && turn >= PATIENCE;
+                if looks && turn.is_power_of_two() && self.path_to_trap()?.is_some() {
                     break;
                 }
             }
-            let Some(state) = states.todo.pop() else { break };
-            states.follow(state)?;
+            let Some(state) = self.todo.pop() else { break };
+            self.follow(state)?;
         }
-        Ok(states)
+        Ok(true)
+    }
+
+    pub(super) fn has_entered(&self, region: u32) -> bool {
+        self.zoned_by[region as usize] != NONE
     }
 
     pub(super) fn is_complete(&self) -> bool {
@@ -183,6 +216,10 @@ impl<'a> States<'a> {
     fn follow(&mut self, number: u32) -> Result<(), Error> {
         let (keys, mut border) = self.roam(number);
         border.sort_unstable();
+        let is_guided = !self.distances.is_empty();
+        if is_guided {
+            border.sort_by_key(|&(_, to)| std::cmp::Reverse(self.distances[to as usize]));
+        }
         // Keys of one name that lie about in one region are alike, so the first will do.
         let mut alike = Vec::new();
         for (from, to) in border {
@@ -192,6 +229,7 @@ impl<'a> States<'a> {
             let Some(after) = self.enter(keys, to) else { continue };
             if let Kind::Key(_, Some(name)) = self.regions.kinds[to as usize]
                 && self.regions.is_pocket(to, from)
+                && !is_guided
             {
                 if alike.contains(&(from, name)) {
                     continue;
