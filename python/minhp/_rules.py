@@ -66,7 +66,7 @@ class Rules(TypedDict, total=False):
     """The most threads. By default the cores that the process may use."""
     hex: Literal["odd-r", "even-r", "odd-q", "even-q"] | None
     """Makes rooms hexagons: odd or even rows are shifted right, or columns down."""
-    join: Literal["world", "sequence", "floors"] | None
+    join: Literal["world", "sequence", "floors", "portals"] | None
     """Has `load` make one level of several maps."""
     resolution: Number | None
     """Amounts are then floats, worked in whole multiples of this."""

@@ -35,10 +35,12 @@ pub(crate) struct Fault {
     pub(crate) cause: String,
     pub(crate) help: Advice,
     pub(crate) io: Option<io::ErrorKind>,
+    /// The room that it is about, which among joined maps tells the file.
+    pub(crate) room: Option<Box<minhp::Pos>>,
 }
 
 pub(crate) fn fault(cause: impl Into<String>, help: impl Into<Advice>) -> Fault {
-    Fault { cause: cause.into(), help: help.into(), io: None }
+    Fault { cause: cause.into(), help: help.into(), io: None, room: None }
 }
 
 impl Fault {
@@ -46,6 +48,10 @@ impl Fault {
     pub(crate) fn into_text(self) -> String {
         let help = self.help.worded(|remedy| remedy.to_string());
         if help.is_empty() { self.cause } else { format!("{}; {help}", self.cause) }
+    }
+
+    pub(crate) fn at(self, room: minhp::Pos) -> Self {
+        Self { room: Some(room.into()), ..self }
     }
 
     /// Puts the place, in words, before the cause.
@@ -66,7 +72,7 @@ impl From<minhp::Error> for Fault {
 
 impl Error {
     pub(crate) fn new(file: &str, excerpt: Option<Excerpt>, fault: Fault) -> Self {
-        let Fault { cause, help, io } = fault;
+        let Fault { cause, help, io, .. } = fault;
         Self(Box::new(Details { file: file.to_owned(), excerpt, cause, help, io }))
     }
 

@@ -26,8 +26,12 @@ mod source;
 mod tests;
 mod write;
 
+#[doc(hidden)]
+pub use build::case::MapNotes;
 pub use build::case::{Case, Want};
 pub use build::explainer::Explainer;
+#[doc(hidden)]
+pub use build::landmarks::{Coverage, Landmark};
 pub use build::reader::{Loaded, Reader};
 pub use build::solution::{Journey, Solution};
 pub use earth::Position;

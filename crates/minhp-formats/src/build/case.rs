@@ -1,8 +1,11 @@
 //! One level of a file, which may have failed where the others did not.
 
-use minhp::{Layout, Level, Notation, Options, Rules};
+use std::sync::Arc;
+
+use minhp::{Layout, Level, Notation, Options, Pos, Rules};
 
 use crate::build::explainer::Explainer;
+use crate::build::landmarks::Landmark;
 use crate::build::solution::Solution;
 use crate::earth::Position;
 use crate::error::{Error, Fault, fault};
@@ -19,6 +22,7 @@ pub enum Want {
     /// Its need and a route.
     Route,
     /// Those, and the level too if it has a cap, for its [margin](minhp::margin) then takes a search.
+    /// So does the [blocker](minhp::blocker) of one that is impossible, if it has up to 10^7 rooms.
     Margin,
 }
 
@@ -41,13 +45,34 @@ pub(crate) struct Built {
     pub(crate) level: Level,
     /// Without the file's name.
     pub(crate) warnings: Vec<String>,
+    /// The same, each about a room.
+    pub(crate) doubts: Vec<Fault>,
     /// Why its marks gave no start.
     pub(crate) no_start: Option<Fault>,
+    pub(crate) map: MapNotes,
+}
+
+/// What a map tells that its level does not. This is for the command and the pages, and may change.
+#[doc(hidden)]
+#[derive(Debug, Clone, Default)]
+pub struct MapNotes {
+    /// Its keys, potions and portals, also those in walls.
+    pub landmarks: Vec<Landmark>,
+    /// The rooms of the portals that lead nowhere.
+    pub dead_links: Vec<Pos>,
+    /// Each entry of the rules that acts on a room, in words, if the reader keeps those.
+    pub origins: Vec<(Pos, Arc<str>)>,
 }
 
 impl From<Level> for Built {
     fn from(level: Level) -> Self {
-        Self { level, warnings: Vec::new(), no_start: None }
+        Self {
+            level,
+            warnings: Vec::new(),
+            doubts: Vec::new(),
+            no_start: None,
+            map: MapNotes::default(),
+        }
     }
 }
 
@@ -69,6 +94,8 @@ pub struct Case {
     pub position: Option<Position>,
     /// Words the errors of the questions that are asked of it.
     pub explainer: Explainer,
+    #[doc(hidden)]
+    pub map: MapNotes,
     pub(crate) content: Result<Content, Error>,
 }
 
@@ -82,6 +109,7 @@ impl Case {
             notes: Vec::new(),
             position: None,
             explainer: Explainer::new(file, &Layout::Grid),
+            map: MapNotes::default(),
             content,
         }
     }
@@ -96,13 +124,30 @@ impl Case {
         let layout = built.as_ref().map_or(&Layout::Grid, |built| built.level.layout());
         let mut explainer = Explainer::new(file, layout);
         explainer.part = part;
-        let Built { mut level, warnings, no_start } =
+        Self::explained(file, explainer, settings, built)
+    }
+
+    pub(crate) fn explained(
+        file: &str,
+        mut explainer: Explainer,
+        settings: &Settings,
+        built: Result<Built, Fault>,
+    ) -> Result<Self, Error> {
+        let Built { mut level, warnings, doubts, no_start, map } =
             built.map_err(|fault| explainer.error(fault))?;
         level.set_units(settings.unit_to_show(), level.notation().length_unit.clone());
+        let mut ends = level.rules().start.iter().chain(level.goals()).copied();
+        explainer.walled_end = ends.find(|&pos| level.grid().get(pos).is_none());
         explainer.no_start = no_start;
-        let worded = |warning| explainer.error(fault(warning, "")).to_string();
-        let warnings = warnings.into_iter().map(worded).collect();
-        Ok(Self { warnings, explainer, ..Self::new(file, settings, Ok(Content::Held(level))) })
+        let warnings = warnings.into_iter().map(|warning| fault(warning, "")).chain(doubts);
+        let warnings = warnings.map(|warning| explainer.error(warning).to_string()).collect();
+        Ok(Self { warnings, explainer, map, ..Self::new(file, settings, Ok(Content::Held(level))) })
+    }
+
+    /// Whether [`into_level`](Self::into_level) lacks the level for no other reason than that less was wanted.
+    #[doc(hidden)]
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.content, Ok(Content::Streamed(..)))
     }
 
     /// How its rooms and amounts are written; `None` if it could not be read.

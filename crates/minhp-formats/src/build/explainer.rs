@@ -1,8 +1,9 @@
 //! Says why a question cannot be asked of a level, in the terms of its file.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use minhp::{Layout, Notation, Pos};
+use minhp::{Atlas, Layout, Notation, Pos};
 
 use crate::error::{Error, Fault, fault};
 use crate::remedy::{advice, option};
@@ -54,23 +55,22 @@ impl Form {
         starts: &BTreeSet<Pos>,
         notation: &Notation,
     ) -> Result<Pos, Fault> {
-        const LISTED: usize = 6;
         match (starts.first(), starts.len()) {
             (Some(&start), 1) => Ok(start),
             (None, _) => Err(self.no_start()),
-            (_, count) => {
-                let listed = starts.iter().take(LISTED).map(|&pos| notation.place(pos).to_string());
-                let more = if count > LISTED { "; …" } else { "" };
-                Err(fault(
-                    format!(
-                        "the map has {count} starts: {}{more}",
-                        Vec::from_iter(listed).join("; ")
-                    ),
-                    advice!["keep one, or give ", option("start").set(self.text())],
-                ))
-            }
+            _ => Err(fault(
+                several_starts(starts, notation),
+                advice!["keep one, or give ", option("start").set(self.text())],
+            )),
         }
     }
+}
+
+pub(crate) fn several_starts(starts: &BTreeSet<Pos>, notation: &Notation) -> String {
+    const LISTED: usize = 6;
+    let listed = starts.iter().take(LISTED).map(|&pos| notation.place(pos).to_string());
+    let more = if starts.len() > LISTED { "; …" } else { "" };
+    format!("the map has {} starts: {}{more}", starts.len(), Vec::from_iter(listed).join("; "))
 }
 
 /// Words the error of a question with the level's file, and with the options that mend it.
@@ -82,12 +82,27 @@ pub struct Explainer {
     form: Form,
     /// Why its marks gave no start.
     pub(crate) no_start: Option<Fault>,
+    /// Its start or a goal, if that is a wall.
+    pub(crate) walled_end: Option<Pos>,
+    atlas: Atlas,
+    /// The file of each map that is joined.
+    pub(crate) files: Arc<[String]>,
 }
 
 impl Explainer {
     /// For a level that messages call `file`.
     pub fn new(file: &str, layout: &Layout) -> Self {
-        Self { file: file.to_owned(), part: None, form: Form::of(layout), no_start: None }
+        Self {
+            file: file.to_owned(),
+            form: Form::of(layout),
+            atlas: layout.atlas(),
+            ..Self::default()
+        }
+    }
+
+    /// The file in which a room lies.
+    pub fn file_of(&self, pos: Pos) -> &str {
+        self.atlas.locate(pos).and_then(|(nth, _)| self.files.get(nth)).unwrap_or(&self.file)
     }
 
     /// The error that a question gave.
@@ -95,15 +110,16 @@ impl Explainer {
         self.error(match error {
             minhp::Error::NoStart => self.no_start.clone().unwrap_or_else(|| self.form.no_start()),
             minhp::Error::NoGoal => self.form.no_goal(),
-            other => other.into(),
+            other => Fault { room: self.walled_end.map(Box::new), ..other.into() },
         })
     }
 
     pub(crate) fn error(&self, fault: Fault) -> Error {
+        let file = fault.room.as_deref().map_or(&*self.file, |&pos| self.file_of(pos));
         let fault = match &self.part {
             Some(part) => fault.within(part),
             None => fault,
         };
-        Error::new(&self.file, None, fault)
+        Error::new(file, None, fault)
     }
 }

@@ -24,7 +24,8 @@ pub(super) fn resolve(
     let (mut placed, mut plain, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for (rooms, effect) in canvas.things() {
         let Some(hurt) = &effect.hurt else { continue };
-        let within = |fault: Fault| fault.within(&hurt.place).within(place_of(rooms[0]));
+        let within =
+            |fault: Fault| fault.within(&hurt.place).within(place_of(rooms[0])).at(rooms[0]);
         // Tiles of one kind share their effect.
         let formula = match known.get(&Rc::as_ptr(effect)) {
             Some(formula) => Formula::clone(formula),
@@ -83,7 +84,8 @@ pub(super) fn add(level: &mut Level, placed: &[Placed]) -> Result<(), Fault> {
     for Placed(formula, rooms, effect) in placed {
         let add = if effect.once { Level::add_monster } else { Level::add_damage };
         let place = effect.hurt.as_ref().map_or("", |hurt| &hurt.place);
-        add(level, rooms, formula).map_err(|error| Fault::from(error).within(place))?;
+        add(level, rooms, formula)
+            .map_err(|error| Fault::from(error).within(place).at(rooms[0]))?;
     }
     Ok(())
 }

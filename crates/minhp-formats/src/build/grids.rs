@@ -13,6 +13,9 @@ use crate::rules::choices::Format;
 use crate::rules::resolve::Located;
 use crate::rules::settings::Settings;
 
+/// A larger grid that is streamed is not read again to find its blocker.
+const MOST_ROOMS_TO_EXPLAIN: usize = 10_000_000;
+
 /// What messages call the nth of some grids, from 0.
 pub(super) fn part_of(nth: usize, count: usize) -> Option<String> {
     (count > 1).then(|| format!("case {}", nth + 1))
@@ -60,10 +63,27 @@ impl Reader {
                     && settings.walls.is_none()
                     && rules.check().is_ok() =>
             {
+                let warned = job.warnings.len();
                 let streamed = numbers::with_rows(job, format, |job, rows| {
-                    solution::stream(job, rows, rules, self.notation(settings), want != Want::Need)
+                    let (solution, rooms, doubts) = solution::stream(
+                        job,
+                        rows,
+                        rules,
+                        self.notation(settings),
+                        want != Want::Need,
+                    )?;
+                    let has_a_blocker = want == Want::Margin && solution.answer.reason().is_some();
+                    Ok((
+                        (!has_a_blocker || rooms > MOST_ROOMS_TO_EXPLAIN.min(self.max_cells))
+                            .then_some(solution),
+                        rooms,
+                        doubts,
+                    ))
                 })?;
-                if let Some(solution) = streamed {
+                if let Some(None) = streamed {
+                    job.warnings.truncate(warned);
+                    return self.grid_cases(job, format, Want::Level);
+                } else if let Some(Some(solution)) = streamed {
                     self.warn_of_idle(job, settings, rules);
                     let content = Content::Streamed(solution, rules.cap);
                     return Ok(vec![Case::new(file, settings, Ok(content))]);

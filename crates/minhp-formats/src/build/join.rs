@@ -4,36 +4,43 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use minhp::{Atlas, Map, Notation, Pos};
+use minhp::{Atlas, Map};
 
-use super::explainer::Form;
+use super::stairs::{Ends, Stairs};
 use crate::error::{Error, Fault, fault, quoted};
 use crate::read::job::Reading;
+use crate::read::maps::NO_WALL;
 use crate::read::maps::canvas::Canvas;
 use crate::read::maps::sheet::{Placement, Sheet};
 use crate::read::references::identity;
 use crate::remedy::{advice, option};
 use crate::rules::choices::Join;
 use crate::rules::effect::Effect;
-use crate::rules::entry::Role;
 use crate::rules::sections::Sections;
 
 pub(crate) struct Joined {
     pub(crate) canvas: Canvas,
     pub(crate) atlas: Atlas,
+    /// The file of each map.
+    pub(crate) files: Vec<String>,
+    /// For maps that are joined in order. The canvas then has none of their marks.
+    pub(crate) stairs: Option<Stairs>,
     pub(crate) are_number_grids: bool,
     /// Each with its file's name.
     pub(crate) warnings: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 /// A sheet that was painted, with its marks as the settings change them.
 struct Part {
     sheet: Sheet,
     canvas: Canvas,
+    is_start_given: bool,
+    are_goals_given: bool,
 }
 
 impl Part {
-    fn new(mut sheet: Sheet, join: Join, sections: Sections<'_>) -> Result<Self, Error> {
+    fn new(mut sheet: Sheet, sections: Sections<'_>) -> Result<Self, Error> {
         let mut canvas = std::mem::replace(&mut sheet.canvas, Ok(Canvas::default()))?;
         let section = sections.find(sheet.source.name(), sheet.name.as_deref());
         let (usual, own) = (sections.usual, section.map(|section| &section.own));
@@ -50,23 +57,30 @@ impl Part {
         if let Some(pos) = rooms.find(|pos| pos.row >= canvas.rows() || pos.col >= canvas.cols) {
             return Err(sheet.error(fault(
                 format!("{pos} is off the map"),
-                "write MAP:ROW,COL to name a room of one map",
+                "a row and a column alone count on every map; write MAP:ROW,COL to name a room of one",
             )));
         }
-        let has_corners = canvas.is_number_grid && join != Join::World;
-        if let Some(start) = given.start {
-            canvas.starts = BTreeSet::from([start]);
-        } else if has_corners && canvas.starts.is_empty() {
-            canvas.starts.insert(Pos::default());
+        let (is_start_given, are_goals_given) = (given.start.is_some(), !given.goals.is_empty());
+        if is_start_given {
+            canvas.starts = BTreeSet::from_iter(given.start);
         }
-        if !given.goals.is_empty() {
+        if are_goals_given {
             canvas.goals.clone_from(&given.goals);
-        } else if has_corners && canvas.goals.is_empty() {
-            canvas.goals.push(Pos::new(canvas.rows() - 1, canvas.cols - 1));
         }
         let refill = Rc::new(Effect { refill: true, ..Effect::default() });
         canvas.paint(&given.refills, &refill).map_err(|fault| sheet.error(fault))?;
-        Ok(Self { sheet, canvas })
+        Ok(Self { sheet, canvas, is_start_given, are_goals_given })
+    }
+
+    fn ends(&self, map: &Map) -> Ends {
+        let Self { canvas, is_start_given, are_goals_given, .. } = self;
+        Ends {
+            starts: canvas.starts.iter().map(|&pos| map.in_level(pos)).collect(),
+            goals: canvas.goals.iter().map(|&pos| map.in_level(pos)).collect(),
+            is_start_given: *is_start_given,
+            are_goals_given: *are_goals_given,
+            has_corners: canvas.is_number_grid,
+        }
     }
 
     fn name(&self) -> String {
@@ -127,47 +141,11 @@ fn lay_out(parts: &mut [Part], join: Join) -> Result<Vec<Map>, Error> {
     Ok(maps)
 }
 
-/// Links some rooms to others, as a portal and its landing would.
-fn link(canvas: &mut Canvas, from: (&Map, &[Pos]), to: (&Map, &[Pos])) -> Result<(), Fault> {
-    let name = format!("from {} to {}", from.0.name, to.0.name);
-    for ((map, rooms), role) in [(from, Role::Portal), (to, Role::Landing)] {
-        let rooms = Vec::from_iter(rooms.iter().map(|&pos| map.in_level(pos)));
-        let effect = Effect { roles: vec![(role, name.clone())], ..Effect::default() };
-        canvas.paint(&rooms, &Rc::new(effect))?;
-    }
-    Ok(())
-}
-
-/// Links each map's goals to the next one's start, and for floors also back.
-fn add_stairs(canvas: &mut Canvas, parts: &[Part], maps: &[Map], join: Join) -> Result<(), Error> {
-    for nth in 1..parts.len() {
-        let (below, above) = (&parts[nth - 1], &parts[nth]);
-        if below.canvas.goals.is_empty() {
-            return Err(below.sheet.error(Form::Room.no_goal()));
-        }
-        let start = Form::Room.only_start(&above.canvas.starts, &Notation::default());
-        let start = [start.map_err(|fault| above.sheet.error(fault))?];
-        let (goals, start) = ((&maps[nth - 1], &below.canvas.goals[..]), (&maps[nth], &start[..]));
-        link(canvas, goals, start).map_err(|fault| below.sheet.error(fault))?;
-        if join == Join::Floors {
-            link(canvas, start, goals).map_err(|fault| below.sheet.error(fault))?;
-        }
-    }
-    Ok(())
-}
-
-/// In a world every map's marks count; otherwise the first one's start and the last one's goals.
-fn paste(parts: &[Part], atlas: &Atlas, join: Join, reading: &Reading) -> Result<Canvas, Fault> {
+fn paste(parts: &[Part], atlas: &Atlas, reading: &Reading) -> Result<Canvas, Fault> {
     let mut canvas = Canvas::of_maps(reading, atlas)?;
     canvas.tiling = parts[0].canvas.tiling;
-    for (nth, (part, map)) in parts.iter().zip(atlas.maps()).enumerate() {
+    for (part, map) in parts.iter().zip(atlas.maps()) {
         canvas.paste(&part.canvas, |pos| map.in_level(pos))?;
-        if join == Join::World || nth == 0 {
-            canvas.starts.extend(part.canvas.starts.iter().map(|&pos| map.in_level(pos)));
-        }
-        if join == Join::World || nth + 1 == parts.len() {
-            canvas.goals.extend(part.canvas.goals.iter().map(|&pos| map.in_level(pos)));
-        }
     }
     Ok(canvas)
 }
@@ -177,6 +155,19 @@ fn drop_maps_of_worlds(sheets: &mut Vec<Sheet>) {
     let placed = sheets.iter().filter(|sheet| sheet.name.is_some());
     let placed: HashSet<_> = placed.map(|sheet| identity(&sheet.source)).collect();
     sheets.retain(|sheet| sheet.name.is_some() || !placed.contains(&identity(&sheet.source)));
+}
+
+/// Where most maps have walls the rules know what a wall is, so one without gets only a note.
+fn excuse_open_maps(parts: &mut [Part]) -> Vec<String> {
+    let is_open = |part: &Part| part.sheet.warnings.iter().any(|warning| warning == NO_WALL);
+    let mut notes = Vec::new();
+    if 2 * parts.iter().filter(|part| is_open(part)).count() < parts.len() {
+        for part in parts.iter_mut().filter(|part| is_open(part)) {
+            part.sheet.warnings.retain(|warning| warning != NO_WALL);
+            notes.extend(part.sheet.worded(&["this map has no wall at all".to_owned()]));
+        }
+    }
+    notes
 }
 
 /// `sheets` is not empty.
@@ -189,13 +180,16 @@ pub(crate) fn join(
     drop_maps_of_worlds(&mut sheets);
     let (first, usual) = (sheets[0].source.clone(), sections.usual);
     let has_bare_rooms = usual.start.is_some() || usual.goals.len() + usual.refills.len() > 0;
-    if join == Join::World && sheets.len() > 1 && has_bare_rooms {
+    let is_in_order = matches!(join, Join::Sequence | Join::Floors);
+    if !is_in_order && sheets.len() > 1 && has_bare_rooms {
         let help = advice!["name its map too, as in ", option("goal").set("MAP:ROW,COL")];
-        return Err(first.error(fault("a row and a column alone are no room of a world", help)));
+        return Err(
+            first.error(fault("a row and a column alone are no room of several maps", help))
+        );
     }
     let mut parts = Vec::new();
     for sheet in sheets {
-        parts.push(Part::new(sheet, join, sections)?);
+        parts.push(Part::new(sheet, sections)?);
     }
     if let Some(other) = parts.iter().find(|part| part.canvas.tiling != parts[0].canvas.tiling) {
         let name = quoted(&parts[0].name());
@@ -203,11 +197,18 @@ pub(crate) fn join(
         return Err(other.sheet.error(fault(cause, "join only maps of one kind")));
     }
     let atlas = Atlas::of_maps(lay_out(&mut parts, join)?).map_err(|error| first.error(error))?;
-    let mut canvas = paste(&parts, &atlas, join, reading).map_err(|fault| first.error(fault))?;
-    if join != Join::World {
-        add_stairs(&mut canvas, &parts, atlas.maps(), join)?;
+    let mut canvas = paste(&parts, &atlas, reading).map_err(|fault| first.error(fault))?;
+    let mut ends = Vec::from_iter(parts.iter().zip(atlas.maps()).map(|(part, map)| part.ends(map)));
+    if !is_in_order {
+        for ends in ends.drain(..) {
+            canvas.starts.extend(ends.starts);
+            canvas.goals.extend(ends.goals);
+        }
     }
+    let stairs = is_in_order.then_some(Stairs { ends, lead_back: join == Join::Floors });
+    let files = parts.iter().map(|part| part.sheet.source.name().to_owned()).collect();
     let are_number_grids = parts.iter().all(|part| part.canvas.is_number_grid);
+    let notes = excuse_open_maps(&mut parts);
     let warnings = parts.iter().flat_map(|part| part.sheet.worded(&part.sheet.warnings)).collect();
-    Ok(Joined { canvas, atlas, are_number_grids, warnings })
+    Ok(Joined { canvas, atlas, files, stairs, are_number_grids, warnings, notes })
 }

@@ -93,7 +93,8 @@ impl Reader {
                 [_, .., last] => format!("{first} to {}", last.name()),
                 _ => first.to_owned(),
             };
-            let case = self.joined_case(&label, sheets, join, &reading)?;
+            let mut case = self.joined_case(&label, sheets, join, &reading)?;
+            loaded.notes.append(&mut case.notes);
             loaded.cases.push(Case { file: first.to_owned(), ..case });
         }
         if loaded.cases.is_empty() {

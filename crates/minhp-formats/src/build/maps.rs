@@ -3,6 +3,7 @@
 use minhp::{Atlas, Layout, Moves};
 
 use crate::build::case::Case;
+use crate::build::explainer::Explainer;
 use crate::build::grids::part_of;
 use crate::build::join::{self, Joined};
 use crate::build::painted::Builder;
@@ -27,7 +28,9 @@ impl Reader {
         let case = sheet.canvas.and_then(|canvas| {
             let layout =
                 if canvas.is_number_grid { Layout::Grid } else { Layout::Maps(Atlas::default()) };
-            let builder = Builder::new(canvas, layout, self.settings.resolution);
+            let mut builder = Builder::new(canvas, layout, self.settings.resolution);
+            let name = sheet.name.clone().unwrap_or_else(|| sheet.source.stem());
+            builder.maps = vec![(name, file.to_owned())];
             let built = builder.build(&self.legend, settings, self.value_scale());
             Case::of(file, part, settings, built)
         });
@@ -47,19 +50,24 @@ impl Reader {
         join: Join,
         reading: &Reading,
     ) -> Result<Case, Error> {
-        let Joined { canvas, atlas, are_number_grids, warnings } =
+        let Joined { canvas, atlas, files, stairs, are_number_grids, warnings, notes } =
             join::join(sheets, join, reading, self.sections())?;
         // Rooms without a map's name are in each map's marks by now.
         let mut settings = self.settings.clone();
         settings.forget_bare_rooms();
-        let mut builder = Builder::new(canvas, Layout::Maps(atlas), settings.resolution);
+        let maps = atlas.maps().iter().map(|map| map.name.clone()).zip(files.clone()).collect();
+        let layout = Layout::Maps(atlas);
+        let mut explainer = Explainer::new(file, &layout);
+        let mut builder = Builder::new(canvas, layout, settings.resolution);
+        (explainer.files, builder.stairs, builder.maps) = (files.into(), stairs, maps);
         if are_number_grids {
             builder.defaults.moves = Moves::RightDown;
         }
         let built = builder.build(&self.legend, &settings, reading.scale);
-        let mut case = Case::of(file, None, &settings, built)
+        let mut case = Case::explained(file, explainer, &settings, built)
             .unwrap_or_else(|error| Case::new(file, &settings, Err(error)));
         case.warnings.splice(0..0, warnings);
+        case.notes = notes;
         Ok(case)
     }
 

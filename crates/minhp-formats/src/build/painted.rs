@@ -1,24 +1,23 @@
 //! Makes the level of a canvas.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use minhp::{Layout, Level, Notation, Pos, Resolution, Rules};
 
-use crate::build::case::Built;
+use crate::build::case::{Built, MapNotes};
 use crate::build::explainer::Form;
-use crate::build::gear;
+use crate::build::landmarks::Landmark;
+use crate::build::stairs::Stairs;
+use crate::build::{gear, objects, portals};
 use crate::error::{Fault, fault, quoted};
 use crate::read::maps::canvas::Canvas;
 use crate::remedy::{advice, option};
-use crate::rules::effect::{Effect, Thing};
+use crate::rules::effect::Effect;
 use crate::rules::entry::Role;
 use crate::rules::legend::Legend;
 use crate::rules::resolve::{Located, rooms_of};
 use crate::rules::scale::Scale;
 use crate::rules::settings::Settings;
-
-/// Up to so many links of one name are added one by one, which lists them in the map's order.
-const FEW_LINKS: usize = 4096;
 
 /// A canvas on its way to be a level.
 pub(crate) struct Builder {
@@ -28,13 +27,24 @@ pub(crate) struct Builder {
     /// What holds unless marks or settings say otherwise.
     pub(crate) defaults: Rules,
     pub(crate) located: Located,
+    pub(crate) stairs: Option<Stairs>,
+    /// The name and the file of each map, for the portals that name one.
+    pub(crate) maps: Vec<(String, String)>,
 }
 
 impl Builder {
     pub(crate) fn new(canvas: Canvas, layout: Layout, resolution: Option<Resolution>) -> Self {
         let (notation, defaults) =
             (Notation::new(layout.atlas(), resolution), layout.rules(resolution));
-        Self { canvas, layout, notation, defaults, located: Located::new() }
+        Self {
+            canvas,
+            layout,
+            notation,
+            defaults,
+            located: Located::new(),
+            stairs: None,
+            maps: Vec::new(),
+        }
     }
 
     /// Makes the level. `scale` is for the values of the legend's `[[room]]` entries.
@@ -44,7 +54,12 @@ impl Builder {
         settings: &Settings,
         scale: Option<Scale>,
     ) -> Result<Built, Fault> {
-        self.add_rooms(legend, scale)?;
+        for (at, effect, place) in legend.rooms(scale) {
+            self.add_room(at, effect?).map_err(|fault| fault.within(place))?;
+        }
+        let stairs = self.add_stairs(settings)?;
+        let tiling = settings.hex.map_or(self.canvas.tiling, minhp::Tiling::Hexagons);
+        objects::reshape(&mut self.canvas, &self.layout, tiling)?;
         let (keys, units) =
             (self.key_names(legend, settings), (scale, self.notation.resolution.is_some()));
         let damages = gear::resolve(&mut self.canvas, &keys, units, |pos| {
@@ -52,6 +67,10 @@ impl Builder {
         })?;
         let grid = self.canvas.take_grid(&self.notation.atlas)?;
         let mut rules = self.rules(settings)?;
+        rules.goals.retain(|goal| !stairs.contains(goal));
+        if rules.goals.is_empty() {
+            rules.goals.clone_from(&self.canvas.goals);
+        }
         let mut no_start = None;
         if rules.start.is_none() && !self.canvas.starts.is_empty() {
             match Form::of(&self.layout).only_start(&self.canvas.starts, &self.notation) {
@@ -64,19 +83,32 @@ impl Builder {
         let mut level = Level::on(self.layout.clone(), grid, rules, self.notation.resolution)?;
         self.add_things(&mut level)?;
         gear::add(&mut level, &damages)?;
-        self.add_links(&mut level)?;
-        let warnings = [
-            settings.idle_on(&level),
-            self.dead_portals(),
-            self.buried_things(),
-            self.missing_keys(&level),
-        ];
-        Ok(Built { level, warnings: warnings.concat(), no_start })
+        let dead_ends = portals::add(&mut level, &self.canvas, &self.maps)?;
+        let doubts = [dead_ends.warnings, self.buried_things(), self.missing_keys(&level, legend)];
+        let map = MapNotes {
+            landmarks: Landmark::on(&self.canvas),
+            dead_links: dead_ends.rooms,
+            origins: self.canvas.origins.unwrap_or_default(),
+        };
+        Ok(Built {
+            warnings: settings.idle_on(&level),
+            level,
+            doubts: doubts.concat(),
+            no_start,
+            map,
+        })
+    }
+
+    /// Returns the goals of the settings that became stairs.
+    fn add_stairs(&mut self, settings: &Settings) -> Result<Vec<Pos>, Fault> {
+        let Some(stairs) = self.stairs.take() else { return Ok(Vec::new()) };
+        let named = settings.resolve(self.defaults.clone(), &self.notation, &self.located)?.goals;
+        stairs.add(&mut self.canvas, &self.notation, &named)
     }
 
     fn key_names(&self, legend: &Legend, settings: &Settings) -> HashSet<String> {
         let given = legend.key_names().chain(settings.keys.keys().map(|name| &**name));
-        self.in_role(Role::Key).map(|key| key.1).chain(given).map(str::to_owned).collect()
+        self.canvas.in_role(Role::Key).map(|key| key.1).chain(given).map(str::to_owned).collect()
     }
 
     fn rules(&self, settings: &Settings) -> Result<Rules, Fault> {
@@ -94,15 +126,6 @@ impl Builder {
     }
 
     /// Adds what the rules file puts in rooms by their place.
-    fn add_rooms(&mut self, legend: &Legend, scale: Option<Scale>) -> Result<(), Fault> {
-        for (at, entry, place) in legend.rooms() {
-            let place = || format!("for the room at {place}");
-            let effect = Effect::of(entry, &Thing::default(), scale, place)?;
-            self.add_room(at, effect).map_err(|fault| fault.within(place()))?;
-        }
-        Ok(())
-    }
-
     fn add_room(&mut self, at: &[String], effect: Effect) -> Result<(), Fault> {
         let mut rooms = BTreeSet::new();
         for text in at {
@@ -118,14 +141,31 @@ impl Builder {
         self.canvas.paint(&Vec::from_iter(rooms), &effect.into())
     }
 
+    /// How many keys of each name lie in the level, or are held at its start.
+    fn key_counts(&self, level: &Level) -> HashMap<String, u32> {
+        let mut counts = HashMap::from_iter(level.rules().keys.clone());
+        for (_, name, effect) in self.canvas.in_role(Role::Key) {
+            let count = counts.entry(name.to_owned()).or_insert(0);
+            *count = count.saturating_add(effect.key_count.unwrap_or(1));
+        }
+        counts
+    }
+
     fn add_things(&self, level: &mut Level) -> Result<(), minhp::Error> {
+        let key_counts = self.key_counts(level);
         for (rooms, effect) in self.canvas.things() {
             level.add_pickup(rooms, if effect.once { effect.value } else { 0 })?;
             for name in effect.names(Role::Key) {
                 level.add_keys_over(rooms, name, effect.key_count.unwrap_or(1))?;
             }
             for name in effect.names(Role::Door) {
-                level.add_door_over(rooms, name, effect.lock)?;
+                let mut lock = effect.lock;
+                if effect.takes_all {
+                    lock.count = key_counts.get(name).copied().unwrap_or(0);
+                }
+                if lock.count > 0 {
+                    level.add_door_over(rooms, name, lock)?;
+                }
             }
             for &pos in rooms {
                 if let Some(moves) = &effect.exits {
@@ -134,7 +174,7 @@ impl Builder {
                 for &step in &effect.fences {
                     level.add_fence(pos, step)?;
                 }
-                if effect.forced && effect.names(Role::Portal).next().is_some() {
+                if effect.forced && effect.is_a_portal() {
                     level.force(pos)?;
                 }
             }
@@ -142,95 +182,48 @@ impl Builder {
         self.canvas.fences.iter().try_for_each(|&(pos, step)| level.add_fence(pos, step))
     }
 
-    /// Each thing in a role with its rooms, its name and its link cost.
-    fn in_role(&self, role: Role) -> impl Iterator<Item = (&[Pos], &str, i32)> {
-        self.canvas.things().flat_map(move |(rooms, effect)| {
-            effect.names(role).map(move |name| (rooms, name, effect.link_cost))
-        })
-    }
-
-    /// The open rooms of each landing's name.
-    fn landings(&self) -> HashMap<&str, BTreeSet<Pos>> {
-        let mut landings: HashMap<&str, BTreeSet<Pos>> = HashMap::new();
-        for (rooms, name, _) in self.in_role(Role::Landing) {
-            let open = rooms.iter().filter(|&&pos| self.canvas.is_open(pos));
-            landings.entry(name).or_default().extend(open);
-        }
-        landings
-    }
-
-    fn add_links(&self, level: &mut Level) -> Result<(), minhp::Error> {
-        let landings = self.landings();
-        let mut groups: BTreeMap<&str, Vec<(Pos, i32)>> = BTreeMap::new();
-        for (rooms, name, cost) in self.in_role(Role::Portal) {
-            groups.entry(name).or_default().extend(rooms.iter().map(|&pos| (pos, cost)));
-        }
-        let ends = |name: &str| landings.get(name).map_or(0, BTreeSet::len);
-        groups.retain(|name, portals| portals.len().saturating_mul(ends(name)) > FEW_LINKS);
-        for (name, portals) in &groups {
-            level.add_portals(portals, &Vec::from_iter(landings[name].iter().copied()))?;
-        }
-        for (rooms, name, cost) in self.in_role(Role::Portal) {
-            if !groups.contains_key(name)
-                && let Some(landings) = landings.get(name)
-            {
-                for &from in rooms {
-                    for &to in landings.iter().filter(|&&to| to != from) {
-                        level.add_link(from, to, cost)?;
-                    }
-                }
+    /// A warning for each map that has any.
+    fn buried_things(&self) -> Vec<Fault> {
+        let mut buried = Vec::new();
+        for (rooms, effect) in self.canvas.things() {
+            let role =
+                effect.roles.iter().find(|role| role.0 != Role::Door).map(|role| role.0.word());
+            let others = [
+                (!effect.to.is_empty(), "portal"),
+                (effect.once && effect.value > 0, "potion"),
+                (effect.refill, "refill"),
+            ];
+            let kind = role.or(others.into_iter().find(|other| other.0).map(|other| other.1));
+            if !rooms.iter().any(|&pos| self.canvas.is_open(pos)) {
+                buried.extend(kind.map(|kind| (rooms[0], kind)));
             }
         }
-        Ok(())
+        let map_of = |pos| self.notation.atlas.locate(pos).map(|(nth, _)| nth);
+        buried.sort_by_key(|thing| map_of(thing.0));
+        let warning = |of_one_map: &[(Pos, &str)]| {
+            let ((pos, kind), more) = (of_one_map[0], of_one_map.len() - 1);
+            let more = if more == 0 { String::new() } else { format!(", like {more} more") };
+            let place = self.notation.place(pos);
+            fault(format!("the {kind} at {place} lies in a wall and does nothing{more}"), "")
+                .at(pos)
+        };
+        buried.chunk_by(|one, other| map_of(one.0) == map_of(other.0)).map(warning).collect()
     }
 
-    /// Returns warnings, as the next two do.
-    fn dead_portals(&self) -> Vec<String> {
-        let (landings, mut dead, mut warnings) = (self.landings(), HashSet::new(), Vec::new());
-        for (rooms, name, _) in self.in_role(Role::Portal) {
-            for &from in rooms {
-                let leads_on =
-                    landings.get(name).is_some_and(|all| all.iter().any(|&to| to != from));
-                if !leads_on && dead.insert(name) {
-                    let (from, name) = (self.notation.place(from), quoted(name));
-                    warnings.push(format!(
-                        "the portal at {from} leads nowhere, since no other room has the landing {name}"
-                    ));
-                }
+    /// A door that takes all of a key which other levels have is meant to stand open in this one.
+    fn missing_keys(&self, level: &Level, legend: &Legend) -> Vec<Fault> {
+        let (mut known, mut warnings) = (self.key_counts(level), Vec::new());
+        for (rooms, name, effect) in self.canvas.in_role(Role::Door) {
+            let is_meant = effect.takes_all && legend.key_names().any(|key| key == name);
+            if !is_meant && known.insert(name.to_owned(), 0).is_none() {
+                let (place, name) = (self.notation.place(rooms[0]), quoted(name));
+                let open = if effect.takes_all { ", so it stands open" } else { "" };
+                let cause = format!(
+                    "the door at {place} needs the key {name}, which is nowhere in the level{open}"
+                );
+                warnings.push(fault(cause, "").at(rooms[0]));
             }
         }
         warnings
-    }
-
-    fn buried_things(&self) -> Vec<String> {
-        let canvas = &self.canvas;
-        let buried =
-            canvas.things().filter(|(rooms, _)| !rooms.iter().any(|&pos| canvas.is_open(pos)));
-        let mut buried = buried.filter_map(|(rooms, effect)| {
-            let role =
-                effect.roles.iter().find(|role| role.0 != Role::Door).map(|role| role.0.word());
-            let potion = (effect.once && effect.value > 0).then_some("potion");
-            Some((role.or(potion).or(effect.refill.then_some("refill"))?, rooms[0]))
-        });
-        let Some((kind, pos)) = buried.next() else { return Vec::new() };
-        let more = match buried.count() {
-            0 => String::new(),
-            more => format!(", like {more} more"),
-        };
-        vec![format!(
-            "the {kind} at {} lies in a wall and does nothing{more}",
-            self.notation.place(pos)
-        )]
-    }
-
-    fn missing_keys(&self, level: &Level) -> Vec<String> {
-        let held = level.rules().keys.keys().map(|name| &**name);
-        let mut known: HashSet<&str> =
-            self.in_role(Role::Key).map(|key| key.1).chain(held).collect();
-        let warning = |(rooms, name, _): (&[Pos], &str, _)| {
-            let (place, name) = (self.notation.place(rooms[0]), quoted(name));
-            format!("the door at {place} needs the key {name}, which is nowhere in the level")
-        };
-        self.in_role(Role::Door).filter(|door| known.insert(door.1)).map(warning).collect()
     }
 }

@@ -124,7 +124,7 @@ impl Locator<'_> {
         legend: &Legend,
     ) -> Result<Located, Error> {
         let (given, mut located) = (settings.for_the_level(), Located::new());
-        let of_rooms = Vec::from_iter(legend.rooms().flat_map(|(at, ..)| at).cloned());
+        let of_rooms = Vec::from_iter(legend.places().cloned());
         let lists = [
             ("start", given.start.as_slice()),
             ("goal", &given.goals),

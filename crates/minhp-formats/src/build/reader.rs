@@ -38,6 +38,9 @@ pub struct Reader {
     /// command, and may change.
     #[doc(hidden)]
     pub edge_columns: Option<Vec<String>>,
+    /// Whether cases have their origins. This is for pages, and may change.
+    #[doc(hidden)]
+    pub keeps_origins: bool,
     /// The most rooms held in memory; 10^9 by default.
     pub max_cells: usize,
     /// The most bytes of a temporary file for a pipe or gzip; 32 GiB by default.
@@ -80,6 +83,7 @@ impl Default for Reader {
             scale: None,
             sheet: None,
             edge_columns: None,
+            keeps_origins: false,
             max_cells: 1_000_000_000,
             max_spool: 32 << 30,
             threads: None,
@@ -151,7 +155,7 @@ impl Reader {
     pub fn named_files(&self) -> Vec<PathBuf> {
         let settings =
             self.sections.iter().map(|section| &section.settings).chain([&self.settings]);
-        let of_rooms = self.legend.rooms().flat_map(|(at, ..)| at).filter(|text| is_a_file(text));
+        let of_rooms = self.legend.places().filter(|text| is_a_file(text));
         settings.flat_map(Settings::files).chain(of_rooms.map(PathBuf::from)).collect()
     }
 
@@ -256,6 +260,7 @@ impl Reader {
             attached: self.attached.clone(),
             sheet,
             edge_columns: self.edge_columns.clone(),
+            keeps_origins: self.keeps_origins,
             max_cells,
             max_spool,
             threads,
@@ -263,6 +268,7 @@ impl Reader {
             watcher,
             interrupt: self.interrupt.clone(),
             chunk_bytes,
+            shared: Arc::default(),
         }
     }
 }

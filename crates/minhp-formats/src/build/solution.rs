@@ -52,7 +52,12 @@ pub struct Journey {
     pub length: Option<f64>,
     /// What the rises add up to, where rooms have heights.
     pub ascent: Option<f64>,
-    // These two serve the command, and may change.
+    // These four serve the command, and may change.
+    #[doc(hidden)]
+    pub stays: Vec<minhp::Stay>,
+    /// The entry that hurts most up to the tightest room, and what it takes.
+    #[doc(hidden)]
+    pub hardest: (Visit, i64),
     #[doc(hidden)]
     pub itinerary: Vec<(Visit, Event)>,
     /// Whether it goes right and down over nothing but values.
@@ -77,6 +82,8 @@ impl Journey {
             fights: walk.fights().to_vec(),
             path: walk.path().map(<[_]>::to_vec),
             start: level.start(),
+            hardest: walk.hardest_entry(),
+            stays: walk.stays(level.notation()),
             length: walk.length(),
             ascent: walk.ascent(),
             itinerary: walk.itinerary(level.notation()),
@@ -236,6 +243,7 @@ fn journey(
     Ok(Journey {
         last: find(walk.last()),
         lowest: find(walk.lowest()),
+        hardest: (find(walk.hardest_entry().0), walk.hardest_entry().1),
         path,
         start,
         ..Journey::along(&level, &walk)

@@ -1,8 +1,10 @@
 //! What a reader of one format knows: a source, how to read it, and where warnings go.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use crate::error::{Fault, fault, printable};
 use crate::read::tables::cell::Numbers;
@@ -23,6 +25,7 @@ pub(crate) struct Reading {
     pub(crate) scale: Option<Scale>,
     pub(crate) sheet: Option<String>,
     pub(crate) edge_columns: Option<Vec<String>>,
+    pub(crate) keeps_origins: bool,
     pub(crate) max_cells: usize,
     pub(crate) max_spool: u64,
     pub(crate) threads: Option<NonZeroUsize>,
@@ -32,6 +35,8 @@ pub(crate) struct Reading {
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
     pub(crate) attached: Arc<BTreeMap<String, Source>>,
     pub(crate) chunk_bytes: Option<usize>,
+    /// What was made of the files that several maps refer to.
+    pub(crate) shared: Arc<Mutex<BTreeMap<PathBuf, Arc<dyn Any + Send + Sync>>>>,
 }
 
 impl Reading {

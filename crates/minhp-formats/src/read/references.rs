@@ -1,6 +1,7 @@
 //! Finds the files that a file refers to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Error, fault, quoted};
 use crate::read::job::Reading;
@@ -86,6 +87,24 @@ impl<'a> Origin<'a> {
 
     pub(crate) fn folder(&self) -> &Path {
         folder_of(&self.source)
+    }
+
+    /// What `read` makes of this file. The many maps of a call that refer to it share that.
+    pub(crate) fn once<T: Send + Sync + 'static>(
+        &self,
+        read: impl FnOnce() -> Result<Arc<T>, Error>,
+    ) -> Result<Arc<T>, Error> {
+        let (file, shared) = (identity(&self.source), &self.reading.shared);
+        let known =
+            shared.lock().ok().and_then(|shared| shared.get(&file)?.clone().downcast().ok());
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        let new = read()?;
+        if let Ok(mut shared) = shared.lock() {
+            shared.insert(file, new.clone());
+        }
+        Ok(new)
     }
 
     /// Opens the tileset, template, level or map that this file refers to.

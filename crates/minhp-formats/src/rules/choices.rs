@@ -43,6 +43,8 @@ pub enum Join {
     Sequence,
     /// The same, with links back.
     Floors,
+    /// They meet by portals alone.
+    Portals,
 }
 
 impl FromStr for Join {
@@ -51,7 +53,12 @@ impl FromStr for Join {
     fn from_str(word: &str) -> Result<Self, String> {
         choose(
             word,
-            &[("world", Self::World), ("sequence", Self::Sequence), ("floors", Self::Floors)],
+            &[
+                ("world", Self::World),
+                ("sequence", Self::Sequence),
+                ("floors", Self::Floors),
+                ("portals", Self::Portals),
+            ],
         )
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minhp::{Formula, Lock, Move};
 
-use super::entry::{Damage, Entry, Role, Text};
+use super::entry::{Count, Damage, Entry, Role, Text};
 use crate::error::{Fault, fault, quoted};
 use crate::rules::scale::Scale;
 use crate::rules::value::parse_value;
@@ -44,8 +44,29 @@ pub(crate) struct Thing {
     pub(crate) properties: Properties,
 }
 
+impl Thing {
+    fn property(&self, name: &String) -> Result<&Property, Fault> {
+        let cause = || format!("it has no property {}", quoted(name));
+        let missing = || {
+            let own = Vec::from_iter(self.properties.keys().take(12).map(|name| quoted(name)));
+            let own = if own.is_empty() { "none".to_owned() } else { own.join(", ") };
+            fault(
+                cause(),
+                format!(
+                    "check the spelling (it has {own}), set that property, or narrow the entry"
+                ),
+            )
+        };
+        self.properties.get(name).ok_or_else(missing)
+    }
+
+    fn text(&self, name: &String) -> Result<String, Fault> {
+        Ok(self.property(name)?.texts.join(", ").trim().to_owned())
+    }
+}
+
 /// A thing's damage. Which of its names are those of keys is known only once the level is.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Hurt {
     pub(crate) formula: Formula,
     /// The thing's properties of those names.
@@ -55,7 +76,7 @@ pub(crate) struct Hurt {
 }
 
 /// What a thing does to the rooms it covers.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Effect {
     pub(crate) value: i32,
     pub(crate) hurt: Option<Hurt>,
@@ -77,6 +98,16 @@ pub(crate) struct Effect {
     pub(crate) exits: Option<Vec<Move>>,
     pub(crate) fences: Vec<Move>,
     pub(crate) forced: bool,
+    /// The places that it is a portal to, as they are written.
+    pub(crate) to: Vec<String>,
+    /// Whether its door takes every key of its name.
+    pub(crate) takes_all: bool,
+    /// Whether it is one object with its like in the next room.
+    pub(crate) group: bool,
+    /// Whether its keys are given in the rooms next to it.
+    pub(crate) beside: bool,
+    /// The entry that it comes from, in words.
+    pub(crate) origin: Option<Arc<str>>,
 }
 
 /// The value of a loss. It is negated first, so that scaling rounds towards more loss.
@@ -89,34 +120,38 @@ pub(crate) fn parse_loss(text: &str, scale: Option<Scale>) -> Result<i32, Fault>
 }
 
 impl Effect {
-    /// `place` says where the entry is written.
+    /// The entry is on a `line`, and `place` puts a line in words.
     pub(crate) fn of(
-        entry: &Entry,
+        (entry, line): (&Entry, usize),
         thing: &Thing,
         scale: Option<Scale>,
-        place: impl Fn() -> String,
+        place: impl Fn(usize) -> String,
     ) -> Result<Self, Fault> {
         let mut effect =
-            Self::without_damage(entry, thing, scale).map_err(|fault| fault.within(place()))?;
+            Self::without_damage(entry, thing, scale).map_err(|fault| fault.within(place(line)))?;
         if let Some(Damage(formula)) = &entry.damage {
             let text =
                 |name: &String| Some((name.clone(), thing.properties.get(name)?.texts.join(", ")));
             let properties = formula.names().iter().filter_map(text).collect();
-            effect.hurt = Some(Hurt { formula: formula.clone(), properties, place: place() });
+            effect.hurt = Some(Hurt { formula: formula.clone(), properties, place: place(line) });
         }
-        if entry.door.is_none() && entry.door_from.is_none() && effect.references.is_empty() {
-            effect.key_count = entry.count.map(u32::from);
+        if let Some(to) = &entry.to {
+            let filled = to.get_ref().fill(|name| thing.text(name));
+            effect.to.push(filled.map_err(|fault| fault.within(place(entry.line_of_to)))?);
+        }
+        let is_a_door =
+            entry.door.is_some() || entry.door_from.is_some() || !effect.references.is_empty();
+        match entry.count {
+            Some(Count::Just(count)) if is_a_door => effect.lock.count = count,
+            Some(Count::Just(count)) => effect.key_count = Some(count),
+            Some(Count::All) => effect.takes_all = true,
+            None => {}
         }
         Ok(effect)
     }
 
     fn without_damage(entry: &Entry, thing: &Thing, scale: Option<Scale>) -> Result<Self, Fault> {
-        let property = |name: &String| {
-            let cause = || format!("it has no property {}", quoted(name));
-            let missing = || fault(cause(), "set that property, or narrow the entry");
-            thing.properties.get(name).ok_or_else(missing)
-        };
-        let number = |name| property(name).map(|found| found.texts.join(", ").trim().to_owned());
+        let (property, number) = (|name| thing.property(name), |name| thing.text(name));
         let value = match (&entry.value, &entry.value_from, &entry.damage_from) {
             (Some(Text(value)), ..) => parse_value(value, scale)?,
             (_, Some(name), _) => parse_value(&number(name)?, scale)?,
@@ -126,14 +161,26 @@ impl Effect {
         let link_cost =
             entry.link_cost.as_ref().map_or(Ok(0), |cost| parse_loss(&cost.0, scale))?;
         let too_much = || fault("the link-cost is out of range", "keep it within ±2147483647");
-        let Entry { once, wall, open, start, goal, refill, forced, .. } = *entry;
+        let Entry { once, wall, open, start, goal, refill, forced, group, beside, .. } = *entry;
         let mut effect = Self {
             link_cost: link_cost.checked_neg().ok_or_else(too_much)?,
             exits: entry.exits.as_ref().map(|exits| exits.0.clone()),
             fences: entry.fence.as_ref().map(|sides| sides.0.clone()).unwrap_or_default(),
-            ..Self { value, once, wall, open, start, goal, refill, forced, ..Self::default() }
+            ..Self {
+                value,
+                once,
+                wall,
+                open,
+                start,
+                goal,
+                refill,
+                forced,
+                group,
+                beside,
+                ..Self::default()
+            }
         };
-        (effect.lock.count, effect.lock.spends) = (entry.count.map_or(1, u32::from), entry.spends);
+        effect.lock.spends = entry.spends;
         for (role, name, from) in entry.roles() {
             effect.roles.extend(name.map(|name| (role, name.0.clone())));
             let Some(Property { texts, refers }) = from.map(property).transpose()? else {
@@ -154,14 +201,34 @@ impl Effect {
         Ok(effect)
     }
 
+    /// Takes in what the same entry makes of another of the thing's values.
+    pub(crate) fn add(&mut self, other: Self) -> Result<(), Fault> {
+        if (self.value, &self.hurt) != (other.value, &other.hurt) {
+            let cause = "several of its properties fit `matches`, and give different amounts";
+            return Err(fault(cause, "narrow `property` or `matches`"));
+        }
+        for place in other.to {
+            self.to.extend((!self.to.contains(&place)).then_some(place));
+        }
+        for role in other.roles {
+            self.roles.extend((!self.roles.contains(&role)).then_some(role));
+        }
+        Ok(())
+    }
+
     /// Whether it does more than adding up in each room.
     #[inline]
     pub(crate) fn is_a_thing(&self) -> bool {
         !(self.roles.is_empty() && self.references.is_empty() && self.fences.is_empty())
             || self.once
+            || !self.to.is_empty()
             || self.hurt.is_some()
             || self.refill
             || self.exits.is_some()
+    }
+
+    pub(crate) fn is_a_portal(&self) -> bool {
+        !self.to.is_empty() || self.names(Role::Portal).next().is_some()
     }
 
     pub(crate) fn names(&self, role: Role) -> impl Iterator<Item = &str> {

@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use minhp::{Formula, Move};
 use serde::de::{Deserializer, Error, SeqAccess, Visitor};
 use serde::{Deserialize, de};
+use toml::Spanned;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::error::{Fault, fault};
+use crate::rules::patterns::{Name, Pattern, Template};
 use crate::rules::sections::Glob;
 
 /// A string, a number or a boolean, as text.
@@ -127,6 +129,26 @@ impl TryFrom<Text> for Damage {
     }
 }
 
+/// How many keys a door takes, or a key gives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Text")]
+pub(crate) enum Count {
+    Just(u32),
+    All,
+}
+
+impl TryFrom<Text> for Count {
+    type Error = &'static str;
+
+    fn try_from(Text(text): Text) -> Result<Self, Self::Error> {
+        match text.parse() {
+            Ok(count @ 1..) => Ok(Self::Just(count)),
+            _ if text.eq_ignore_ascii_case("all") => Ok(Self::All),
+            _ => Err("a count is a whole number from 1 to 4294967295, or \"all\""),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(
     default,
@@ -136,11 +158,12 @@ impl TryFrom<Text> for Damage {
 )]
 pub(crate) struct Entry {
     pub(crate) char: Option<AnyOf<Glyph>>,
-    pub(crate) property: Option<AnyOf<String>>,
+    pub(crate) property: Option<AnyOf<Name>>,
     pub(crate) equals: Option<AnyOf<String>>,
-    pub(crate) class: Option<AnyOf<String>>,
-    pub(crate) name: Option<AnyOf<String>>,
-    pub(crate) layer: Option<AnyOf<String>>,
+    pub(crate) matches: Option<AnyOf<Pattern>>,
+    pub(crate) class: Option<AnyOf<Name>>,
+    pub(crate) name: Option<AnyOf<Name>>,
+    pub(crate) layer: Option<AnyOf<Name>>,
     pub(crate) id: Option<AnyOf<Ids>>,
     pub(crate) tileset: Option<AnyOf<String>>,
     pub(crate) image: Option<AnyOf<Glob>>,
@@ -160,17 +183,24 @@ pub(crate) struct Entry {
     pub(crate) refill: bool,
     pub(crate) key: Option<Text>,
     pub(crate) door: Option<Text>,
-    pub(crate) count: Option<std::num::NonZeroU32>,
+    pub(crate) count: Option<Count>,
     pub(crate) spends: bool,
     pub(crate) exits: Option<Exits>,
     pub(crate) landing: Option<Text>,
     pub(crate) portal: Option<Text>,
+    pub(crate) to: Option<Spanned<Template>>,
     key_from: Option<String>,
     pub(crate) door_from: Option<String>,
     portal_from: Option<String>,
     landing_from: Option<String>,
     pub(crate) link_cost: Option<Text>,
     pub(crate) forced: bool,
+    pub(crate) group: bool,
+    pub(crate) beside: bool,
+
+    /// The line of `to` in the rules file.
+    #[serde(skip)]
+    pub(crate) line_of_to: usize,
 }
 
 /// What is paired by name.
@@ -231,25 +261,24 @@ impl Entry {
                 format!("\"{}-{}\"", ids.start(), ids.end())
             }
         };
-        let texts = [
-            ("property", &self.property),
-            ("equals", &self.equals),
-            ("class", &self.class),
-            ("name", &self.name),
-            ("layer", &self.layer),
-            ("tileset", &self.tileset),
-        ];
-        let texts = texts.into_iter().map(|(key, values)| show(key, values, quote));
-        [show("char", &self.char, |glyph| quote(&glyph.0))]
-            .into_iter()
-            .chain(texts)
-            .chain([
-                show("id", &self.id, ids),
-                show("image", &self.image, |glob| quote(&glob.as_str().into())),
-            ])
-            .chain([self.collides.map(|collides| format!("collides = {collides}"))])
-            .flatten()
-            .collect()
+        let name = |name: &Name| quote(&name.text);
+        let pattern = |Pattern(pattern): &Pattern| format!("'{pattern}'");
+        [
+            show("char", &self.char, |glyph| quote(&glyph.0)),
+            show("property", &self.property, name),
+            show("equals", &self.equals, quote),
+            show("matches", &self.matches, pattern),
+            show("class", &self.class, name),
+            show("name", &self.name, name),
+            show("layer", &self.layer, name),
+            show("tileset", &self.tileset, quote),
+            show("id", &self.id, ids),
+            show("image", &self.image, |glob| quote(&glob.as_str().into())),
+        ]
+        .into_iter()
+        .chain([self.collides.map(|collides| format!("collides = {collides}"))])
+        .flatten()
+        .collect()
     }
 
     /// Refuses keys that make no sense together.
@@ -260,8 +289,12 @@ impl Entry {
         let has_matchers = !self.matchers().is_empty();
         let may_be_a_door =
             self.door.is_some() || self.door_from.is_some() || self.key_from.is_some();
-        let may_be_a_portal =
-            self.portal.is_some() || self.portal_from.is_some() || self.landing_from.is_some();
+        let may_be_a_portal = self.portal.is_some()
+            || self.portal_from.is_some()
+            || self.landing_from.is_some()
+            || self.to.is_some();
+        let may_be_a_key =
+            self.key.is_some() || self.key_from.is_some() || self.door_from.is_some();
         let (cause, help) = if is_placed && has_matchers {
             ("a `[[room]]` is placed by `at`, and matches nothing", "make it a `[[tile]]`")
         } else if self.wall && self.open {
@@ -272,10 +305,14 @@ impl Entry {
             ("this entry's value or link-cost is no number", "write a whole number")
         } else if self.equals.is_some() && self.property.is_none() {
             ("`equals` has nothing to compare", "add `property = \"NAME\"`")
+        } else if self.matches.is_some() && self.property.is_none() {
+            ("`matches` has nothing to compare", "add `property = \"NAME\"`")
+        } else if self.matches.is_some() && self.equals.is_some() {
+            ("this entry has both `equals` and `matches`", "keep one")
         } else if !is_placed && !has_matchers {
             (
                 "this entry matches nothing",
-                "add char, property, class, name, layer, id, image or collides",
+                "add char, property, class, name, layer, id, image or collides; or make it a `[[room]]` with `at`",
             )
         } else if self.once && amounts == 0 && self.damage.is_none() {
             ("`once` has no value to act on", "add value, value-from, damage or damage-from")
@@ -283,6 +320,10 @@ impl Entry {
             ("`spends` belongs to a door", "add `door = \"NAME\"`")
         } else if self.count.is_some() && !may_be_a_door && self.key.is_none() {
             ("`count` belongs to a key or a door", "add `key = \"NAME\"` or `door = \"NAME\"`")
+        } else if self.count == Some(Count::All) && !may_be_a_door {
+            ("`count = \"all\"` belongs to a door", "add `door = \"NAME\"`, or give a number")
+        } else if self.beside && !may_be_a_key {
+            ("`beside` belongs to a key", "add `key = \"NAME\"`")
         } else if (self.link_cost.is_some() || self.forced) && !may_be_a_portal {
             ("`link-cost` and `forced` belong to a portal", "add `portal = \"NAME\"`")
         } else {

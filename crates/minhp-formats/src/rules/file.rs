@@ -148,6 +148,10 @@ fn entry_fault(message: &str) -> Fault {
         unknown_key(name, known, is_an_option.then_some(OPTIONS_GO_ABOVE))
     } else if message.ends_with("a boolean") {
         fault(message, format!("write true or false, without quotes; {OPTIONS_GO_ABOVE}"))
+    } else if message.contains("is no regular expression") {
+        fault(message, r"write one such as '(?<map>\S+) (?<x>\d+)', in single quotes")
+    } else if message.ends_with("brace") {
+        fault(message, "write a place such as \"{map}:{y},{x}\"")
     } else {
         fault(message, "")
     }
@@ -171,7 +175,9 @@ fn entries(
     for entry in read {
         entry.get_ref().check(is_placed).map_err(|fault| FaultAt(entry.span(), fault))?;
         let line = lines.of(&entry);
-        entries.push((entry.into_inner(), line));
+        let mut entry = entry.into_inner();
+        entry.line_of_to = entry.to.as_ref().map_or(line, |to| lines.of(to));
+        entries.push((entry, line));
     }
     Ok(entries)
 }
@@ -245,7 +251,10 @@ fn stray_key(key: Spanned<DeString<'_>>, value: Spanned<DeValue<'_>>) -> FaultAt
 
 fn read(file_name: &str, text: &str) -> Result<RulesFile, FaultAt> {
     let table = DeTable::parse(text).map_err(|error| {
-        let help = "the rules file is TOML, as in `cap = 100` and `char = \"^\"`";
+        let help = match error.message().contains("escape") {
+            true => r"write a text with a backslash in single quotes, as in '\d+'",
+            false => "the rules file is TOML, as in `cap = 100` and `char = \"^\"`",
+        };
         FaultAt(error.span().unwrap_or(0..0), fault(error.message().trim(), help))
     })?;
     let (mut settings, mut sections, mut legend) = (Settings::default(), Vec::new(), Vec::new());

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::effect::{Effect, Thing};
 use super::entry::{AnyOf, Entry};
 use crate::error::{Fault, printable};
+use crate::rules::patterns::Name;
 use crate::rules::scale::Scale;
 use crate::rules::written::find_in;
 use crate::source::text::fold;
@@ -20,6 +21,8 @@ pub struct Legend {
     entries: Arc<[(Entry, usize, AtomicBool)]>,
     /// Each `[[room]]`: where it is, what it does, and its line.
     rooms: Arc<[(Vec<String>, Entry, usize)]>,
+    /// Each entry in words.
+    origins: Arc<[Arc<str>]>,
     may_refer: bool,
 }
 
@@ -53,21 +56,37 @@ fn holds<T>(matcher: &Option<AnyOf<T>>, test: impl FnMut(&T) -> bool) -> bool {
     matcher.as_ref().is_none_or(|values| values.0.iter().any(test))
 }
 
+/// The values of the properties that an entry names.
+fn values<'a>(entry: &'a Entry, thing: &'a Thing) -> impl Iterator<Item = &'a String> {
+    let named =
+        thing.properties.iter().filter(|own| holds(&entry.property, |name| name.fits(own.0)));
+    named.flat_map(|(_, property)| &property.texts)
+}
+
+/// A thing once for each value that fits an entry's `matches`, with those groups as properties.
+fn with_groups(entry: &Entry, thing: &Thing) -> Vec<Thing> {
+    let Some(AnyOf(patterns)) = &entry.matches else { return Vec::new() };
+    let changed = |value: &String| {
+        let (groups, mut changed) =
+            (patterns.iter().find_map(|pattern| pattern.groups(value))?, thing.clone());
+        changed.properties.extend(groups.into_iter().map(|(name, text)| (name, text.into())));
+        Some(changed)
+    };
+    values(entry, thing).filter_map(changed).collect()
+}
+
 fn matches(entry: &Entry, thing: &Thing) -> bool {
-    let has_property = |name: &String| {
-        thing.properties.get(name).into_iter().flat_map(|property| &property.texts).any(|value| {
-            match &entry.equals {
-                Some(_) => holds(&entry.equals, |wanted| same_value(value, wanted)),
-                None => is_set(value),
-            }
-        })
+    let fits = |value: &String| match (&entry.equals, &entry.matches) {
+        (Some(_), _) => holds(&entry.equals, |wanted| same_value(value, wanted)),
+        (_, Some(_)) => holds(&entry.matches, |pattern| pattern.0.is_match(value)),
+        _ => is_set(value),
     };
     let tile = thing.tile.as_ref();
     holds(&entry.char, |glyph| same_glyph(&glyph.0, &thing.glyph))
-        && holds(&entry.property, has_property)
-        && holds(&entry.class, |class| *class == thing.class)
-        && holds(&entry.name, |name| *name == thing.name)
-        && holds(&entry.layer, |layer| thing.layers.contains(layer))
+        && (entry.property.is_none() || values(entry, thing).any(fits))
+        && holds(&entry.class, |class| class.fits(&thing.class))
+        && holds(&entry.name, |name| name.fits(&thing.name))
+        && holds(&entry.layer, |layer| thing.layers.iter().any(|own| layer.fits(own)))
         && holds(&entry.id, |ids| tile.is_some_and(|tile| ids.0.contains(&tile.1)))
         && !(thing.needs_tileset
             && entry.id.is_some()
@@ -86,9 +105,19 @@ impl Legend {
     ) -> Self {
         let may_refer =
             entries.iter().any(|entry| entry.0.roles().iter().any(|role| role.2.is_some()));
+        let origin = |(entry, line): &(Entry, usize)| {
+            format!("{file}:{line}, with {:.80}", entry.matchers().join(", ")).into()
+        };
+        let origins = entries.iter().map(origin).collect();
         let entries =
             entries.into_iter().map(|(entry, line)| (entry, line, AtomicBool::new(false)));
-        Self { file: file.to_owned(), entries: entries.collect(), rooms: rooms.into(), may_refer }
+        Self {
+            file: file.to_owned(),
+            entries: entries.collect(),
+            rooms: rooms.into(),
+            origins,
+            may_refer,
+        }
     }
 
     /// A warning about the entries that have matched nothing in any level read so far, if any.
@@ -116,14 +145,20 @@ impl Legend {
         self.may_refer
     }
 
-    /// The properties that entries match whatever their value, and that none compares with a value.
-    pub(crate) fn switches(&self) -> Vec<&String> {
-        let names = |is_compared: bool| {
-            let entries =
-                self.entries.iter().filter(move |it| it.0.equals.is_some() == is_compared);
-            entries.flat_map(|(entry, ..)| &entry.property).flat_map(|names| &names.0)
-        };
-        names(false).filter(|&name| !names(true).any(|other| other == name)).collect()
+    /// Whether entries match a property whatever its value, and none compares it with a value.
+    pub(crate) fn is_a_switch(&self, property: &str) -> bool {
+        let is_named =
+            |name: &Name| name.fits(property) || name.text.eq_ignore_ascii_case(property);
+        let mut is_matched = false;
+        for (entry, ..) in self.entries.iter() {
+            if entry.property.is_some() && holds(&entry.property, is_named) {
+                if entry.equals.is_some() || entry.matches.is_some() {
+                    return false;
+                }
+                is_matched = true;
+            }
+        }
+        is_matched
     }
 
     /// The properties that entries take a number from, or compare with one.
@@ -132,7 +167,7 @@ impl Legend {
         for (entry, ..) in self.entries.iter() {
             let mut wanted = entry.equals.iter().flat_map(|any| &any.0);
             if wanted.any(|value| value.parse::<f64>().is_ok()) {
-                names.extend(entry.property.iter().flat_map(|any| &any.0));
+                names.extend(entry.property.iter().flat_map(|any| &any.0).map(|name| &name.text));
             }
             names.extend(entry.numbers());
         }
@@ -143,9 +178,10 @@ impl Legend {
     pub(crate) fn properties(&self) -> Vec<&String> {
         let mut names = Vec::new();
         for (entry, ..) in self.entries.iter() {
-            names.extend(entry.property.iter().flat_map(|any| &any.0));
+            names.extend(entry.property.iter().flat_map(|any| &any.0).map(|name| &name.text));
             names.extend(entry.numbers());
             names.extend(entry.roles().into_iter().filter_map(|role| role.2));
+            names.extend(entry.to.iter().flat_map(|to| to.get_ref().names()));
         }
         names
     }
@@ -169,9 +205,22 @@ impl Legend {
         places.for_each(|text| find_in(folder, text));
     }
 
-    /// Each `[[room]]` with its rooms, and where it is written.
-    pub(crate) fn rooms(&self) -> impl Iterator<Item = (&[String], &Entry, String)> {
-        self.rooms.iter().map(|(at, entry, line)| (&at[..], entry, format!("{}:{line}", self.file)))
+    /// Each `[[room]]` with its rooms, what it does, and where it is written.
+    pub(crate) fn rooms(
+        &self,
+        scale: Option<Scale>,
+    ) -> impl Iterator<Item = (&[String], Result<Effect, Fault>, String)> {
+        self.rooms.iter().map(move |(at, entry, line)| {
+            let place = |line| format!("for the room at {}:{line}", self.file);
+            let origin = Some(format!("{}:{line}, a [[room]]", self.file).into());
+            let effect = Effect::of((entry, *line), &Thing::default(), scale, place);
+            (&at[..], effect.map(|effect| Effect { origin, ..effect }), place(*line))
+        })
+    }
+
+    /// The places of all `[[room]]` entries, as they are written.
+    pub(crate) fn places(&self) -> impl Iterator<Item = &String> {
+        self.rooms.iter().flat_map(|room| &room.0)
     }
 
     pub(crate) fn has_chars(&self) -> bool {
@@ -199,13 +248,18 @@ impl Legend {
         thing: &Thing,
         scale: Option<Scale>,
     ) -> Result<Option<Rc<Effect>>, Fault> {
-        let Some((entry, line, is_used)) =
-            self.entries.iter().find(|(entry, ..)| matches(entry, thing))
-        else {
+        let Some(nth) = self.entries.iter().position(|(entry, ..)| matches(entry, thing)) else {
             return Ok(None);
         };
+        let (entry, line, is_used) = &self.entries[nth];
         is_used.store(true, Ordering::Relaxed);
-        let place = || format!("for the entry at {}:{line}", self.file);
-        Effect::of(entry, thing, scale, place).map(|effect| Some(effect.into()))
+        let place = |line| format!("for the entry at {}:{line}", self.file);
+        let of = |thing| Effect::of((entry, *line), thing, scale, place);
+        let readings = with_groups(entry, thing);
+        let mut effect = of(readings.first().unwrap_or(thing))?;
+        for reading in readings.iter().skip(1) {
+            effect.add(of(reading)?).map_err(|fault| fault.within(place(*line)))?;
+        }
+        Ok(Some(Effect { origin: Some(self.origins[nth].clone()), ..effect }.into()))
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod effect;
 pub(crate) mod entry;
 pub(crate) mod file;
 pub(crate) mod legend;
+pub(crate) mod patterns;
 pub(crate) mod resolve;
 pub(crate) mod scale;
 pub(crate) mod sections;

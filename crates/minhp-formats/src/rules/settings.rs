@@ -81,7 +81,7 @@ value!((Amount, Amount), "DY[,DX]", |text| {
 });
 value!(Resolution, "X", |text| text.parse());
 value!(Stagger, "odd-r|even-r|odd-q|even-q", |text| parse_stagger(text));
-value!(Join, "world|sequence|floors", |text| text.parse());
+value!(Join, "world|sequence|floors|portals", |text| text.parse());
 value!(Duration, "SECONDS", |text| {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
     let limit =

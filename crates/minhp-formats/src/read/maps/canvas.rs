@@ -3,13 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use minhp::{Atlas, Grid, Move, Pos, Tiling};
 
 use crate::error::{Fault, fault};
 use crate::read::job::{Reading, too_many};
 use crate::rules::effect::Effect;
+use crate::rules::entry::Role;
 use crate::source::{reserve, resize};
+
+/// No page shows single rooms of a larger level.
+const MOST_ROOMS_WITH_ORIGINS: usize = 250_000;
 
 #[derive(Default)]
 pub(crate) struct Canvas {
@@ -33,6 +38,8 @@ pub(crate) struct Canvas {
     pub(crate) tiling: Tiling,
     /// Whether its corners are its start and its goal, unless others are given.
     pub(crate) is_number_grid: bool,
+    /// Which entries have acted on which rooms; `None` unless that is wanted.
+    pub(crate) origins: Option<Vec<(Pos, Arc<str>)>>,
 }
 
 impl Canvas {
@@ -42,7 +49,8 @@ impl Canvas {
         if count == 0 {
             return Err(fault("the map is empty", "draw at least one room"));
         }
-        let mut canvas = Self { cols, ..Self::default() };
+        let origins = (reading.keeps_origins && count <= MOST_ROOMS_WITH_ORIGINS).then(Vec::new);
+        let mut canvas = Self { cols, origins, ..Self::default() };
         resize(&mut canvas.values, count)?;
         resize(&mut canvas.walls, count)?;
         Ok(canvas)
@@ -109,6 +117,9 @@ impl Canvas {
         if effect.is_a_thing() && !rooms.is_empty() {
             self.add_thing(rooms.iter().copied(), effect.clone())?;
         }
+        if let (Some(origins), Some(origin)) = (&mut self.origins, &effect.origin) {
+            origins.extend(rooms.iter().map(|&pos| (pos, origin.clone())));
+        }
         for &pos in rooms {
             let room = self.index(pos);
             let sum = self.values[room].checked_add(if effect.once { 0 } else { effect.value });
@@ -145,6 +156,21 @@ impl Canvas {
         self.things.iter().map(|(rooms, effect)| (&self.rooms[rooms.clone()], effect))
     }
 
+    /// Each thing in a role, with its rooms and its name.
+    pub(crate) fn in_role(&self, role: Role) -> impl Iterator<Item = (&[Pos], &str, &Effect)> {
+        self.things().flat_map(move |(rooms, effect)| {
+            effect.names(role).map(move |name| (rooms, name, &**effect))
+        })
+    }
+
+    /// Gives its things up, so that they can be changed and added again.
+    pub(crate) fn take_things(&mut self) -> Vec<(Vec<Pos>, Rc<Effect>)> {
+        let things =
+            self.things().map(|(rooms, effect)| (rooms.to_vec(), effect.clone())).collect();
+        (self.things, self.rooms) = (Vec::new(), Vec::new());
+        things
+    }
+
     /// Gives its values up, as the grid of a level with this atlas.
     pub(crate) fn take_grid(&mut self, atlas: &Atlas) -> Result<Grid, Fault> {
         for &pos in &self.bridges {
@@ -177,6 +203,9 @@ impl Canvas {
         }
         self.bridges.extend(other.bridges.iter().copied().map(&place));
         self.fences.extend(other.fences.iter().map(|&(pos, step)| (place(pos), step)));
+        if let (Some(own), Some(more)) = (&mut self.origins, &other.origins) {
+            own.extend(more.iter().map(|(pos, origin)| (place(*pos), origin.clone())));
+        }
         other.things().try_for_each(|(rooms, effect)| {
             self.add_thing(rooms.iter().copied().map(&place), effect.clone())
         })

@@ -1,6 +1,8 @@
 //! Maps, whose rooms get their meaning from a legend.
 
 pub(crate) mod canvas;
+mod draft;
+mod kinds;
 mod ldtk;
 mod marks;
 mod nodes;
@@ -15,6 +17,7 @@ mod tiled;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use nodes::{paint as paint_nodes, survey as survey_nodes};
+pub(crate) use painter::NO_WALL;
 pub(crate) use sheet::{Book, Sheet};
 pub use survey::Survey;
 pub(crate) use text_map::{could_be_a_map, is_moving_ai};

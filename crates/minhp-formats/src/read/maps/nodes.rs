@@ -51,10 +51,9 @@ fn stands_for_false(value: &str) -> bool {
 }
 
 /// A node's properties, without those that would count as true though they stand for false.
-fn without_false(own: &[(String, String)], switches: &[&String]) -> Properties {
-    let is_a_switch = |name: &str| switches.iter().any(|switch| switch.eq_ignore_ascii_case(name));
+fn without_false(own: &[(String, String)], legend: &Legend) -> Properties {
     let counts =
-        |(name, value): &&(String, String)| !(stands_for_false(value) && is_a_switch(name));
+        |(name, value): &&(String, String)| !(stands_for_false(value) && legend.is_a_switch(name));
     own.iter().filter(counts).cloned().collect()
 }
 
@@ -71,11 +70,11 @@ pub(crate) fn paint(
     if legend.is_empty() {
         return Ok(canvas);
     }
-    let (wanted, switches) = (legend.properties(), legend.switches());
+    let wanted = legend.properties();
     for (node, name) in names.iter().enumerate() {
         let own = properties.get(node).map_or(&[][..], Vec::as_slice);
         let effect =
-            legend.effect(&thing(name, &without_false(own, &switches), &wanted), reading.scale);
+            legend.effect(&thing(name, &without_false(own, legend), &wanted), reading.scale);
         let effect = effect.map_err(|fault| fault.within(format!("the node {}", quoted(name))))?;
         if let Some(effect) = effect {
             canvas.paint(&[Pos::new(node, 0)], &effect)?;

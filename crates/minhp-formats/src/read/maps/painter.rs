@@ -14,6 +14,8 @@ use crate::rules::effect::{Effect, Thing};
 use crate::rules::legend::Legend;
 use crate::rules::settings::Settings;
 
+pub(crate) const NO_WALL: &str = "the map has no wall at all; say what a wall is with `wall = true` in the rules file, which `minhp legend` starts";
+
 pub(super) struct Object {
     /// What references call it.
     pub(super) id: String,
@@ -154,7 +156,7 @@ impl<'a> Painter<'a> {
 
     pub(super) fn finish(mut self) -> (Canvas, Vec<String>) {
         if !self.canvas.has_walls() {
-            self.warnings.push("the map has no wall at all; say what a wall is with `wall = true` in the rules file, which `minhp legend` starts".into());
+            self.warnings.push(NO_WALL.into());
         }
         for pos in self.frame.padding_rooms() {
             self.canvas.walls[pos.row * self.frame.cols + pos.col] = true;

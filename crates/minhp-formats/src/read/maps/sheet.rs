@@ -78,9 +78,10 @@ pub(crate) fn pair_references(sheets: &mut [Sheet]) -> Result<(), Fault> {
             let effect = Rc::make_mut(effect);
             let name = format!("{} {map}:{row},{col}", effect.label).trim_start().to_owned();
             for (role, ids) in std::mem::take(&mut effect.references) {
-                let Effect { lock, link_cost, forced, .. } = *effect;
+                let Effect { lock, link_cost, forced, takes_all, beside, .. } = *effect;
                 let roles = vec![(role.counterpart(), name.clone())];
-                let other = Rc::new(Effect { roles, lock, link_cost, forced, ..Effect::default() });
+                let other = Effect { roles, origin: effect.origin.clone(), ..Effect::default() };
+                let other = Rc::new(Effect { lock, link_cost, forced, takes_all, beside, ..other });
                 effect.roles.extend((!ids.is_empty()).then(|| (role, name.clone())));
                 ids.into_iter().for_each(|id| wanted.entry(id).or_default().push(other.clone()));
             }

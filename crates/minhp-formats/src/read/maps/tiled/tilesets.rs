@@ -1,32 +1,33 @@
 //! From a global tile id to what the tile is.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::model::{self, RESAVE, Tile};
 use super::parse::parse;
 use crate::error::{Error, Fault, fault};
 use crate::read::references::Origin;
 
-pub(super) struct Tileset {
-    first_gid: u32,
-    pub(super) file: model::Tileset,
+struct Tileset {
+    file: model::Tileset,
     /// The tiles that have anything of their own.
     tiles: HashMap<u32, Tile>,
 }
 
-/// By rising first id.
-pub(super) struct Tilesets(Vec<Tileset>);
+/// Each after its first id, which rises.
+pub(super) struct Tilesets(Vec<(u32, Arc<Tileset>)>);
 
-fn load(origin: &Origin<'_>, mut file: model::Tileset, first_gid: u32) -> Result<Tileset, Error> {
+fn load(origin: &Origin<'_>, mut file: model::Tileset) -> Result<Arc<Tileset>, Error> {
     if let Some(reference) = &file.source {
         let origin = origin.follow("tileset", reference)?;
-        let file: model::Tileset = parse(&origin.source)?;
-        if !matches!(&*file.r#type, "tileset" | "") {
-            return Err(origin
-                .source
-                .error(fault("a map uses this as a tileset, but it is none", RESAVE)));
-        }
-        return load(&origin, file, first_gid);
+        return origin.once(|| {
+            let file: model::Tileset = parse(&origin.source)?;
+            if !matches!(&*file.r#type, "tileset" | "") {
+                let cause = "a map uses this as a tileset, but it is none";
+                return Err(origin.source.error(fault(cause, RESAVE)));
+            }
+            load(&origin, file)
+        });
     }
     let mut tiles: HashMap<u32, Tile> =
         file.tiles.0.drain(..).map(|tile| (tile.id.0, tile)).collect();
@@ -36,7 +37,7 @@ fn load(origin: &Origin<'_>, mut file: model::Tileset, first_gid: u32) -> Result
         })?;
         tiles.entry(id).or_default().properties = properties;
     }
-    Ok(Tileset { first_gid, file, tiles })
+    Ok(Arc::new(Tileset { file, tiles }))
 }
 
 impl Tilesets {
@@ -46,20 +47,20 @@ impl Tilesets {
     ) -> Result<Self, Error> {
         let tilesets = listed.into_iter().map(|file| {
             let first_gid = file.firstgid.0;
-            load(origin, file, first_gid)
+            Ok((first_gid, load(origin, file)?))
         });
-        let mut tilesets = tilesets.collect::<Result<Vec<_>, _>>()?;
-        tilesets.sort_by_key(|tileset| tileset.first_gid);
+        let mut tilesets = tilesets.collect::<Result<Vec<_>, Error>>()?;
+        tilesets.sort_by_key(|tileset| tileset.0);
         Ok(Self(tilesets))
     }
 
     /// A tile's tileset, its id there, and what it has of its own.
     pub(super) fn find(&self, gid: u32) -> Result<(&model::Tileset, u32, Option<&Tile>), Fault> {
-        let found = self.0.iter().rfind(|tileset| tileset.first_gid <= gid);
-        let tileset = found.ok_or_else(|| {
+        let found = self.0.iter().rfind(|tileset| tileset.0 <= gid);
+        let (first_gid, tileset) = found.ok_or_else(|| {
             fault(format!("the tile id {gid} is in none of the tilesets"), RESAVE)
         })?;
-        let id = gid - tileset.first_gid;
+        let id = gid - first_gid;
         Ok((&tileset.file, id, tileset.tiles.get(&id)))
     }
 }
