@@ -108,7 +108,7 @@ def test_other_rules_are_stated_and_explained(show):
     expect(page.locator("#room")).to_contain_text(f"you need {2**60}.")
     expect(page.locator("#remarks")).to_contain_text("healing loop")
     page = show(PRINCESS, "--cap", "5")
-    expect(page.locator("#remarks")).to_contain_text("The least cap that would do is 7.")
+    expect(page.locator("#remarks")).to_contain_text("the least cap that would do is 7.")
 
 
 def test_a_file_name_stays_text(show):

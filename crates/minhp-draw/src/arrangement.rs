@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use minhp::{Atlas, Level, Map, Pos};
 
-/// Cells between maps that do not touch, and above each plane for its name. An even number
-/// keeps the stagger.
+/// The least cells between maps that do not touch. An even number keeps the stagger.
 const GAP: usize = 2;
+const MOST_IN_ORDER: usize = 60;
 
 /// One map in the picture.
 #[derive(Debug, Clone)]
@@ -24,6 +24,8 @@ pub(crate) struct Block {
 pub(crate) struct Arrangement {
     pub(crate) size: (usize, usize),
     pub(crate) blocks: Vec<Block>,
+    /// The cells above each plane, for its name.
+    pub(crate) gap: usize,
     atlas: Atlas,
 }
 
@@ -67,19 +69,24 @@ fn extent<'a>(blocks: impl Iterator<Item = &'a Block>) -> (usize, usize) {
 }
 
 /// Planes stand side by side on shelves, which make about a square.
-fn arrange(maps: &[Map]) -> Vec<Block> {
+fn arrange(maps: &[Map], gap: usize) -> Vec<Block> {
     let (mut blocks, mut planes) = (Vec::new(), BTreeMap::<usize, Vec<usize>>::new());
     for (nth, map) in maps.iter().enumerate() {
         let (name, first_row) = (map.name.clone(), map.in_level(Pos::default()).row);
         blocks.push(Block { name, first_row, size: (map.rows, map.cols), at: (0, 0) });
         planes.entry(map.plane).or_default().push(nth);
     }
-    let area: usize = maps.iter().map(|map| (map.rows + GAP) * (map.cols + GAP)).sum();
-    let (mut corner, mut bottom) = ((GAP, 0), 0);
-    for members in planes.values() {
+    let area: usize = maps.iter().map(|map| (map.rows + gap) * (map.cols + GAP)).sum();
+    let (mut corner, mut bottom) = ((gap, 0), 0);
+    let mut planes = Vec::from_iter(planes.into_values());
+    if planes.len() > MOST_IN_ORDER {
+        // Those of a like height share a shelf, so that little room is lost.
+        planes.sort_by_key(|members| std::cmp::Reverse(maps[members[0]].rows));
+    }
+    for members in &planes {
         let size = arrange_plane(members, maps, &mut blocks);
         if corner.1 > 0 && corner.1 + size.1 > (area + area / 2).isqrt() {
-            corner = (bottom + GAP, 0);
+            corner = (bottom + gap, 0);
         }
         for &nth in members {
             blocks[nth].at.0 += corner.0;
@@ -94,12 +101,15 @@ fn arrange(maps: &[Map]) -> Vec<Block> {
 impl Arrangement {
     pub(crate) fn of(level: &Level) -> Self {
         let atlas = level.notation().atlas.clone();
-        let mut blocks = arrange(atlas.maps());
+        // The smaller rooms are drawn, the more of them a name is high.
+        let rooms: usize = atlas.maps().iter().map(|map| map.rows * map.cols).sum();
+        let gap = (rooms.isqrt() / 100).next_multiple_of(2).max(GAP);
+        let mut blocks = arrange(atlas.maps(), gap);
         if blocks.is_empty() {
             let size = (level.grid().rows(), level.grid().cols());
             blocks.push(Block { name: String::new(), first_row: 0, size, at: (0, 0) });
         }
-        Self { size: extent(blocks.iter()), blocks, atlas }
+        Self { size: extent(blocks.iter()), blocks, gap, atlas }
     }
 
     /// The row and column of a room's cell.

@@ -91,7 +91,7 @@ impl<'a> Progress<'a> {
 }
 
 pub(crate) fn draw(scene: &Scene, (width, height): Point) -> Option<Drawing> {
-    let (walk, rules) = (scene.found.walk.as_ref()?, scene.level.rules());
+    let (walk, rules) = (scene.found.eventful_walk()?, scene.level.rules());
     let samples = samples(walk, 400);
     let highest = samples.iter().map(|sample| sample.1).max()?;
     // A cap far above the route would flatten it.

@@ -22,7 +22,7 @@ pub(crate) fn wrap(text: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
 }
 
 /// The end of a text, which for a path says the most.
-fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> String {
+pub(crate) fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> String {
     let far_back = text.floor_char_boundary(text.len().saturating_sub(1000));
     let ends =
         text[far_back..].char_indices().map(|(at, _)| format!("…{}", &text[far_back + at..]));
@@ -30,7 +30,9 @@ fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> String {
 }
 
 pub(crate) fn compose(scene: &Scene) -> Drawing {
-    let map = Map::new(scene, (880.0, 800.0));
+    // Many maps get more room.
+    let larger = (scene.arrangement.blocks.len() as f32 / 16.0).sqrt().clamp(1.0, 2.2);
+    let map = Map::new(scene, (880.0 * larger, 800.0 * larger));
     let (map_size, top) = (map.size(), 66.0);
     let (side_left, mut side) = (map_size.0 + 2.0 * MARGIN - BORDER, Drawing::default());
     let mut bottom = 0.0;

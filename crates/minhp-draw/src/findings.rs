@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use minhp::{
-    Answer, Error, LeastCap, Level, Options, Pos, Reason, Route, Stuck, Survivable, Table,
-    Tradeoff, Trap, Trip, Walk, Wishes,
+    Answer, Blocker, Error, Layout, Level, Options, Pos, Reachable, Route, Stuck, Survivable,
+    Table, Tradeoff, Trap, Trip, Walk, Wishes,
 };
 
 /// The most rooms of a level that can be explored on a page.
@@ -25,8 +25,11 @@ pub(crate) struct Findings {
     pub(crate) first_fights: HashMap<Pos, i64>,
     /// Kept, since the level may look at every room to tell.
     pub(crate) has_items: bool,
-    /// For a level that is impossible for its cap.
-    pub(crate) least_cap: Option<LeastCap>,
+    /// For a level that is impossible, or too hard for a health that is `too_little`.
+    pub(crate) blocker: Option<Blocker>,
+    pub(crate) too_little: Option<i64>,
+    /// Set if only this is shown: the rooms that walks enter, and how many things they miss.
+    pub(crate) reached: Option<(Reachable, usize)>,
     /// Set if the table is the range with this health, and whether that includes the way back.
     pub(crate) range: Option<(i64, bool)>,
     /// Whether there is only the table. The start is then a goal, and the answer is that of staying there.
@@ -54,7 +57,9 @@ impl Findings {
             full_walk: None,
             first_fights: HashMap::new(),
             has_items: level.has_items(),
-            least_cap: None,
+            blocker: None,
+            too_little: None,
+            reached: None,
             range: None,
             has_no_start: false,
             may_reach_further: false,
@@ -104,14 +109,12 @@ impl Findings {
     /// Asks what shows why the answer is what it is.
     fn explain(&mut self, level: &Level, options: &Options) -> Result<(), Error> {
         self.doubt = minhp::doubt_of_rounding(level, &self.answer, options)?;
-        if self.answer.reason().map(Reason::cause) == Some(&Reason::Cap) {
-            self.least_cap = Some(minhp::least_cap(level, options)?);
-        }
         if !self.has_items {
             self.table = Some(minhp::table(level, options)?);
         }
         if self.answer.reason().is_some() {
             self.survivable = Some(minhp::survivable(level, options)?);
+            self.blocker = minhp::blocker(level, &self.answer, options)?;
         }
         Ok(())
     }
@@ -169,6 +172,29 @@ impl Findings {
         Ok(found)
     }
 
+    /// The blocker of a game's level for which a health is proven to be too little.
+    pub(crate) fn blocker_for(level: &Level, options: &Options, health: i64) -> Option<Blocker> {
+        let mut options = options.clone();
+        (options.time_limit, options.settle) = (options.time_limit / 8, vec![health]);
+        let answer = matches!(level.layout(), Layout::Maps(_))
+            .then(|| minhp::route(level, &options).ok())??;
+        answer
+            .at_least()
+            .is_none_or(|least| least > health)
+            .then(|| minhp::blocker(level, &answer, &options).ok())??
+    }
+
+    pub(crate) fn of_reached(
+        level: &Level,
+        options: &Options,
+        reached: (Reachable, usize),
+    ) -> Result<Self, Error> {
+        let mut staying = level.try_clone()?;
+        staying.set_goals(&[level.start()])?;
+        staying.set_via(&[])?;
+        Ok(Self { reached: Some(reached), ..Self::bare(level, staying.solve(options)?) })
+    }
+
     pub(crate) fn of_needs(level: &mut Level, options: &Options) -> Result<Self, Error> {
         let (table, via) = (Some(minhp::table(level, options)?), level.rules().via.clone());
         level.set_start(level.goals()[0])?;
@@ -181,6 +207,14 @@ impl Findings {
     /// They play no part in a range alone.
     pub(crate) fn has_goals(&self) -> bool {
         self.range.is_none() || self.trip.is_some()
+    }
+
+    /// The route, replayed, unless health stays the same all along it.
+    pub(crate) fn eventful_walk(&self) -> Option<&Walk> {
+        let changes = |walk: &&Walk| {
+            walk.outline().iter().any(|it| it.total != 0 || it.before_refill.is_some())
+        };
+        self.walk.as_ref().filter(changes)
     }
 
     pub(crate) fn trap(&self) -> Option<&Trap> {

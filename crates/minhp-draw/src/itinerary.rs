@@ -30,7 +30,10 @@ impl Scene {
             Event::Stop => "Refills".to_owned(),
         };
         let (place, health) = (self.short_place(visit.pos), self.amount(visit.on_arrival().health));
-        format!("{words} at {place}, with {health}.")
+        match self.found.eventful_walk() {
+            Some(_) => format!("{words} at {place}, with {health}."),
+            None => format!("{words} at {place}."),
+        }
     }
 
     pub(crate) fn itinerary(&self) -> Vec<String> {
@@ -39,6 +42,10 @@ impl Scene {
         let mut events = walk.itinerary(self.level.notation());
         // Fights have a remark of their own.
         events.retain(|(_, event)| !matches!(event, Event::Fight(_)));
+        // Among many, the changes of map would crowd out all else.
+        if events.len() > MOST {
+            events.retain(|(_, event)| *event != Event::Map);
+        }
         let first = events.iter().take(MOST);
         let mut lines = Vec::from_iter(first.map(|(visit, event)| self.event_line(visit, event)));
         if events.len() > MOST {

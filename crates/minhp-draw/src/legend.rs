@@ -4,7 +4,7 @@ use crate::Scene;
 use crate::drawing::{Align, Drawing, Point, Shape, text_width};
 use crate::map::Map;
 use crate::palette::{BEYOND, FAINT_INK, INK, PAPER, Palette, ROUTE, WALL};
-use crate::passages::{LINK, arrowhead, link};
+use crate::passages::{LINK, arrowhead, link, stub};
 use crate::patches::Patch;
 
 const TEXT: f32 = 13.0;
@@ -52,6 +52,10 @@ impl Legend {
             let (x, y) = self.label("link");
             link(&mut self.drawing, (x - 10.0, y + 2.0), (x + 12.0, y + 2.0), 1.5, LINK);
         }
+        if !map.passages.stubs.is_empty() {
+            let at = self.label("link to another map");
+            stub(&mut self.drawing, at, 5.0, LINK);
+        }
         if !map.passages.exits.is_empty() {
             let at = self.label("exit of a one-way room");
             arrowhead(&mut self.drawing, at, (1.0, 0.0), 5.0, LINK);
@@ -95,7 +99,12 @@ fn notes(scene: &Scene, map: &Map<'_>) -> Vec<String> {
 
 pub(crate) fn draw(scene: &Scene, map: &Map<'_>, width: f32) -> Drawing {
     let mut legend = Legend { drawing: Drawing::default(), width, next: (0.0, 72.0) };
-    legend.add_ramp(scene, &map.palette);
+    // One colour needs no scale.
+    if map.patches.range.0 < map.patches.range.1 || scene.found.eventful_walk().is_some() {
+        legend.add_ramp(scene, &map.palette);
+    } else {
+        legend.next.1 = 12.0;
+    }
     legend.add_signs(scene, map);
     let (mut drawing, mut bottom) = (legend.drawing, legend.next.1 + 12.0);
     for note in notes(scene, map) {

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use minhp::{KeyUse, Pos, Step, Tiling};
 
 use crate::drawing::{Align, Drawing, Point, Shape, text_width};
+use crate::figure::shorten;
 use crate::geometry::{BORDER, Geometry, Placing};
 use crate::marks::{Mark, Marks};
 use crate::palette::{Color, HURT, INK, PAPER, Palette, ROUTE};
-use crate::passages::{LINK, Passages, arrowhead, link};
+use crate::passages::{LINK, Passages, arrowhead, is_across, link, stub};
 use crate::patches::{Patch, Patches};
 use crate::scene::plain_text;
 use crate::{Scene, roads, scale_bar};
@@ -151,34 +152,56 @@ impl<'a> Map<'a> {
             }
         }
         self.draw_marks(&mut drawing);
-        self.draw_key_counts(&mut drawing);
-        if self.text_size.is_none() {
+        if !self.is_crowded() {
+            self.draw_key_counts(&mut drawing);
+        }
+        if !self.is_crowded() && self.text_size.is_none() {
             self.draw_fight_costs(&mut drawing);
         }
         drawing
     }
 
-    /// The name of each map, at its top left.
+    /// The name of each map at its top left, in the room that the map and the gap above it leave.
     fn draw_names(&self, drawing: &mut Drawing) {
-        let blocks = self.scene.arrangement.blocks.iter();
-        for block in blocks.filter(|block| !block.name.is_empty()).take(200) {
-            let name = plain_text(&format!("{:.40}", block.name));
-            let ((x, y), patch) = (self.centre(Pos::new(block.first_row, 0)), self.geometry.patch);
-            let (left, bottom) = (x - patch.0 / 2.0, y - patch.1 / 2.0);
-            drawing.rect((left, bottom - 15.0), (text_width(&name, 12.0) + 4.0, 15.0), PAPER);
-            drawing.text(name, (left + 2.0, bottom - 4.0), 12.0, INK, Align::Left);
+        let (patch, span) = (self.geometry.patch, self.patches.span);
+        let size =
+            (self.scene.arrangement.gap as f32 * patch.1 / span.0 as f32 - 3.0).clamp(7.0, 12.0);
+        for block in self.scene.arrangement.blocks.iter().filter(|block| !block.name.is_empty()) {
+            let width = (block.size.1 + 1) as f32 * patch.0 / span.1 as f32 - 2.0;
+            let name = shorten(&plain_text(&block.name), |name| text_width(name, size) <= width);
+            if name.chars().any(|letter| letter != '…') {
+                let (x, y) = self.centre(Pos::new(block.first_row, 0));
+                let (left, bottom) = (x - patch.0 / 2.0, y - patch.1 / 2.0);
+                drawing.rect(
+                    (left, bottom - size - 2.0),
+                    (text_width(&name, size) + 2.0, size + 2.0),
+                    PAPER,
+                );
+                drawing.text(name, (left + 1.0, bottom - 3.0), size, INK, Align::Left);
+            }
         }
+    }
+
+    /// Whether marks at their usual size would hide the rooms.
+    fn is_crowded(&self) -> bool {
+        let (side, (width, height)) = (self.geometry.side(), self.geometry.extent);
+        side < 20.0 && self.marks.all.len() as f32 * 200.0 > width * height / 20.0
     }
 
     fn draw_marks(&self, drawing: &mut Drawing) {
         let size = self.geometry.side() * if self.has_numbers() { 0.13 } else { 0.4 };
         for &(mark, pos) in &self.marks.all {
-            let ((mut x, y), radius) = (self.centre(pos), size.max(mark.least_radius()));
-            if mark == Mark::Tightest
-                && self.marks.all.iter().any(|&(other, at)| other != mark && at == pos)
-            {
-                // Step aside, towards the middle.
+            let least =
+                if self.is_crowded() && !mark.stands_out() { 1.5 } else { mark.least_radius() };
+            let ((mut x, mut y), radius) = (self.centre(pos), size.max(least));
+            let is_shared = || self.marks.all.iter().any(|&(other, at)| other != mark && at == pos);
+            // Step aside, towards the middle.
+            if mark == Mark::Tightest && is_shared() {
                 x += 2.2 * radius * if x > drawing.size.0 / 2.0 { -1.0 } else { 1.0 };
+            } else if mark == Mark::Blocker
+                && self.marks.all.iter().any(|it| it.0 > mark && it.1 == pos)
+            {
+                y += 2.2 * radius * if y > drawing.size.1 / 2.0 { -1.0 } else { 1.0 };
             }
             mark.draw(drawing, (x, y), radius);
         }
@@ -216,6 +239,9 @@ impl<'a> Map<'a> {
         }
         for &(from, to) in &self.passages.links {
             link(drawing, self.centre(from), self.centre(to), (side / 14.0).clamp(1.2, 2.4), LINK);
+        }
+        for &pos in &self.passages.stubs {
+            stub(drawing, self.centre(pos), (side * 0.5).clamp(1.8, 9.0), LINK);
         }
     }
 
@@ -303,7 +329,9 @@ impl<'a> Map<'a> {
             if let (Some(Step::Link(to)), Placing::Tiles(_)) = (step, &self.geometry.placing) {
                 self.draw_stretch(&mut drawing, std::mem::take(&mut stretch));
                 let width = (self.geometry.patch.0 / 9.0).clamp(2.0, 3.2);
-                link(&mut drawing, self.centre(pos), self.centre(to), width, ROUTE);
+                if self.passages.stubs.is_empty() || !is_across(&self.scene.level, pos, to) {
+                    link(&mut drawing, self.centre(pos), self.centre(to), width, ROUTE);
+                }
             } else if step.is_none() {
                 self.draw_stretch(&mut drawing, std::mem::take(&mut stretch));
             }
@@ -326,8 +354,9 @@ impl<'a> Map<'a> {
             .filter(|&nth| is_corner(nth) && (nth % stride == 0 || nth + 1 == points.len()))
             .map(|nth| points[nth])
             .collect();
-        let width = (self.geometry.patch.0 / 7.0).clamp(2.2, 4.0);
-        drawing.line(corners.clone(), PAPER, width + 2.2);
+        let least = if self.is_crowded() { 1.6 } else { 2.2 };
+        let width = (self.geometry.patch.0 / 7.0).clamp(least, 4.0);
+        drawing.line(corners.clone(), PAPER, width + least);
         drawing.line(corners, ROUTE, width);
         if self.geometry.patch.0 >= 14.0 {
             // An arrow on a leg that is walked both ways would meet its opposite.

@@ -23,6 +23,7 @@ pub(crate) enum Mark {
     Loop,
     Tightest,
     Stuck,
+    Blocker,
     Goal,
     Start,
 }
@@ -68,6 +69,7 @@ pub(crate) struct Marks {
     /// Sorted, once a patch, each with a room of that patch.
     pub(crate) all: Vec<(Mark, Pos)>,
     key_names: Vec<String>,
+    room_word: &'static str,
 }
 
 /// The marks of keys, doors and pickups, and the name of each key's number.
@@ -111,7 +113,8 @@ impl Marks {
             found.extend(scene.level.rules().via.iter().map(|&pos| (Mark::Waypoint, pos)));
         }
         found.extend(scene.loops().iter().map(|(rooms, _)| (Mark::Loop, rooms[0])));
-        found.extend(scene.found.walk.iter().map(|walk| (Mark::Tightest, walk.lowest().pos)));
+        found.extend(scene.found.eventful_walk().map(|walk| (Mark::Tightest, walk.lowest().pos)));
+        found.extend(scene.found.blocker.as_ref().map(|blocker| (Mark::Blocker, blocker.pos)));
         found.extend(scene.found.trap().map(|trap| (Mark::Stuck, trap.pos)));
         found.extend((!scene.found.has_no_start).then_some((Mark::Start, scene.level.start())));
         let mut by_patch = BTreeMap::new();
@@ -122,6 +125,7 @@ impl Marks {
         Self {
             all: by_patch.into_iter().skip(skipped).map(|((mark, _), pos)| (mark, pos)).collect(),
             key_names: names.into_iter().map(|name| key_name(name.unwrap_or(""))).collect(),
+            room_word: scene.room_word(),
         }
     }
 
@@ -146,8 +150,9 @@ impl Marks {
             Mark::Key(number) => format!("key {}", name(number)),
             Mark::Waypoint => "waypoint".into(),
             Mark::Loop => "healing loop".into(),
-            Mark::Tightest => "tightest room".into(),
+            Mark::Tightest => format!("tightest {}", self.room_word),
             Mark::Stuck => "stuck".into(),
+            Mark::Blocker => "blocker".into(),
             Mark::Goal => "goal".into(),
             Mark::Start => "start".into(),
         };
@@ -168,18 +173,24 @@ impl Mark {
             Self::Loop => '∞',
             Self::Tightest => '!',
             Self::Stuck => 'X',
+            Self::Blocker => '⊘',
             Self::Goal => 'G',
             Self::Start => 'S',
         }
     }
 
-    /// The least radius at which it is drawn, however small the rooms are.
+    /// Whether it is one of the few that must be seen, however small the rooms are.
+    pub(crate) fn stands_out(self) -> bool {
+        self >= Self::Tightest
+    }
+
+    /// The least radius at which it is drawn, unless marks are crowded.
     pub(crate) fn least_radius(self) -> f32 {
         match self {
             Self::Monster => 3.5,
             Self::Potion | Self::Refill | Self::Door(_) => 5.5,
             Self::Key(_) | Self::Waypoint | Self::Loop => 7.0,
-            Self::Tightest | Self::Stuck | Self::Goal | Self::Start => 9.0,
+            Self::Tightest | Self::Stuck | Self::Blocker | Self::Goal | Self::Start => 9.0,
         }
     }
 
@@ -193,6 +204,7 @@ impl Mark {
             Self::Door(number) => (4, 0.125, 1.25, of_key(number), INK),
             Self::Key(number) => (6, 0.0, 1.1, of_key(number), INK),
             Self::Stuck => (8, 0.0625, 1.1, HURT, PAPER),
+            Self::Blocker => (20, 0.0, 1.15, HURT, PAPER),
             Self::Loop => (20, 0.0, 1.0, ROUTE, PAPER),
             Self::Tightest => (4, 0.0, 1.25, ROUTE, PAPER),
             Self::Waypoint => (6, 0.0, 1.1, INK, PAPER),
@@ -212,7 +224,7 @@ impl Mark {
                 .map(|angle| (x + angle.sin() * radius * reach, y - angle.cos() * radius * reach))
                 .collect()
         };
-        drawing.polygon(outline(radius + 1.2), ink);
+        drawing.polygon(outline(radius + (radius / 4.0).min(1.2)), ink);
         drawing.polygon(outline(radius), fill);
         if radius >= 5.0 && self != Self::Monster {
             drawing.text(self.letter(), (x, y + radius * 0.47), radius * 1.3, ink, Align::Centre);

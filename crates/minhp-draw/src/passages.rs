@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use minhp::{Layout, Level, Move, Pos, Step};
+use minhp::{Layout, Level, Link, Move, Pos, Step};
 
 use crate::drawing::{Drawing, Point, Shape};
 use crate::palette::{Color, PAPER};
@@ -12,6 +12,8 @@ use crate::patches::Patches;
 const MAX_LINKS: usize = 300;
 /// Portals of one name can stand for far more links than there is time to look at.
 const MAX_LINKS_LOOKED_AT: usize = 1_000_000;
+/// More arrows than these between maps would hide the maps, so only their ends are marked.
+const MAX_LINKS_ACROSS: usize = 16;
 const MAX_ONE_WAY_ROOMS: usize = 20_000;
 pub(crate) const LINK: Color = Color([110, 50, 170]);
 
@@ -20,6 +22,8 @@ pub(crate) struct Passages {
     /// The first so many links, between patches.
     pub(crate) links: Vec<(Pos, Pos)>,
     pub(crate) links_left_out: usize,
+    /// The rooms that links to other maps leave, if those are too many to draw.
+    pub(crate) stubs: Vec<Pos>,
     /// The rooms that not every allowed move leaves, with those that do.
     pub(crate) exits: Vec<(Pos, Vec<Move>)>,
     /// The rooms on either side of each.
@@ -41,15 +45,21 @@ impl Passages {
     }
 
     fn add_links(&mut self, level: &Level, patches: &Patches<'_>) {
-        let mut drawn = BTreeSet::new();
-        for link in level.links().take(MAX_LINKS_LOOKED_AT) {
-            if drawn.len() == MAX_LINKS {
-                break;
-            } else if drawn.insert((patches.of(link.from), patches.of(link.to))) {
+        let links = || level.links().take(MAX_LINKS_LOOKED_AT);
+        let is_across = |link: &Link| is_across(level, link.from, link.to);
+        let has_stubs = links().filter(is_across).nth(MAX_LINKS_ACROSS).is_some();
+        let (mut drawn, mut marked, mut stubbed) = (BTreeSet::new(), BTreeSet::new(), 0);
+        for link in links() {
+            if has_stubs && is_across(&link) {
+                self.stubs.extend(marked.insert(patches.of(link.from)).then_some(link.from));
+                stubbed += 1;
+            } else if drawn.len() < MAX_LINKS
+                && drawn.insert((patches.of(link.from), patches.of(link.to)))
+            {
                 self.links.push((link.from, link.to));
             }
         }
-        self.links_left_out = level.links().len() - self.links.len();
+        self.links_left_out = level.links().len() - self.links.len() - stubbed;
     }
 
     fn add_ways_out(&mut self, level: &Level, pos: Pos) {
@@ -70,6 +80,17 @@ impl Passages {
             self.exits.push((pos, exits));
         }
     }
+}
+
+/// Whether two rooms lie on different maps.
+pub(crate) fn is_across(level: &Level, one: Pos, other: Pos) -> bool {
+    let map_of = |pos| level.notation().atlas.locate(pos).map(|(nth, _)| nth);
+    map_of(one) != map_of(other)
+}
+
+/// The end of a link that is not drawn.
+pub(crate) fn stub(drawing: &mut Drawing, (x, y): Point, size: f32, color: Color) {
+    drawing.polygon(vec![(x, y - size), (x + size, y), (x, y + size), (x - size, y)], color);
 }
 
 /// A triangle whose tip is `size` from `at`, in the direction of `heading`.

@@ -1,9 +1,11 @@
 //! What every medium shows.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use minhp::{
-    Answer, Error, Fight, KeyEvent, Layout, Level, Options, Pos, Route, Step, Stuck, Trip, Wishes,
+    Answer, Blocker, Error, Fight, KeyEvent, Layout, Level, Options, Pos, Reachable, Route, Step,
+    Stuck, Trip, Wishes,
 };
 
 use crate::arrangement::Arrangement;
@@ -39,6 +41,8 @@ pub struct Scene {
     pub(crate) arrangement: Arrangement,
     pub(crate) found: Findings,
     pub(crate) color_by: ColorBy,
+    /// The entries of the rules that act on rooms, in words.
+    pub(crate) origins: Vec<(Pos, Arc<str>)>,
 }
 
 impl Scene {
@@ -115,9 +119,10 @@ impl Scene {
         health: i64,
         and_back: bool,
     ) -> Result<Self, Error> {
+        let blocker = Findings::blocker_for(&level, options, health);
         level.set_goals(&[level.start()])?;
         level.set_via(&[])?;
-        let found = Findings::of_range(&level, options, health, and_back)?;
+        let found = Findings { blocker, ..Findings::of_range(&level, options, health, and_back)? };
         Ok(Self::of(title, found, level, Some(ColorBy::Need)))
     }
 
@@ -137,6 +142,41 @@ impl Scene {
         let found = Findings::of_trip(&level, options, wishes, and_back)?;
         let color_by = if found.range.is_some() { Some(ColorBy::Need) } else { color_by };
         Ok(Self::of(title, found, level, color_by))
+    }
+
+    /// The rooms that some walk enters, with the number of things that none does, and their blocker.
+    /// This is for the command, and may change.
+    #[doc(hidden)]
+    pub fn of_reached(
+        title: &str,
+        level: Level,
+        options: &Options,
+        reached: (Reachable, usize),
+        blocker: Option<Blocker>,
+    ) -> Result<Self, Error> {
+        let found = Findings { blocker, ..Findings::of_reached(&level, options, reached)? };
+        Ok(Self::of(title, found, level, None))
+    }
+
+    /// Marks the blocker if the player's health is too little for the route. This is for the
+    /// command and the playground, and may change.
+    #[doc(hidden)]
+    pub fn judge(&mut self, health: i64) {
+        let found = &mut self.found;
+        if let (Some(walk), None, true) =
+            (&found.walk, &found.trip, found.answer.at_least() > Some(health))
+        {
+            let (visit, damage) = walk.hardest_entry();
+            found.blocker = Some(Blocker::of_entry(visit.pos, damage, self.level.notation()));
+            found.too_little = Some(health);
+        }
+    }
+
+    /// Has the cards of a page name the entries of the rules that act on their rooms. This is for the
+    /// command and the playground, and may change.
+    #[doc(hidden)]
+    pub fn set_origins(&mut self, origins: Vec<(Pos, Arc<str>)>) {
+        self.origins = origins;
     }
 
     /// The trip of a scene [`with_trip`](Self::with_trip).
@@ -170,7 +210,7 @@ impl Scene {
             None => ColorBy::Need,
         };
         let arrangement = Arrangement::of(&level);
-        Self { title: plain_text(title), level, arrangement, found, color_by }
+        Self { title: plain_text(title), level, arrangement, found, color_by, origins: Vec::new() }
     }
 
     /// Whether the player can get stuck, for a scene [`with_trap`](Self::with_trap).
@@ -207,6 +247,7 @@ impl Scene {
         match (self.color_by, &self.found.survivable) {
             (ColorBy::Need, _) => self.need(pos),
             (_, Some(survivable)) if !survivable.contains(pos) => None,
+            _ if self.found.reached.as_ref().is_some_and(|it| !it.0.may_enter(pos)) => None,
             _ => self.value(pos),
         }
     }

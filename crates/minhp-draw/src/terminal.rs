@@ -62,7 +62,8 @@ fn letters(patches: &Patches<'_>, marks: &Marks, passages: &Passages) -> HashMap
     for &(mark, pos) in marks.all.iter().rev() {
         letters.entry(patches.number_of(pos)).or_default().push(mark.letter());
     }
-    let links = passages.links.iter().map(|link| (link.0, arrow(EXIT_ARROWS, Move::Link)));
+    let links = passages.links.iter().map(|link| link.0).chain(passages.stubs.iter().copied());
+    let links = links.map(|pos| (pos, arrow(EXIT_ARROWS, Move::Link)));
     let exits = passages.exits.iter().map(|(pos, exits)| match exits[..] {
         [only] => (*pos, arrow(EXIT_ARROWS, only)),
         _ => (*pos, SEVERAL_EXITS),
@@ -272,7 +273,7 @@ impl<'a> Screen<'a> {
         for (mark, name) in self.marks.kinds() {
             parts.push(format!("{} {name}", mark.letter()));
         }
-        if !self.passages.links.is_empty() {
+        if self.passages.links.len() + self.passages.stubs.len() > 0 {
             parts.push(self.key_to_links());
         }
         if !self.passages.exits.is_empty() {
@@ -300,7 +301,7 @@ impl<'a> Screen<'a> {
 
 /// Health along the route as bars, each the lowest of its stretch, and what they span.
 fn health(scene: &Scene, width: usize) -> Option<(String, String)> {
-    let (walk, rules) = (scene.found.walk.as_ref()?, scene.level.rules());
+    let (walk, rules) = (scene.found.eventful_walk()?, scene.level.rules());
     let healths: Vec<i64> = chart::samples(walk, 4000).into_iter().map(|sample| sample.1).collect();
     let highest = *healths.iter().max()?;
     let bar = |stretch: &[i64]| {

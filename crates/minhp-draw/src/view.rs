@@ -8,7 +8,7 @@ use crate::arrangement::Block;
 use crate::findings::EXPLORABLE_ROOMS;
 use crate::marks::{Mark, Marks};
 use crate::network::{Network, Road};
-use crate::passages::Passages;
+use crate::passages::{Passages, is_across};
 use crate::patches::{Patch, Patches};
 use crate::scene::plain_text;
 use crate::{ColorBy, Scene};
@@ -16,6 +16,7 @@ use crate::{ColorBy, Scene};
 /// The most patches along a side of a level that is too large to explore.
 const REDUCED_SIDE: usize = 250;
 const MAX_VISITS: usize = 20_000;
+const MAX_FAR_LINKS: usize = 20_000;
 const MAX_TRADEOFFS: usize = 24;
 
 /// JavaScript's numbers would round a large health, so it travels as text.
@@ -235,6 +236,26 @@ impl View<'_> {
         contents
     }
 
+    /// The lists of entries that act on a room, and for each cell the number of its list.
+    fn origins(&self) -> Option<Value> {
+        if self.patches.is_reduced() || self.scene.origins.is_empty() {
+            return None;
+        }
+        let mut by_cell = vec![Vec::new(); self.patches.all.len()];
+        for (pos, origin) in &self.scene.origins {
+            let own = &mut by_cell[self.cell(*pos)];
+            own.extend((!own.contains(&&**origin)).then_some(&**origin));
+        }
+        let (mut lists, mut numbers) = (Vec::new(), std::collections::HashMap::new());
+        let cells = Vec::from_iter(by_cell.iter().map(|own| {
+            *numbers.entry(own).or_insert_with(|| {
+                lists.push(Vec::from_iter(own.iter().map(|origin| plain_text(origin))));
+                lists.len() - 1
+            })
+        }));
+        Some(json!({ "lists": lists, "cells": cells }))
+    }
+
     fn exits(&self, passages: &Passages) -> Vec<(Pos, Pos)> {
         let mut pairs = Vec::new();
         for (pos, exits) in &passages.exits {
@@ -242,6 +263,14 @@ impl View<'_> {
             pairs.extend(exits.iter().filter_map(destination).map(|to| (*pos, to)));
         }
         pairs
+    }
+
+    /// The links between maps, if they are too many to be drawn all at once.
+    fn far_links(&self, passages: &Passages) -> Vec<[usize; 2]> {
+        let level = &self.scene.level;
+        let links = level.links().take(if passages.stubs.is_empty() { 0 } else { MAX_FAR_LINKS });
+        let across = links.filter(|link| is_across(level, link.from, link.to));
+        across.map(|link| [self.cell(link.from), self.cell(link.to)]).collect()
     }
 
     fn board(&self) -> Value {
@@ -253,7 +282,7 @@ impl View<'_> {
             Tiling::Diamonds(_) if !patches.is_reduced() => "diamond",
             _ => "square",
         };
-        let look = |mark: Mark| json!({ "letter": mark.letter(), "look": mark.look() });
+        let look = |mark: Mark| json!({ "letter": mark.letter(), "look": mark.look(), "standsOut": mark.stands_out() });
         let placed = marks.all.iter().map(|&(mark, pos)| (self.cell(pos), look(mark)));
         let legend = marks.kinds().into_iter().map(|(mark, name)| (name, look(mark)));
         let map =
@@ -275,7 +304,9 @@ impl View<'_> {
             "marks": Vec::from_iter(placed),
             "legend": Vec::from_iter(legend),
             "contents": self.contents(),
+            "origins": self.origins(),
             "links": cells(&passages.links),
+            "farLinks": self.far_links(&passages),
             "fences": cells(&passages.fences),
             "exits": cells(&self.exits(&passages)),
         })
@@ -308,11 +339,12 @@ impl View<'_> {
             "colorWords": scene.color_words(),
             "colorRange": self.patches.range,
             "isRange": found.range.is_some(),
+            "isHarmless": found.walk.is_some() && found.eventful_walk().is_none(),
             "isClassic": self.is_classic(),
             "start": self.cell(level.start()),
             "floor": Exact(level.rules().floor),
             "cap": level.rules().cap.map(Exact),
-            "need": found.answer.need().filter(|_| !found.has_no_start).map(Exact),
+            "need": found.answer.need().filter(|_| !found.has_no_start && found.reached.is_none()).map(Exact),
             "tripHealth": scene.trip().and_then(minhp::Trip::health).map(Exact),
             "atLeast": found.answer.at_least().map(Exact),
             "route": scene.route().map(|route| self.route(route)),

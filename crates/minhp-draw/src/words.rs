@@ -67,6 +67,16 @@ impl Scene {
             _ if self.found.has_no_start => {
                 return format!("{}: the need from each {}", self.title, self.room_word());
             }
+            _ if self.found.reached.is_some() => {
+                match self.found.reached.as_ref().map_or(0, |it| it.1) {
+                    0 if self.found.reached.iter().any(|it| it.0.things().contains(&None)) => {
+                        "was not settled in time".to_owned()
+                    }
+                    0 => "has nothing out of reach".to_owned(),
+                    1 => "has 1 thing out of reach".to_owned(),
+                    missed => format!("has {missed} things out of reach"),
+                }
+            }
             (_, Some(_)) => "is impossible".to_owned(),
             _ if self.found.trap().is_some() => "can get the player stuck".to_owned(),
             _ => format!("needs {}", self.need_text(&self.found.answer)),
@@ -137,25 +147,29 @@ impl Scene {
         words
     }
 
-    /// What would make an impossible level possible.
+    /// What would make an impossible level possible, beside what its blocker says.
     fn remedy(&self, reason: &Reason) -> String {
-        let least_cap = self.found.least_cap.as_ref();
         match reason.cause() {
-            Reason::Cap => match least_cap.map(|least| (least.cap(), least.is_exact())) {
-                Some((Some(cap), true)) => {
-                    format!("The least cap that would do is {}.", self.amount(cap))
-                }
-                Some((Some(cap), false)) => format!("A cap of {} would do.", self.amount(cap)),
-                _ => "Raise the cap.".to_owned(),
-            },
             Reason::Key(name) => format!(
-                "Put a key {} where it can be reached in time, or start with one.",
+                " Put a key {} where it can be reached in time, or start with one.",
                 key_name(name)
             ),
-            Reason::Moves => "Allow moves in four directions, or move the goal.".to_owned(),
-            Reason::Grade => "Allow a steeper grade.".to_owned(),
-            _ => "Open a way where the rooms that can be reached end.".to_owned(),
+            Reason::Moves => " Allow moves in four directions, or move the goal.".to_owned(),
+            Reason::Grade => " Allow a steeper grade.".to_owned(),
+            _ if self.found.blocker.is_some() => String::new(),
+            Reason::Cap => " Raise the cap.".to_owned(),
+            _ => " Open a way where the rooms that can be reached end.".to_owned(),
         }
+    }
+
+    fn blocker_remark(&self) -> Option<String> {
+        let blocker = self.found.blocker.as_ref()?;
+        let why = match (self.found.too_little, self.found.range) {
+            (Some(health), _) => format!("It is too hard for {}. ", self.amount(health)),
+            (_, Some(_)) => "No goal is in range. ".to_owned(),
+            _ => String::new(),
+        };
+        Some(plain_text(&format!("{why}The blocker is at {}: {blocker}.", self.place(blocker.pos))))
     }
 
     fn fight_remark(&self) -> Option<String> {
@@ -189,6 +203,12 @@ impl Scene {
         let Some(walk) = &self.found.walk else { return Vec::new() };
         let (last, lowest) = (walk.last(), walk.lowest());
         let moves = if last.step == 1 { "move" } else { "moves" };
+        if self.found.eventful_walk().is_none() {
+            return vec![format!(
+                "The route takes {} {moves}, and nothing on it hurts.",
+                last.step
+            )];
+        }
         vec![
             format!(
                 "The route takes {} {moves} and arrives with {}.",
@@ -225,18 +245,20 @@ impl Scene {
                 self.room_word()
             ));
         }
-        if !self.found.has_goals() || self.found.has_no_start {
+        if !self.found.has_goals() || self.found.has_no_start || self.found.reached.is_some() {
+            remarks.extend(self.blocker_remark());
             return remarks;
         }
         remarks.extend(self.trip().and_then(|trip| self.trip_remark(trip)));
         remarks.extend(self.mileage_remark());
         if let Some(reason) = answer.reason() {
             remarks.push(plain_text(&format!(
-                "Why: {}. {}",
+                "Why: {}.{}",
                 self.level.notation().reason(reason),
                 self.remedy(reason)
             )));
         }
+        remarks.extend(self.blocker_remark());
         remarks.extend(self.fight_remark());
         remarks.extend(self.stuck().map(|stuck| match stuck {
             Stuck::Never => "The player cannot get stuck.".to_owned(),

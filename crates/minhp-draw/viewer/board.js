@@ -179,7 +179,7 @@ export class Board {
       context?.putImageData(new ImageData(pixels, cols, rows), 0, 0);
     }
     painting.rooms(this.colors.pixels, this.bitmap);
-    painting.passages();
+    painting.passages(overlay);
     painting.routes(overlay);
     painting.numbers(overlay);
     painting.marks(overlay);

@@ -176,8 +176,9 @@ export class Painting {
     this.stroke([bar], "ink", 1.5);
   }
 
-  passages() {
-    const { links, fences, exits } = this.view.board;
+  /** @param {Overlay} overlay */
+  passages({ cursor }) {
+    const { links, farLinks, fences, exits } = this.view.board;
     /** @type {(pair: Point[], forward: number, sideways: number) => Point} */
     const between = ([[x, y], to], forward, sideways) => {
       const [dx, dy] = [to[0] - x, to[1] - y];
@@ -192,10 +193,16 @@ export class Painting {
     this.stroke(bars, "ink", Math.max(1.5, this.scale / 10));
     this.stroke(arrows, "ink", 1.3);
     this.stroke(this.paths(links), "quiet", 1.2, [2, 4]);
+    this.stroke(this.paths(farLinks.filter((link) => link[0] === cursor)), "accent", 2, [2, 4]);
+    this.context.fillStyle = themeColor("accent");
+    for (const [from] of farLinks) {
+      tracePolygon(this.context, this.at(from), polygonCorners(4, 1, 0), Math.min(Math.max(this.scale * 0.4, 1.5), 8));
+      this.context.fill();
+    }
   }
 
   /** @param {Overlay} overlay */
-  routes({ line, shape, loops, trail }) {
+  routes({ line, shape, loops, trail, cursor }) {
     const width = Math.min(Math.max(this.scale / 11, 2), 5);
     const [walked, jumped] = /** @type {number[][][]} */ ([[[]], []]);
     line.forEach(([cell, isLink], nth) => {
@@ -211,7 +218,11 @@ export class Painting {
     const paths = shape ? [this.along(shape)] : this.paths(walked);
     this.stroke(paths, "card", width + (shape ? 4 : 2));
     this.stroke(paths, "route", width + (shape ? 1.5 : 0));
-    this.stroke(this.paths(jumped), "route", width, [1, width * 2]);
+    const isFar = this.view.board.farLinks.length > 0;
+    this.stroke(this.paths(jumped.filter((ends) => !isFar || ends.includes(cursor ?? -1))), "route", width, [
+      1,
+      width * 2,
+    ]);
     this.stroke(this.paths([trail]), "accent", Math.max(2, width * 0.7), [width * 1.5, width * 1.5]);
   }
 
@@ -246,14 +257,15 @@ export class Painting {
   /** @param {Overlay} overlay */
   marks({ frames, cursor, walker }) {
     const { context, scale, hasNumbers } = this;
-    const radius = hasNumbers ? Math.min(Math.max(scale * 0.14, 5.5), 11) : Math.min(Math.max(scale * 0.36, 3), 10);
+    const least = this.view.board.marks.length > 200 ? 1.2 : 3;
+    const radius = hasNumbers ? Math.min(Math.max(scale * 0.14, 5.5), 11) : Math.min(Math.max(scale * 0.36, least), 10);
     const counts = /** @type {Map<number, number>} */ (new Map());
     for (const [cell, mark] of this.view.board.marks) {
       const [[x, y], nth] = [this.at(cell), counts.get(cell) ?? 0];
       counts.set(cell, nth + 1);
       // Beside numbers, marks keep to the top edge.
       const edge = hasNumbers ? scale * (this.geometry.isStaggered ? 0.42 : 0.48) - radius * 1.2 : 0;
-      const size = "SG".includes(mark.letter) ? Math.max(radius, 6) : radius;
+      const size = mark.standsOut ? Math.max(radius, 6) : radius;
       paintMark(context, mark, [x - edge + (hasNumbers ? nth * radius * 2.2 : 0), y - edge], size);
     }
     /** @type {(cell: number, color: string, width: number) => void} */
@@ -276,7 +288,9 @@ export class Painting {
     const { context, geometry, scale, origin, size } = this;
     const { graph, maps, rows, cols, span } = this.view.board;
     Object.assign(context, { font: "11px system-ui", fillStyle: themeColor("ink"), textAlign: "left" });
-    for (const { name, at } of maps.length > 1 ? maps : []) {
+    for (const { name, at, size } of maps.length > 1 ? maps : []) {
+      // A name that is wider than its map would run into the next.
+      if (context.measureText(name).width > ((size[1] + 1) / span[1]) * scale) continue;
       context.fillText(name, origin[0] + (at[1] / span[1]) * scale, origin[1] + (at[0] / span[0]) * scale - 7);
     }
     context.textAlign = "center";

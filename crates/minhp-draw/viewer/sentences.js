@@ -37,7 +37,9 @@ export function findPlace({ board: { graph, rows, cols, span, maps } }, text) {
  */
 export function roomSentences(view, cell) {
   const { kinds, values, needs, heights, next } = view.cells;
-  if (kinds[cell] === "#") return ["A wall."];
+  const { origins, links, farLinks } = view.board;
+  const made = (origins?.lists[origins.cells[cell]] ?? []).map((origin) => `Made by the entry at ${origin}.`);
+  if (kinds[cell] === "#") return ["A wall.", ...made];
   const isMean = view.board.span[0] * view.board.span[1] > 1;
   const [value, contents] = view.board.contents[cell] ?? [values[cell] ?? 0, []];
   const [need, said] = [needs[cell], /** @type {string[]} */ ([])];
@@ -48,6 +50,8 @@ export function roomSentences(view, cell) {
   }
   said.push(...contents);
   if (said.length === 0 && !isMean) said.push("It neither hurts nor heals.");
+  const ends = [...links, ...farLinks].filter((link) => link[0] === cell).slice(0, 3);
+  said.push(...ends.map(([, to]) => `A link leads to ${placeText(view, to)}.`));
   if (view.isRange)
     said.push(need == null ? "It is out of reach." : `You get here with at most ${quantityText(view, need)}.`);
   else if (need != null) said.push(`Starting here, you need ${isMean ? "about " : ""}${quantityText(view, need)}.`);
@@ -58,7 +62,7 @@ export function roomSentences(view, cell) {
       `The best way on: ${moves.join(" ")}${loops ? `, and round this loop until ${healthWord(view)} is high enough` : ""}.`,
     );
   }
-  return said;
+  return [...said, ...made];
 }
 
 /**

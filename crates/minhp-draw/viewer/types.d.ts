@@ -8,6 +8,8 @@ type Rgb = [number, number, number];
 interface Mark {
   letter: string;
   look: [corners: number, turn: number, reach: number, fill: Rgb, ink: Rgb];
+  /** Whether it must be seen, however small the rooms are. */
+  standsOut: boolean;
 }
 
 interface BoardData {
@@ -27,7 +29,11 @@ interface BoardData {
   marks: [cell: number, Mark][];
   legend: [name: string, Mark][];
   contents: Record<number, [lastingValue: number, sentences: string[]]>;
+  /** The lists of entries of the rules that act on a room, and each cell's place among those. */
+  origins: { lists: string[][]; cells: number[] } | null;
   links: [number, number][];
+  /** Links between maps that are too many to draw, but for the room that is pointed at. */
+  farLinks: [number, number][];
   fences: [number, number][];
   exits: [number, number][];
 }
@@ -64,6 +70,8 @@ interface View {
   colorWords: [meaning: string, withoutColor: string];
   colorRange: [number, number];
   isRange: boolean;
+  /** Whether health stays the same all along the route. */
+  isHarmless: boolean;
   isClassic: boolean;
   start: number;
   floor: Amount;

@@ -274,6 +274,7 @@ export class Viewer {
     const { view, walk, route, position } = this;
     byId("route-panel").hidden = !route || this.ownWalk !== null;
     byId("player").hidden = !walk;
+    byId("chart").hidden = view.isHarmless && this.tradeoff === null;
     byId("route-text").textContent = route?.text || "No move is needed.";
     byId("play").textContent = this.timer ? "Pause" : "Play";
     for (const [nth, button] of [...byId("tradeoffs").children].entries())

@@ -98,7 +98,7 @@ impl Desk {
 
     fn read(&mut self, name: &str, text: String, rules: String) -> Outcome<Loaded<Case>> {
         let mut reader = Reader::default();
-        reader.max_cells = MAX_CELLS;
+        (reader.max_cells, reader.keeps_origins) = (MAX_CELLS, true);
         reader.threads = Some(NonZeroUsize::MIN);
         let named = self.files.iter().find(|file| file.name() == name).cloned();
         let source = named.unwrap_or_else(|| Source::from_bytes(name, text));
@@ -122,7 +122,7 @@ impl Desk {
         for (case, number) in loaded.cases.iter().zip(1..) {
             cases.push(case.name.clone().unwrap_or(format!("Case {number}")));
         }
-        let case = loaded.cases.drain(..).nth(case).ok_or("the file has no such level")?;
+        let mut case = loaded.cases.drain(..).nth(case).ok_or("the file has no such level")?;
         let mut options = quick_options();
         if thorough {
             options.time_limit = case.settings.time_limit.unwrap_or(Options::default().time_limit);
@@ -133,10 +133,11 @@ impl Desk {
             });
         }
         let notes = [loaded.warnings, case.warnings.clone(), loaded.notes].concat();
-        let explainer = case.explainer.clone();
+        let (explainer, origins) = (case.explainer.clone(), std::mem::take(&mut case.map.origins));
         let level = case.into_level()?;
         level.check_complete().map_err(|error| explainer.explain(error))?;
         let scene = self.scene.insert(Scene::quick("This level", level, &options)?);
+        scene.set_origins(origins);
         let about = json!({
             "notes": notes, "cases": cases, "isExact": scene.answer().is_exact(),
             "whyFixed": Sketch::check(scene.level()).err(),
