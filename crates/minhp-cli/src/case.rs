@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use minhp::{Answer, Fight, KeyEvent, KeyUse, Notation, Pos};
-use minhp_formats::{Amount, Explainer, Position, json_amount, printable};
+use minhp_formats::{Amount, Explainer, MapNotes, Position, json_amount, printable};
 
 use crate::inputs::Input;
 use crate::outcome::{Failure, say};
@@ -24,6 +24,11 @@ pub(crate) struct Case {
     explainer: Explainer,
     pub(crate) notation: Notation,
     pub(crate) position: Option<Position>,
+    /// The warnings and notes that were said of it, each with its kind.
+    pub(crate) messages: Vec<(&'static str, String)>,
+    /// These two serve pictures. The health is that of the rules file.
+    pub(crate) map: MapNotes,
+    pub(crate) given_health: Option<Amount>,
 }
 
 impl Case {
@@ -67,6 +72,18 @@ impl Case {
 
     pub(crate) fn place(&self, pos: Pos) -> String {
         printable(&self.notation.place(pos).to_string())
+    }
+
+    pub(crate) fn file_of(&self, pos: Pos) -> &str {
+        if self.notation.atlas.maps().is_empty() { &self.path } else { self.explainer.file_of(pos) }
+    }
+
+    /// A room, and among joined maps its file too.
+    pub(crate) fn place_in_file(&self, pos: Pos) -> String {
+        match self.notation.atlas.maps() {
+            [] => self.place(pos),
+            _ => format!("{} ({})", self.place(pos), printable(self.file_of(pos))),
+        }
     }
 
     pub(crate) fn number(&self, units: i64) -> serde_json::Value {

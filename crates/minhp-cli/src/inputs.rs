@@ -37,6 +37,16 @@ const NOT_LEVELS: [&str; 25] = [
     "bak",
 ];
 
+/// How the maps of editors end.
+pub(crate) const EDITORS: [&str; 5] = ["tmx", "tmj", "ldtk", "ldtkl", "world"];
+/// How both levels and other files end.
+pub(crate) const PLAIN: [&str; 8] = ["", "txt", "json", "csv", "xml", "map", "graphml", "gz"];
+
+pub(crate) fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
 pub(crate) enum Input {
     File(PathBuf),
     Stdin,
@@ -198,4 +208,19 @@ pub(crate) fn check_output<'a>(
         ));
     }
     Ok(())
+}
+
+/// A line of help for a file of a folder that cannot be read, unless it is plainly a map.
+pub(crate) fn way_to_exclude(path: &Path, reader: &Reader) -> Option<String> {
+    let is_a_map = || reader.open(path).is_ok_and(|source| reader.is_map(&source));
+    let pattern = if ends_in(path, &EDITORS) || ends_in(path, &PLAIN) && is_a_map() {
+        return None;
+    } else if ends_in(path, &PLAIN) {
+        path.file_name()?.to_string_lossy().into_owned()
+    } else {
+        format!("*.{}", path.extension()?.to_string_lossy())
+    };
+    Some(format!(
+        "\n  help: if it is no level, put `exclude = [{pattern:?}]` at the top of the rules file"
+    ))
 }

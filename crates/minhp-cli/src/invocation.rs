@@ -1,18 +1,19 @@
 //! One run of a command: its flags resolved, its inputs read, and its results,
 //! warnings and status gathered.
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use minhp::{Level, Options};
-use minhp_formats::{Reader, Solution, Want, in_order};
+use minhp_formats::{Reader, Want, in_order};
 
 use crate::args::{FileArgs, LevelArgs};
 use crate::case::Case;
-use crate::inputs::{Input, check_output, expand_folders};
-use crate::loading::{Found, Loader};
+use crate::inputs::{Input, check_output, expand_folders, way_to_exclude};
+use crate::loading::{Doubted, Found, Loader};
 use crate::outcome::{Failure, Refusal, Status, say};
 use crate::output::results;
 use crate::progress::Progress;
@@ -27,6 +28,8 @@ pub(crate) struct Invocation {
     case: Option<String>,
     /// What no output may replace.
     protected: Vec<PathBuf>,
+    /// The files that were not named, but found in folders.
+    found: HashSet<PathBuf>,
     is_strict: bool,
     /// Whether folders were given, so that every `[[level]]` should find its map.
     is_whole_game: bool,
@@ -35,11 +38,6 @@ pub(crate) struct Invocation {
 }
 
 impl Invocation {
-    /// Folders count only where maps are joined.
-    pub(crate) fn new(files: &[PathBuf], args: &LevelArgs) -> Result<Self, Failure> {
-        Self::of(files, args, false, None)
-    }
-
     /// `report` is a file that the call writes.
     pub(crate) fn of_folders(
         files: &[PathBuf],
@@ -53,13 +51,19 @@ impl Invocation {
         Ok(invocation)
     }
 
+    /// Folders count only where maps are joined.
     pub(crate) fn of_one_level(file: &FileArgs, args: &LevelArgs) -> Result<Self, Failure> {
-        let mut invocation = Self::new(&file.files, args)?;
+        let mut invocation = Self::of(&file.files, args, false, None)?;
         if invocation.groups.len() > 1 {
             return Err(Failure::usage("this command takes one file; give several with --join"));
         }
-        invocation.case.clone_from(&file.case);
+        invocation.pick(file);
         Ok(invocation)
+    }
+
+    /// Keeps to the case that is wanted.
+    pub(crate) fn pick(&mut self, file: &FileArgs) {
+        self.case.clone_from(&file.case);
     }
 
     fn of(
@@ -73,11 +77,13 @@ impl Invocation {
         options.time_limit = reader.settings.time_limit.unwrap_or(options.time_limit);
         let is_joined = reader.settings.join.is_some();
         let is_whole_game = takes_folders && files.iter().any(|path| path.is_dir());
+        let named: HashSet<&PathBuf> = files.iter().collect();
         let files = if takes_folders || is_joined {
             expand_folders(files, &reader, report)?
         } else {
             files.to_vec()
         };
+        let found = files.iter().filter(|file| !named.contains(file)).cloned().collect();
         let inputs = Input::list(&files, args.read.grid.as_deref())?;
         let groups = if is_joined {
             vec![inputs]
@@ -93,6 +99,7 @@ impl Invocation {
             progress: Progress::start(),
             case: None,
             protected,
+            found,
             is_strict: args.read.strict,
             is_whole_game,
             has_output_file: false,
@@ -105,7 +112,17 @@ impl Invocation {
     }
 
     pub(crate) fn has_several_files(&self) -> bool {
-        self.groups.len() > 1
+        self.groups.len() > 1 || !self.found.is_empty() && self.reader.settings.join.is_none()
+    }
+
+    /// Tells how to leave out a file of a folder that cannot be read.
+    fn advise<T>(&self, mut found: Found<T>) -> Found<T> {
+        if let Err(Refusal { message, place: Some((file, _)), .. }) = &mut found.result
+            && self.found.contains(Path::new(file))
+        {
+            message.extend(way_to_exclude(Path::new(file), &self.reader));
+        }
+        found
     }
 
     /// Takes note of the file that the result goes to. `kind_of` tells its kind by its name.
@@ -170,7 +187,7 @@ impl Invocation {
 
     /// Has `work` compute on every case of every input, several inputs at a time, and `print`
     /// show each in order. One that fails is shown as an `Err`, after its error.
-    pub(crate) fn each_case<T: Send + AsRef<Solution>>(
+    pub(crate) fn each_case<T: Send + Doubted>(
         &mut self,
         want: Want,
         work: impl Fn(minhp_formats::Case, &Options) -> Result<T, Refusal> + Sync,
@@ -183,10 +200,10 @@ impl Invocation {
         let produce = |nth: usize| {
             let mut cases = Vec::new();
             for found in self.loader().load(&self.groups[nth], want, false) {
-                let mut found = found.and_then(|read| {
+                let mut found = self.advise(found.and_then(|read| {
                     let options = read.options(&self.options);
                     work(read, &options)
-                });
+                }));
                 self.loader().add_warnings_of_answer(&mut found);
                 cases.push(found);
             }
@@ -235,10 +252,15 @@ impl Invocation {
     ) -> Result<Status, Failure> {
         self.watch();
         let (mut out, mut status) = (results(), Status::default());
-        for found in self.loader().load(&self.groups[0], Want::Level, true) {
+        for mut found in self.loader().load(&self.groups[0], Want::Level, true) {
             self.progress.aside(|| found.say_messages());
-            let Found { case, result, .. } =
-                found.and_then(|read| Ok((read.options(&self.options), read.into_level()?)));
+            if let Ok(read) = &mut found.result {
+                found.case.map = std::mem::take(&mut read.map);
+                found.case.given_health.clone_from(&read.settings.health);
+            }
+            let Found { case, result, .. } = self.advise(
+                found.and_then(|read| Ok((read.options(&self.options), read.into_level()?))),
+            );
             let worked = match result {
                 Ok(_) if self.has_output_file && case.has_siblings => Err(case.is_not_alone()),
                 Ok((options, level)) => work(&case, level, &options),
@@ -261,13 +283,14 @@ impl Invocation {
 /// Says a case's messages in their place among the results, and has `print` show it.
 fn print_in_turn<T>(
     out: &mut dyn Write,
-    found: Found<T>,
+    mut found: Found<T>,
     print: &mut impl FnMut(&mut dyn Write, &Case, Result<T, &Refusal>) -> Result<Status, Failure>,
 ) -> Result<Status, Failure> {
     if found.result.is_err() || !found.messages.is_empty() {
         out.flush()?;
     }
     found.say_messages();
+    found.case.messages = found.messages;
     match found.result {
         Ok(item) => print(out, &found.case, Ok(item)),
         Err(refusal) => {

@@ -47,7 +47,7 @@ impl Solved {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Place<'a> {
+pub(crate) enum Place<'a> {
     Node {
         node: &'a str,
     },
@@ -60,7 +60,7 @@ enum Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    fn new(case: &'a Case, pos: Pos) -> Self {
+    pub(crate) fn new(case: &'a Case, pos: Pos) -> Self {
         match case.notation.place(pos) {
             minhp::Place::Node(node) => Self::Node { node },
             minhp::Place::InMap(map, Pos { row, col }) => Self::Room { map: Some(map), row, col },
@@ -126,6 +126,20 @@ impl<'a> Fight<'a> {
             place: Place::new(case, fight.pos),
             damage: case.number(fight.damage),
         }
+    }
+}
+
+/// A blocker, or what cannot be reached.
+#[derive(Serialize)]
+pub(crate) struct Thing<'a> {
+    what: &'static str,
+    #[serde(flatten)]
+    place: Place<'a>,
+}
+
+impl<'a> Thing<'a> {
+    pub(crate) fn new(case: &'a Case, what: &'static str, pos: Pos) -> Self {
+        Self { what, place: Place::new(case, pos) }
     }
 }
 

@@ -15,6 +15,7 @@ mod reports;
 mod route_text;
 mod table_output;
 mod verdict;
+mod verdict_text;
 
 use std::ffi::OsString;
 

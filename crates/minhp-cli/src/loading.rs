@@ -1,5 +1,7 @@
 //! Reads the cases of an input that are wanted, each with the messages that go before it.
 
+use std::path::Path;
+
 use minhp_formats::{Error, Loaded, Reader, Solution, Want};
 
 use crate::case::Case;
@@ -7,6 +9,23 @@ use crate::inputs::Input;
 use crate::outcome::{Refusal, say};
 
 const STRICT: &str = "it has a warning, which --strict makes an error";
+
+/// A result that may come with warnings, which do not name its file.
+pub(crate) trait Doubted {
+    fn warnings(&self) -> &[String];
+}
+
+impl Doubted for Solution {
+    fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// The file that a warning begins with.
+pub(crate) fn file_named_by(warning: &str) -> Option<String> {
+    let mut beginnings = warning.match_indices(':').map(|(at, _)| &warning[..at]);
+    beginnings.find(|file| Path::new(file).is_file()).map(str::to_owned)
+}
 
 /// What a case gave.
 pub(crate) struct Found<T> {
@@ -88,10 +107,10 @@ impl Loader<'_> {
         self.reader.cases(&sources.collect::<Result<Vec<_>, _>>()?, want)
     }
 
-    pub(crate) fn add_warnings_of_answer<T: AsRef<Solution>>(&self, found: &mut Found<T>) {
+    pub(crate) fn add_warnings_of_answer<T: Doubted>(&self, found: &mut Found<T>) {
         let Ok(result) = &found.result else { return };
         let worded = |warning| format!("{}: {warning}", found.case.label());
-        let warnings = result.as_ref().warnings.iter().map(worded).collect();
+        let warnings = result.warnings().iter().map(worded).collect();
         self.add_warnings(found, warnings, false);
     }
 
@@ -99,7 +118,8 @@ impl Loader<'_> {
     fn add_warnings<T>(&self, found: &mut Found<T>, mut warnings: Vec<String>, is_doubted: bool) {
         if self.is_strict {
             if let Some(message) = warnings.pop() {
-                found.result = Err(Refusal { message, cause: STRICT.into(), place: None });
+                let place = file_named_by(&message).map(|file| (file, None));
+                found.result = Err(Refusal { message, cause: STRICT.into(), place });
             } else if is_doubted {
                 found.result = Err(Refusal::new(&found.case.label(), STRICT));
             }

@@ -48,15 +48,16 @@ pub(crate) fn write_junit(out: &mut dyn Write, findings: &[Finding]) -> io::Resu
     report.add_test_suite(suite).serialize(out).map_err(io::Error::other)
 }
 
-/// A workflow command of GitHub Actions, unless the level is ok.
+/// A workflow command of GitHub Actions. Its `kind` is `error` or `warning`.
 pub(crate) fn github_annotation(
-    Finding { label, place, verdict, details }: &Finding,
-) -> Option<String> {
+    kind: &str,
+    place: &(String, Option<u64>),
+    title: &str,
+    text: &str,
+) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let property = |text: &str| data(&printable(text)).replace(':', "%3A").replace(',', "%2C");
-    let (file, title) = (property(place.0.trim_start_matches("./")), verdict.words());
+    let file =
+        data(&printable(place.0.trim_start_matches("./"))).replace(':', "%3A").replace(',', "%2C");
     let line = place.1.map_or(String::new(), |line| format!(",line={line}"));
-    (*verdict != Verdict::Ok).then(|| {
-        format!("::error file={file}{line},title={title}::{}", data(&format!("{label}: {details}")))
-    })
+    format!("::{kind} file={file}{line},title={title}::{}", data(text))
 }

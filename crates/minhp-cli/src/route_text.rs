@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use minhp::{Event, Measure, Route, Trip, Visit};
+use minhp::{Event, Measure, Route, Stay, Trip, Visit};
 use minhp_draw::{counted_by, rough};
 use minhp_formats::{Journey, Solution, printable};
 
@@ -43,10 +43,12 @@ pub(crate) fn print(out: &mut dyn Write, case: &Case, solution: &Solution) -> io
         print_edges(out, case, journey)?;
     }
     if is_short {
-        print_room_by_room(out, case, (health, route), journey)
+        print_room_by_room(out, case, (health, route), journey)?;
+        print_maps(out, case, journey)
     } else {
         print_moves(out, &notation.route(route).to_string())?;
         print_tightest(out, case, journey)?;
+        print_maps(out, case, journey)?;
         print_itinerary(out, case, health, journey)
     }
 }
@@ -174,14 +176,45 @@ fn print_moves(out: &mut dyn Write, moves: &str) -> io::Result<()> {
     writeln!(out, "moves     {}", lines.join("\n          "))
 }
 
-fn event_words(case: &Case, visit: &Visit, event: &Event) -> String {
-    match event {
-        Event::Map => "enters this map".to_owned(),
+/// How hard each part of a joined game is.
+fn print_maps(out: &mut dyn Write, case: &Case, journey: &Journey) -> io::Result<()> {
+    if journey.stays.is_empty() {
+        return Ok(());
+    }
+    let mut rows = vec![["map", "entering", "lowest", "leaving", ""].map(str::to_owned)];
+    for Stay { map, visits, healths } in &journey.stays {
+        let [entering, lowest, leaving] = healths.map(|health| case.notation.quantity(health));
+        let again = if *visits > 1 { format!("over {visits} visits") } else { String::new() };
+        rows.push([
+            printable(&case.notation.atlas.maps()[*map].name),
+            entering,
+            lowest,
+            leaving,
+            again,
+        ]);
+    }
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let (names, healths) = (width(0).min(40), width(1).max(width(2)).max(width(3)));
+    writeln!(out)?;
+    for [name, entering, lowest, leaving, again] in &rows {
+        let line = format!(
+            "{name:names$}  {entering:>healths$}  {lowest:>healths$}  {leaving:>healths$}  {again}"
+        );
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    Ok(())
+}
+
+/// `None` for what the table of maps tells.
+fn event_words(case: &Case, visit: &Visit, event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Map => return None,
         Event::Fight(fight) => format!("a fight {}", fight_words(case, fight)),
         Event::Key(key) => key_words(key),
         Event::Waypoint(nth) => format!("waypoint {nth}"),
         Event::Stop => format!("refills to {}", case.notation.quantity(visit.health)),
-    }
+    })
 }
 
 /// Each line has the health on arrival in its room.
@@ -199,7 +232,7 @@ fn print_itinerary(
     let start = case.place(journey.start);
     rows.push([String::new(), case.notation.quantity(health), start, "sets out".into()]);
     for (visit, event) in &journey.itinerary {
-        rows.push(row(visit, event_words(case, visit, event)));
+        rows.extend(event_words(case, visit, event).map(|words| row(visit, words)));
     }
     rows.push(row(&journey.last, "arrives".to_owned()));
     let [moves, healths, places] = [0, 1, 2]

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use minhp::{Level, Margin, Options, Stuck, Trap};
-use minhp_formats::{Amount, Case, Error, Solution, printable};
+use minhp::{Blocker, Level, Margin, Options, Pos, Stuck, Trap};
+use minhp_formats::{Amount, Case, Coverage, Error, MapNotes, Solution};
 use serde::Serialize;
 
+use crate::loading::Doubted;
 use crate::outcome::Status;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -15,6 +16,7 @@ pub(crate) enum Verdict {
     TooHard,
     TooEasy,
     CanGetStuck,
+    Unreachable,
     Impossible,
     Undecided,
     Error,
@@ -22,33 +24,60 @@ pub(crate) enum Verdict {
 
 impl Verdict {
     pub(crate) fn words(self) -> &'static str {
-        ["ok", "too hard", "too easy", "can get stuck", "impossible", "undecided", "error"]
-            [self as usize]
+        [
+            "ok",
+            "too hard",
+            "too easy",
+            "can get stuck",
+            "unreachable",
+            "impossible",
+            "undecided",
+            "error",
+        ][self as usize]
     }
 
     pub(crate) fn status(self) -> Status {
         match self {
             Self::Ok => Status::Answered,
-            Self::TooHard | Self::TooEasy | Self::CanGetStuck | Self::Impossible => Status::Failed,
+            Self::TooHard
+            | Self::TooEasy
+            | Self::CanGetStuck
+            | Self::Unreachable
+            | Self::Impossible => Status::Failed,
             Self::Undecided => Status::OnlyBounds,
             Self::Error => Status::BadInput,
         }
     }
 }
 
-/// What the searches found.
-pub(crate) struct Checked {
-    pub(crate) solution: Solution,
-    /// `None` where it is just the health less the need.
-    pub(crate) margin: Option<Margin>,
-    /// `None` unless it was asked for.
-    pub(crate) stuck: Option<Stuck>,
-    pub(crate) limits: Limits,
+/// What is asked beside the need.
+#[derive(Clone, Copy)]
+pub(crate) struct Asked {
+    pub(crate) stuck: bool,
+    pub(crate) reachable: bool,
 }
 
-impl AsRef<Solution> for Checked {
-    fn as_ref(&self) -> &Solution {
-        &self.solution
+/// What the searches found.
+#[derive(Default)]
+pub(crate) struct Checked {
+    /// `None` for a level without a goal.
+    pub(crate) solution: Option<Solution>,
+    /// `None` where it is just the health less the need.
+    pub(crate) margin: Option<Margin>,
+    /// These three are empty unless they were asked for.
+    pub(crate) stuck: Option<Stuck>,
+    pub(crate) coverage: Option<Coverage>,
+    pub(crate) dead_links: Vec<Pos>,
+    pub(crate) blocker: Option<Blocker>,
+    /// Where to look if nothing blocks: the first goal.
+    pub(crate) goal: Option<Pos>,
+    pub(crate) limits: Limits,
+    warnings: Vec<String>,
+}
+
+impl Doubted for Checked {
+    fn warnings(&self) -> &[String] {
+        self.solution.as_ref().map_or(&self.warnings, Solution::warnings)
     }
 }
 
@@ -96,31 +125,87 @@ impl Limits {
 }
 
 impl Checked {
-    /// The searches share the time limit.
+    pub(crate) fn of_streamed(solution: Solution, limits: Limits) -> Self {
+        let mut checked = Self { solution: Some(solution), limits, ..Self::default() };
+        if checked.by_need() == Verdict::TooHard {
+            checked.blocker = checked.hardest_entry();
+        }
+        checked
+    }
+
+    /// The searches share the time limit, but for that of the blocker.
     pub(crate) fn of(
-        level: &Level,
+        (level, map): (&Level, MapNotes),
         mut options: Options,
         limits: Limits,
-        asks_stuck: bool,
+        asked: Asked,
     ) -> Result<Self, minhp::Error> {
         let (began, whole_limit) = (Instant::now(), options.time_limit);
-        let for_health = if asks_stuck { whole_limit / 2 } else { whole_limit };
-        options.time_limit = for_health;
-        let solution = Solution::of(level, &options, true)?;
-        let mut checked = Self { solution, margin: None, stuck: None, limits };
-        if let Some(health) = limits.health {
-            options.time_limit = for_health.saturating_sub(began.elapsed());
-            checked.margin = minhp::margin(level, &checked.solution.answer, health, &options)?;
+        let left = || whole_limit.saturating_sub(began.elapsed());
+        let mut checked = Self { limits, goal: level.goals().first().copied(), ..Self::default() };
+        if asked.reachable {
+            options.time_limit = if checked.goal.is_some() { whole_limit / 2 } else { whole_limit };
+            checked.coverage = Some(Coverage::of(level, map.landmarks, &options)?);
+            checked.dead_links = map.dead_links;
         }
-        if asks_stuck {
-            options.time_limit = whole_limit.saturating_sub(began.elapsed());
+        if asked.reachable && checked.goal.is_none() {
+            checked.warn_of_no_goal(asked);
+        } else {
+            options.time_limit = if asked.stuck { left() / 2 } else { left() };
+            checked.add_need(level, options.clone())?;
+        }
+        if asked.stuck && checked.solution.is_some() {
             // No trap changes such a verdict, so one is looked for only in passing.
-            if matches!(checked.verdict(), Verdict::TooHard | Verdict::Impossible) {
-                options.time_limit = Duration::ZERO;
-            }
+            let has_failed = matches!(checked.by_need(), Verdict::TooHard | Verdict::Impossible);
+            options.time_limit = if has_failed { Duration::ZERO } else { left() };
             checked.stuck = Some(minhp::stuck(level, &options)?);
         }
+        options.time_limit = whole_limit / 4;
+        checked.blocker = checked.find_blocker(level, &options)?;
         Ok(checked)
+    }
+
+    fn warn_of_no_goal(&mut self, asked: Asked) {
+        let has_limits = self.limits.health.is_some() || self.limits.at_least.is_some();
+        for (what, is_asked) in [("its health", has_limits), ("getting stuck", asked.stuck)] {
+            self.warnings.extend(is_asked.then(|| {
+                format!("it has no goal, so {what} is not checked; mark one, or give --goal")
+            }));
+        }
+    }
+
+    fn add_need(&mut self, level: &Level, mut options: Options) -> Result<(), minhp::Error> {
+        let began = Instant::now();
+        let solution = self.solution.insert(Solution::of(level, &options, true)?);
+        if let Some(health) = self.limits.health {
+            options.time_limit = options.time_limit.saturating_sub(began.elapsed());
+            self.margin = minhp::margin(level, &solution.answer, health, &options)?;
+        }
+        Ok(())
+    }
+
+    fn hardest_entry(&self) -> Option<Blocker> {
+        let Solution { journey, notation, .. } = self.solution.as_ref()?;
+        let (visit, damage) = journey.as_ref()?.hardest;
+        Some(Blocker::of_entry(visit.pos, damage, notation))
+    }
+
+    fn find_blocker(
+        &self,
+        level: &Level,
+        options: &Options,
+    ) -> Result<Option<Blocker>, minhp::Error> {
+        if let Some(blocker) = self.coverage.as_ref().and_then(|coverage| coverage.blocker.as_ref())
+        {
+            return Ok(Some(blocker.clone()));
+        }
+        match (self.verdict(), &self.solution) {
+            (Verdict::TooHard | Verdict::Impossible, Some(solution)) => {
+                minhp::blocker(level, &solution.answer, options)
+            }
+            (Verdict::CanGetStuck, _) => Ok(self.trap().and_then(Blocker::of_trap)),
+            _ => Ok(None),
+        }
     }
 
     /// The least and the most that the margin can be, as far as they are known.
@@ -128,7 +213,7 @@ impl Checked {
         if let Some(margin) = self.margin {
             return [Some(margin.at_least), Some(margin.at_most)];
         }
-        let answer = &self.solution.answer;
+        let Some(Solution { answer, .. }) = &self.solution else { return [None; 2] };
         [answer.need(), answer.at_least()].map(|need| Some(self.limits.health? - need?))
     }
 
@@ -136,58 +221,51 @@ impl Checked {
         if let Some(Stuck::Possible(trap)) = &self.stuck { Some(trap) } else { None }
     }
 
-    pub(crate) fn verdict(&self) -> Verdict {
-        let Self { solution, margin, stuck, limits } = self;
-        let (wanted, health) = (limits.at_least.unwrap_or(0), limits.health.unwrap_or(i64::MAX));
-        // What the level takes of the player's health, which without a cap is its need.
-        let taken = match margin {
-            Some(margin) => (Some(health - margin.at_most), Some(health - margin.at_least)),
-            None => (solution.answer.at_least(), solution.answer.need()),
-        };
-        let by_need = match taken {
+    /// The least and the most that the level takes of the player's health. Without a cap that is its need.
+    pub(crate) fn taken(&self) -> (Option<i64>, Option<i64>) {
+        let (health, answer) =
+            (self.limits.health.unwrap_or(i64::MAX), self.solution.as_ref().map(|it| &it.answer));
+        match (self.margin, answer) {
+            (Some(margin), _) => (Some(health - margin.at_most), Some(health - margin.at_least)),
+            (_, Some(answer)) => (answer.at_least(), answer.need()),
+            _ => (None, None),
+        }
+    }
+
+    pub(crate) fn by_need(&self) -> Verdict {
+        let Limits { at_least, health, .. } = self.limits;
+        let (wanted, health) = (at_least.unwrap_or(0), health.unwrap_or(i64::MAX));
+        match self.taken() {
+            _ if self.solution.is_none() => Verdict::Ok,
             (None, _) => Verdict::Impossible,
             (Some(low), _) if low > health => Verdict::TooHard,
             (_, Some(high)) if high < wanted => Verdict::TooEasy,
             (Some(low), Some(high)) if low >= wanted && high <= health => Verdict::Ok,
             _ => Verdict::Undecided,
-        };
-        match (by_need, stuck) {
-            (_, None | Some(Stuck::Never)) => by_need,
-            (Verdict::Ok | Verdict::TooEasy, Some(Stuck::Possible(_))) => Verdict::CanGetStuck,
-            (Verdict::Ok, _) => Verdict::Undecided,
-            _ => by_need,
         }
     }
 
-    /// A second line has the walk that gets stuck, if there is one.
-    pub(crate) fn details(&self) -> String {
-        let Solution { answer, journey, notation, .. } = &self.solution;
-        let shown = |margin: Option<i64>| match margin {
-            Some(margin) => notation.amount(margin).to_string(),
-            None => "?".to_owned(),
+    pub(crate) fn verdict(&self) -> Verdict {
+        let verdict = match (self.by_need(), &self.stuck) {
+            (by_need, None | Some(Stuck::Never)) => by_need,
+            (Verdict::Ok | Verdict::TooEasy, Some(Stuck::Possible(_))) => Verdict::CanGetStuck,
+            (Verdict::Ok, _) => Verdict::Undecided,
+            (by_need, _) => by_need,
         };
-        let margin = match self.margins() {
-            [None, None] => String::new(),
-            [least, most] if least == most => format!(", margin {}", shown(least)),
-            [least, most] => format!(", margin {}..{}", shown(least), shown(most)),
-        };
-        let more = match (self.verdict(), journey) {
-            (Verdict::TooHard, Some(journey)) => {
-                format!(", tightest at {}", notation.place(journey.lowest.pos))
+        match &self.coverage {
+            Some(coverage) if !coverage.unreachable.is_empty() => Verdict::Unreachable,
+            Some(coverage) if !coverage.undecided.is_empty() && verdict == Verdict::Ok => {
+                Verdict::Undecided
             }
-            (Verdict::Undecided, _) if self.stuck == Some(Stuck::Undecided) => {
-                "; the search for a walk that gets stuck ran out of time (--time-limit) or memory"
-                    .to_owned()
-            }
-            (Verdict::Undecided, _) => {
-                "; the search ran out of time (--time-limit) or memory".to_owned()
-            }
-            _ => String::new(),
-        };
-        let need = format!("need {}{margin}{more}", notation.answer(answer));
-        let trap = self.trap().filter(|trap| !trap.route.is_empty());
-        let trap = trap.map(|trap| format!("stuck after {}: {trap}", notation.route(&trap.route)));
-        let lines = [answer.reason().map_or(need, ToString::to_string)].into_iter().chain(trap);
-        Vec::from_iter(lines.map(|line| printable(&line))).join("\n")
+            _ => verdict,
+        }
+    }
+
+    /// The room whose file is to be looked at first.
+    pub(crate) fn place(&self) -> Option<Pos> {
+        let unreachable = self.coverage.as_ref().and_then(|coverage| coverage.unreachable.first());
+        let journey = self.solution.as_ref().and_then(|solution| solution.journey.as_ref());
+        let blocker = self.blocker.as_ref().map(|blocker| blocker.pos);
+        blocker.or(unreachable.map(|it| it.pos)).or(journey.map(|it| it.lowest.pos)).or(self.goal)
     }
 }

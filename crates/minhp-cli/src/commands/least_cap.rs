@@ -1,15 +1,16 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use minhp::Reason;
-use minhp_formats::printable;
+use minhp::{Options, Reason};
+use minhp_formats::{Want, printable};
 use serde::Serialize;
 
 use crate::args::{FileArgs, LevelArgs};
 use crate::case::Case;
 use crate::invocation::Invocation;
 use crate::json;
-use crate::outcome::{Failure, Status, say};
+use crate::loading::Doubted;
+use crate::outcome::{Failure, Refusal, Status, say};
 
 /// Print the least cap with which a walker who starts full arrives
 #[derive(Args)]
@@ -18,6 +19,7 @@ A cap in the flags or the rules file plays no part.
 
 Examples:
   minhp least-cap --grid '[[0,9,-6,-6]]'
+  minhp least-cap levels/ --rules rules.toml
   minhp least-cap hills.asc --flat 0.008 --climb 0.34 --start 70,20 --goal 70,230 --refill 60,90")]
 pub(crate) struct LeastCap {
     #[command(flatten)]
@@ -62,29 +64,41 @@ fn print(out: &mut dyn Write, case: &Case, least: &minhp::LeastCap) -> io::Resul
     Ok(())
 }
 
+/// With its warnings.
+struct Found(minhp::LeastCap, Vec<String>);
+
+impl Doubted for Found {
+    fn warnings(&self) -> &[String] {
+        &self.1
+    }
+}
+
+fn find(case: minhp_formats::Case, options: &Options) -> Result<Found, Refusal> {
+    let (explainer, level) = (case.explainer.clone(), case.into_level()?);
+    let least = minhp::least_cap(&level, options).map_err(|error| explainer.explain(error))?;
+    let doubt =
+        least.doubt_of_rounding(&level, options).map_err(|error| explainer.explain(error))?;
+    Ok(Found(least, Vec::from_iter(doubt)))
+}
+
 impl LeastCap {
     pub(super) fn run(mut self) -> Result<Status, Failure> {
         // A cap plays no part, so one that does not fit the level must not be read.
         self.level.rules.flags.0.cap = Some(0);
-        Invocation::of_one_level(&self.file, &self.level)?.each_level(
-            |case, level, options| {
-                let least =
-                    minhp::least_cap(&level, options).map_err(|error| case.refuse(error))?;
-                let doubt = least.doubt_of_rounding(&level, options);
-                Ok((least, doubt.map_err(|error| case.refuse(error))?))
-            },
-            |invocation, out, case, (least, doubt)| {
-                let warn = |doubt| invocation.warn(format!("{}: {doubt}", case.label()));
-                if doubt.map(warn) == Some(Status::BadInput) {
-                    return Ok(Status::BadInput);
+        let mut invocation = Invocation::of_folders(&self.file.files, &self.level, None)?;
+        invocation.pick(&self.file);
+        let has_several_files = invocation.has_several_files();
+        invocation.each_case(Want::Level, find, |out, case, found| {
+            let Ok(Found(least, _)) = found else { return Ok(Status::BadInput) };
+            if self.json {
+                json::line(out, case, Fields::new(case, &least))?;
+            } else {
+                if has_several_files {
+                    write!(out, "{}: ", printable(&case.file))?;
                 }
-                if self.json {
-                    json::line(out, case, Fields::new(case, &least))?;
-                } else {
-                    print(out, case, &least)?;
-                }
-                Ok(Status::of_search(least.is_exact(), least.cap()))
-            },
-        )
+                print(out, case, &least)?;
+            }
+            Ok(Status::of_search(least.is_exact(), least.cap()))
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::Args;
 use minhp_formats::{Format, Reader, Survey, printable};
 
-use crate::inputs::{Input, expand_folders};
+use crate::inputs::{EDITORS, Input, PLAIN, ends_in, expand_folders};
 use crate::outcome::{Failure, Status, say};
 use crate::output::stdout;
 
@@ -33,12 +33,17 @@ impl Legend {
         reader.max_cells = self.max_cells.unwrap_or(reader.max_cells);
         reader.format = self.format;
         let mut has_read_one = false;
-        for input in Input::list(&expand_folders(&self.files, &reader, None)?, None)? {
+        let files = expand_folders(&self.files, &reader, None)?;
+        let is_an_editors_game = files.iter().any(|path| ends_in(path, &EDITORS));
+        for input in Input::list(&files, None)? {
             let is_found = matches!(&input, Input::File(path) if !self.files.contains(path));
+            // Source code can look like a text map.
+            let is_stray = is_an_editors_game
+                && matches!(&input, Input::File(path) if !ends_in(path, &EDITORS) && !ends_in(path, &PLAIN));
             let source = input.open(&reader);
             if is_found
                 && self.format == Format::Auto
-                && source.as_ref().is_ok_and(|source| !reader.is_map(source))
+                && source.as_ref().is_ok_and(|source| is_stray || !reader.is_map(source))
             {
                 say(
                     "note",

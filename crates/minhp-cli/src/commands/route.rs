@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::args::{FileArgs, LevelArgs, TripArgs};
 use crate::case::Case;
 use crate::invocation::Invocation;
+use crate::loading::Doubted;
 use crate::outcome::{Failure, Refusal, Status, say};
 use crate::{json, route_text};
 
@@ -68,6 +69,25 @@ struct Fields<'a> {
     keys: Vec<json::Key<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fights: Vec<json::Fight<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    maps: Vec<OnMap<'a>>,
+}
+
+#[derive(Serialize)]
+struct OnMap<'a> {
+    map: &'a str,
+    visits: u64,
+    entering: json::Number,
+    lowest: json::Number,
+    leaving: json::Number,
+}
+
+impl<'a> OnMap<'a> {
+    fn new(case: &'a Case, stay: &minhp::Stay) -> Self {
+        let [entering, lowest, leaving] = stay.healths.map(|health| case.number(health));
+        let map = &case.notation.atlas.maps()[stay.map].name;
+        Self { map, visits: stay.visits, entering, lowest, leaving }
+    }
 }
 
 impl<'a> Fields<'a> {
@@ -94,6 +114,7 @@ impl<'a> Fields<'a> {
             path: path.map(|path| path.iter().map(visit).collect()),
             keys: keys.iter().map(|event| json::Key::new(case, event)).collect(),
             fights: fights.iter().map(|fight| json::Fight::new(case, fight)).collect(),
+            maps: journey.iter().flat_map(|it| &it.stays).map(|it| OnMap::new(case, it)).collect(),
         }
     }
 }
@@ -101,9 +122,9 @@ impl<'a> Fields<'a> {
 /// A solution, and its route on the globe if that is to be written.
 struct Found(Solution, Option<Track>);
 
-impl AsRef<Solution> for Found {
-    fn as_ref(&self) -> &Solution {
-        &self.0
+impl Doubted for Found {
+    fn warnings(&self) -> &[String] {
+        self.0.warnings()
     }
 }
 

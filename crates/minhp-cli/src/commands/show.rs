@@ -4,7 +4,7 @@ use anstream::{AutoStream, ColorChoice};
 use clap::Args;
 use minhp::{Level, Options, Stuck};
 use minhp_draw::{ColorBy, Medium, Scene};
-use minhp_formats::{Amount, write_file};
+use minhp_formats::{Amount, Coverage, write_file};
 
 use crate::args::{FileArgs, LevelArgs, TripArgs};
 use crate::case::Case;
@@ -33,6 +33,9 @@ pub(crate) struct Show {
     /// Draw a walk that gets stuck instead of the route, if there is one
     #[arg(long, conflicts_with_all = ["minimize", "stop_cost"])]
     stuck: bool,
+    /// Draw which rooms some walk enters instead, as `check --reachable` finds them. This needs no goal
+    #[arg(long, conflicts_with_all = ["stuck", "health", "minimize", "stop_cost", "color_by"])]
+    reachable: bool,
     /// Draw the range from the start with this health instead, as `reach` gives it; with --minimize or --stop-cost, also the best route for it
     #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with_all = ["stuck", "color_by"])]
     health: Option<Amount>,
@@ -72,12 +75,36 @@ fn status_of(scene: &Scene) -> Status {
     by_traps.max(by_the_search).max(scene.trip().map_or(Status::Answered, Status::of_trip))
 }
 
+fn reached(
+    title: &str,
+    case: &Case,
+    level: Level,
+    options: &Options,
+) -> Result<(Scene, Status), minhp::Error> {
+    let Coverage { unreachable, undecided, blocker, rooms, .. } =
+        Coverage::of(&level, case.map.landmarks.clone(), options)?;
+    let status = match (unreachable.len(), undecided.len()) {
+        (0, 0) => Status::Answered,
+        (0, _) => Status::OnlyBounds,
+        _ => Status::Failed,
+    };
+    Ok((Scene::of_reached(title, level, options, (rooms, unreachable.len()), blocker)?, status))
+}
+
 impl Show {
-    fn scene(&self, case: &Case, level: Level, options: &Options) -> Result<Scene, Failure> {
+    fn scene(
+        &self,
+        case: &Case,
+        level: Level,
+        options: &Options,
+    ) -> Result<(Scene, Status), Failure> {
         let title = case.label_with(|file| match file {
             "-" | "--grid" => "The grid",
             _ => Path::new(file).file_name().and_then(|name| name.to_str()).unwrap_or(file),
         });
+        if self.reachable {
+            return reached(&title, case, level, options).map_err(|error| case.refuse(error));
+        }
         let health = self.health.as_ref().map(|health| case.health(health)).transpose()?;
         let scene = match health {
             _ if self.trip.are_given() => {
@@ -89,7 +116,12 @@ impl Show {
             None if Scene::lacks_a_start(&level) => Scene::of_needs(&title, level, options),
             None => Scene::new(&title, level, options, self.color_by),
         };
-        scene.map_err(|error| case.refuse(error))
+        let mut scene = scene.map_err(|error| case.refuse(error))?;
+        if let Some(Ok(health)) = case.given_health.as_ref().map(|health| case.health(health)) {
+            scene.judge(health);
+        }
+        let status = status_of(&scene);
+        Ok((scene, status))
     }
 
     pub(super) fn run(self) -> Result<Status, Failure> {
@@ -99,17 +131,20 @@ impl Show {
             invocation.keep_shapes();
         }
         let output = invocation.output(self.output.as_deref(), Medium::of_path)?;
+        invocation.reader.keeps_origins = matches!(output, Some((_, Medium::Html)));
         let colors = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
         invocation.each_level(
             |case, level, options| {
-                let (scene, mut text) = (self.scene(case, level, options)?, String::new());
+                let ((mut scene, status), mut text) =
+                    (self.scene(case, level, options)?, String::new());
+                scene.set_origins(case.map.origins.clone());
                 match output {
                     Some((path, medium)) => {
                         write_file(path, |out| out.write_all(&medium.render(&scene)))?
                     }
                     None => text = scene.terminal(terminal_width(), colors),
                 }
-                Ok((text, scene.color_by(), status_of(&scene)))
+                Ok((text, scene.color_by(), status))
             },
             |invocation, out, case, (text, color_by, mut status)| {
                 if self.color_by.is_some_and(|wanted| wanted != color_by) {

@@ -21,7 +21,7 @@ Examples:
   minhp solve floor1.tmx floor2.tmx --rules rules.toml --join floors
   minhp solve roads.csv --start depot --goal summit --cap 500")]
 pub(crate) struct Solve {
-    /// Number grids, maps, heights or graphs; `-` or none for standard input
+    /// Number grids, maps, heights or graphs, and folders of them; `-` or none for standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object a grid
@@ -44,7 +44,7 @@ enum Method {
 
 impl Solve {
     pub(super) fn run(self) -> Result<Status, Failure> {
-        let mut invocation = Invocation::new(&self.files, &self.level)?;
+        let mut invocation = Invocation::of_folders(&self.files, &self.level, None)?;
         invocation.options.method = match self.method {
             Method::Fast => minhp::Method::Fast,
             Method::Table => minhp::Method::Table,

@@ -65,7 +65,9 @@ fn json_has_the_promised_fields() {
     );
     assert_eq!(
         run("check --grid -2,4 --health 2"),
-        with(json!({"verdict": "too_hard", "margin": -1, "lowest": first}))
+        with(
+            json!({"verdict": "too_hard", "blocker": {"what": "damage", "row": 0, "col": 0}, "blocker_file": "--grid", "margin": -1, "lowest": first})
+        )
     );
     assert_eq!(run("table --grid [[-2,X],[1,4]]")["table"], json!([[3, null], [1, 1]]));
     assert_eq!(

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod behaviour;
+mod designers;
 mod faults;
 mod figures;
 mod game;
@@ -53,6 +54,14 @@ impl Shell {
             status: output.status.code().unwrap(),
             out: text(output.stdout),
             err: text(output.stderr),
+        }
+    }
+
+    fn write(&self, files: &[(&str, &str)]) {
+        for (name, text) in files {
+            let path = self.0.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
         }
     }
 

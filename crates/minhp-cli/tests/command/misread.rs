@@ -90,7 +90,7 @@ fn gives_its_result(case: &Value, ran: &Ran) -> bool {
 #[ignore = "reads third-party files from MINHP_TEST_DATA"]
 fn the_collected_cases_give_their_results() {
     let (shell, data) = (Shell::new(), std::env::var("MINHP_TEST_DATA").unwrap());
-    for file in ["expected", "verdicts", "readers", "trips", "places"] {
+    for file in ["expected", "verdicts", "readers", "trips", "places", "games"] {
         let cases = std::fs::read_to_string(format!("{data}/cases/{file}.jsonl")).unwrap();
         assert!(cases.lines().count() > 5);
         for line in cases.lines() {
