@@ -21,7 +21,7 @@ fn scene(title: &str, values: Vec<i32>, cols: usize, change: impl FnOnce(&mut Ru
 fn noise(rows: usize, cols: usize) -> Scene {
     scene(
         "noise",
-        (0..rows * cols).map(|room| -((room * 7919 % 1009) as i32)).collect(),
+        (0..rows * cols).map(|room| -1 - (room * 7919 % 1009) as i32).collect(),
         cols,
         |_| {},
     )
@@ -78,7 +78,7 @@ fn an_impossible_level_shows_how_far_the_walker_gets() {
     assert!(text.contains("the cap is too low") && text.contains("/ out of reach"), "{text}");
     assert_eq!(
         text.lines().nth(2).unwrap().split_whitespace().collect::<Vec<_>>().join(" "),
-        "S 0 -3 -3 / 5 / G 0 /"
+        "S 0 ⊘ -3 -3 / 5 / G 0 /"
     );
 }
 
