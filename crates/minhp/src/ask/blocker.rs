@@ -132,26 +132,49 @@ fn under_least_cap(
 }
 
 fn in_the_way(level: &Level, reason: &Reason, options: &Options) -> Result<Option<Blocker>, Error> {
-    // The leg that fails is the one to the waypoint that is named, or else the last.
     let via = &level.rules.via;
-    let is_named =
-        |pos: &Pos| reason.waypoint() == Some(&format!("{:#}", level.notation.place(*pos)));
-    let leg = via.iter().position(is_named).unwrap_or(via.len());
-    let from = leg.checked_sub(1).map_or(level.start, |before| via[before]);
-    let ends = via.get(leg).map_or(level.goals.clone(), |&waypoint| vec![waypoint]);
-
-    let mut uncapped = level.try_clone()?;
-    uncapped.rules.cap = None;
-    let mut found = reachable::of_copy(uncapped, &with_doors(level, &ends), options)?;
-    if let (Some(key), None | Some(true)) = (reason.key(), found.things()[0]) {
-        // It is not known which of that key's doors is one too many, so all of them count.
-        for &room in level.items.by_room.keys() {
-            let doors = level.room(level.grid.pos(room)).map(|room| room.doors);
-            found.may_enter[room] &= !doors.is_some_and(|doors| doors.contains(&key));
+    let Some(waypoint) = reason.waypoint() else {
+        return on_leg(level, via.len(), reason, options);
+    };
+    // A waypoint may be visited several times, and any of the legs to it may be the one that fails.
+    for (leg, &pos) in via.iter().enumerate() {
+        if format!("{:#}", level.notation.place(pos)) == waypoint
+            && let Some(blocker) = on_leg(level, leg, reason, options)?
+        {
+            return Ok(Some(blocker));
         }
     }
+    Ok(None)
+}
+
+/// What is in the way to a waypoint, or after the last one, to the goals.
+fn on_leg(
+    level: &Level,
+    leg: usize,
+    reason: &Reason,
+    options: &Options,
+) -> Result<Option<Blocker>, Error> {
+    let via = &level.rules.via;
+    let ends = via.get(leg).map_or(level.goals.clone(), |&waypoint| vec![waypoint]);
+    let mut uncapped = level.try_clone()?;
+    uncapped.rules.cap = None;
+    let things = with_doors(level, &ends);
+    let mut found = reachable::of_copy(uncapped, &things, options)?;
     let is_out_of_all_reach = found.things()[0] == Some(false);
-    found.blocker_from(if is_out_of_all_reach { level.start } else { from }, &ends, options)
+    let has_set_out = via[..leg].iter().any(|&pos| pos != level.start);
+    let from = (has_set_out && !is_out_of_all_reach).then(|| via[leg - 1]);
+    if let Some(blocker) = found.blocker_from(from, &ends, options)? {
+        return Ok(Some(blocker));
+    }
+    // Some walk opens each door, and it is not known which is one too many. So all count, but for
+    // those of other keys than the one that is lacking.
+    for &pos in things[1..].iter().flatten() {
+        let doors = level.room(pos).map_or(Vec::new(), |room| room.doors);
+        if doors.is_empty() || reason.key().is_none_or(|key| doors.contains(&key)) {
+            found.may_enter[level.grid.index(pos)] = false;
+        }
+    }
+    found.blocker_from(from, &ends, options)
 }
 
 /// Some rooms as one thing, and then each room that keys or gear may keep shut.
@@ -174,22 +197,23 @@ impl Reachable {
     pub fn blocker(&self, rooms: &[Pos], options: &Options) -> Result<Option<Blocker>, Error> {
         let things = with_doors(&self.level, rooms);
         if things.len() == 1 {
-            return self.blocker_from(self.level.start, rooms, options);
+            return self.blocker_from(None, rooms, options);
         }
         // The search so far may have ended before it knew which doors stay shut.
         let mut closer = reachable::of_copy(self.level.try_clone()?, &things, options)?;
         closer.may_enter.iter_mut().zip(&self.may_enter).for_each(|(may, &known)| *may &= known);
-        closer.blocker_from(self.level.start, rooms, options)
+        closer.blocker_from(None, rooms, options)
     }
 
+    /// From a waypoint, or else from the start.
     fn blocker_from(
         &self,
-        from: Pos,
+        from: Option<Pos>,
         ends: &[Pos],
         options: &Options,
     ) -> Result<Option<Blocker>, Error> {
         let level = &self.level;
-        let ends = (level.grid.index(from), &Self::numbers(level, ends)[..]);
+        let ends = (from.map(|pos| level.grid.index(pos)), &Self::numbers(level, ends)[..]);
         let Some(way) = breach::best_way(level, ends, &self.may_enter, options)? else {
             return Ok(None);
         };

@@ -62,11 +62,11 @@ struct Search<'a> {
     queue: BinaryHeap<Reverse<Way>>,
 }
 
-/// The best way from a room to one of some others, on a level without waypoints. A door counts
-/// unless some walk `may_enter` its room.
+/// The best way from a room, or else the start, to one of some others, on a level without
+/// waypoints. A door counts unless some walk `may_enter` its room.
 pub(crate) fn best_way(
     level: &Level,
-    (from, ends): (usize, &[usize]),
+    (from, ends): (Option<usize>, &[usize]),
     may_enter: &[bool],
     options: &Options,
 ) -> Result<Option<Way>, Error> {
@@ -78,7 +78,7 @@ pub(crate) fn best_way(
         let (space, queue, walled_links) =
             (level.any_space()?, BinaryHeap::new(), walled_links.clone());
         // A waypoint is walked into, and the start is not.
-        let node = space.forced_node(from).filter(|_| from != level.start_node()).unwrap_or(from);
+        let node = from.map_or(level.start_node(), |room| space.forced_node(room).unwrap_or(room));
         let is_done = memory::filled(false, space.node_count())?;
         let mut search =
             Search { level, space, may_enter, goes_back, walled_links, is_done, queue };
