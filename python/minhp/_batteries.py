@@ -31,7 +31,7 @@ _Edges = tuple[Sequence[Hashable], NDArray[Any], NDArray[Any], Any]
 def terrain(heights: ArrayLike, **rules: Unpack[Rules]) -> Level:
     """The level of a grid of heights. Masked cells and NaN have no data, and are walls.
 
-    A move over the level distance d that rises by z costs `w = flat * d + climb * z`, or
+    A move over the horizontal distance d that rises by z costs `w = flat * d + climb * z`, or
     `recover * w` if that is below 0. Moves default to 8, and the floor to 0.
 
     An array of xarray or rioxarray brings its spacing, its no-data value and its place on the

@@ -109,7 +109,7 @@ class _Mileage:
     stops: tuple[Stop, ...] = field(default=(), compare=False)
     """The refills that are taken."""
     length: float | None = field(default=None, compare=False)
-    """The level distance, where moves have one."""
+    """The horizontal distance, where moves have one."""
     ascent: float | None = field(default=None, compare=False)
     """What the rises add up to, where rooms have heights."""
     edges: dict[int, int] | None = field(default=None, compare=False)

@@ -73,7 +73,7 @@ class Rules(TypedDict, total=False):
     climb: Number | None
     """Makes a grid heights: the cost for each unit of height."""
     flat: Number | None
-    """The cost for each unit of level distance. By default 0."""
+    """The cost for each unit of horizontal distance. By default 0."""
     recover: Number | None
     """The share of a surplus that is won back downhill. By default 0."""
     max_grade: Number | None

@@ -48,7 +48,7 @@ pub struct Journey {
     pub fights: Vec<minhp::Fight>,
     /// The room entered first.
     pub start: Pos,
-    /// The level distance, where moves have one.
+    /// The horizontal distance, where moves have one.
     pub length: Option<f64>,
     /// What the rises add up to, where rooms have heights.
     pub ascent: Option<f64>,

@@ -2,7 +2,7 @@
 
 use crate::{Error, Grid, Pos, Resolution, memory};
 
-/// What a move costs for its level distance `d` and its rise `z`, in the user's own units:
+/// What a move costs for its horizontal distance `d` and its rise `z`, in the user's own units:
 /// `w = flat * d + climb * z`, or `recover * w` if that is below 0.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 #[non_exhaustive]
@@ -203,7 +203,7 @@ impl Terrain {
         self.vehicle
     }
 
-    /// The level distance of a move by so many rows and columns.
+    /// The horizontal distance of a move by so many rows and columns.
     pub(crate) fn distance(&self, (rows, cols): (isize, isize)) -> f64 {
         (rows as f64 * self.spacing.0).hypot(cols as f64 * self.spacing.1)
     }

@@ -175,7 +175,7 @@ impl Walk {
         self.stop_count
     }
 
-    /// The level distance of its moves; `None` unless they have a [length](crate::Measure::Length).
+    /// The horizontal distance of its moves; `None` unless they have a [length](crate::Measure::Length).
     pub fn length(&self) -> Option<f64> {
         self.mileage.length.map(rounded)
     }

@@ -92,7 +92,7 @@ pub(super) fn amount_among(
     let known = listed(columns);
     let help = match settings.climb {
         Some(_) => advice![
-            "name their level distance with ",
+            "name their horizontal distance with ",
             option("column").set("length=NAME"),
             ", or leave ",
             option("climb"),

@@ -14,7 +14,7 @@ use crate::{Error, Layout, Level, Move, Walk};
 pub enum Measure {
     /// Each move and each link counts 1.
     Moves,
-    /// The level distance on terrain, or a graph's column `length`. A portal has none.
+    /// The horizontal distance on terrain, or a graph's column `length`. A portal has none.
     Length,
     /// The refills that are taken.
     Stops,
