@@ -46,6 +46,8 @@ mod space;
 mod walk;
 
 pub use answer::{Answer, Reason};
+#[doc(hidden)]
+pub use ask::can_still_arrive;
 pub use ask::{Blocker, LeastCap, Margin, Reach, Reachable, Survivable, Trip, Wishes};
 pub use ask::{
     blocker, doubt_of_rounding, doubts, is_hopeless, least_cap, margin, reach, reach_and_back,

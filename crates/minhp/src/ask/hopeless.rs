@@ -13,11 +13,22 @@ use crate::{Error, Level, Lock, Move, Options, Outcome, Pos, Visit, Walk};
 /// # Errors
 /// As for [`solve`](crate::solve).
 pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool, Error> {
+    Ok(can_still_arrive(level, walk, options)? == Some(false))
+}
+
+/// Whether some way on from the end of a walk arrives; `None` if that is not settled. This is for the
+/// playground, and may change.
+#[doc(hidden)]
+pub fn can_still_arrive(
+    level: &Level,
+    walk: &Walk,
+    options: &Options,
+) -> Result<Option<bool>, Error> {
     level.check_complete()?;
     let (last, passed) = (walk.last(), walk.waypoints().len().min(level.rules.via.len()));
     match walk.outcome() {
-        Outcome::Arrived => return Ok(false),
-        Outcome::Died => return Ok(true),
+        Outcome::Arrived => return Ok(Some(true)),
+        Outcome::Died => return Ok(Some(false)),
         Outcome::Blocked | Outcome::StoppedShort => {}
     }
     if !level.has_items() {
@@ -26,15 +37,17 @@ pub fn is_hopeless(level: &Level, walk: &Walk, options: &Options) -> Result<bool
             node = space.forced_node(node).unwrap_or(node);
         }
         let needed = pick::needed_onwards(level, options)?.get(space.join(passed, node));
-        return Ok(needed > last.health - level.rules.floor);
+        return Ok(Some(needed <= last.health - level.rules.floor));
     }
-    let Some(path) = walk.path() else { return Ok(false) };
+    let Some(path) = walk.path() else { return Ok(None) };
     let mut options = options.clone();
     options.settle = vec![last.health];
     let mut rest = level.left_after(path, last.pos)?;
     rest.rules.via.drain(..passed);
     let answer = need::need(&rest, &options)?;
-    Ok(answer.at_least().is_none_or(|least| least > last.health))
+    let is_enough = answer.need().is_some_and(|need| need <= last.health);
+    let is_too_little = answer.at_least().is_none_or(|least| least > last.health);
+    Ok((is_enough || is_too_little).then_some(is_enough))
 }
 
 /// A door that takes no key. It still has its corners.

@@ -19,7 +19,7 @@ mod trip;
 
 pub use blocker::{Blocker, blocker};
 pub use doubts::{doubt_of_rounding, doubts};
-pub use hopeless::is_hopeless;
+pub use hopeless::{can_still_arrive, is_hopeless};
 pub use least_cap::{LeastCap, least_cap};
 pub use margin::{Margin, margin};
 pub use need::{route, solve};
