@@ -3,39 +3,9 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use minhp_formats::{Error, Join, Reader, Source};
+use minhp_formats::{Error, Join, Reader, Source, is_no_level};
 
 use crate::outcome::{Failure, say};
-
-/// What lies beside levels in a folder. Any other file counts as a level, so
-/// that none is passed over for its name.
-const NOT_LEVELS: [&str; 25] = [
-    "toml",
-    "tsx",
-    "tsj",
-    "tx",
-    "tj",
-    "prj",
-    "tfw",
-    "ase",
-    "psd",
-    "tiled-project",
-    "tiled-session",
-    "md",
-    "html",
-    "svg",
-    "png",
-    "jpg",
-    "jpeg",
-    "gif",
-    "bmp",
-    "webp",
-    "aseprite",
-    "meta",
-    "import",
-    "out",
-    "bak",
-];
 
 /// How the maps of editors end.
 pub(crate) const EDITORS: [&str; 5] = ["tmx", "tmj", "ldtk", "ldtkl", "world"];
@@ -86,32 +56,19 @@ impl Input {
     }
 }
 
-/// Whether a JSON file is one of Tiled's tilesets or templates.
-fn is_part_of_a_map(path: &Path) -> bool {
-    #[derive(serde::Deserialize)]
-    struct Typed {
-        r#type: String,
-    }
-    let typed = std::fs::File::open(path)
-        .ok()
-        .and_then(|file| serde_json::from_reader::<_, Typed>(io::BufReader::new(file)).ok());
-    typed.is_some_and(|typed| ["tileset", "template"].contains(&&*typed.r#type))
-}
-
 fn is_level(path: &Path, join: Option<Join>) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     // A broken link counts, so that it is reported. A pipe or a device does not.
     let is_special = path.exists() && !path.is_file();
     !is_special
         && match &*extension {
-            "json" => !is_part_of_a_map(path),
             // Its maps are met by themselves.
             "world" => join == Some(Join::World),
             // Its project reads it.
             "ldtkl" => {
                 !path.parent().is_some_and(|folder| folder.with_added_extension("ldtk").exists())
             }
-            other => !NOT_LEVELS.contains(&other),
+            _ => !is_no_level(path, || std::fs::File::open(path).ok()),
         }
 }
 

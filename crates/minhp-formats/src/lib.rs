@@ -14,6 +14,7 @@
 //! # Ok::<(), minhp_formats::Error>(())
 //! ```
 
+mod beside;
 mod build;
 mod compat;
 mod earth;
@@ -26,6 +27,8 @@ mod source;
 mod tests;
 mod write;
 
+#[doc(hidden)]
+pub use beside::is_no_level;
 #[doc(hidden)]
 pub use build::case::MapNotes;
 pub use build::case::{Case, Want};

@@ -1,11 +1,11 @@
 //! How files are read, and under which rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
 
 use crate::error::{Error, Fault, fault, printable, quoted};
 use crate::read::job::{Interrupt, Reading, Watcher};
@@ -67,6 +67,8 @@ pub struct Reader {
     pub(crate) excluded: Vec<Glob>,
     pub(crate) rules_name: String,
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
+    /// The paths by which those were asked for.
+    pub(crate) asked_for: Arc<Mutex<BTreeSet<PathBuf>>>,
     pub(crate) attached: Arc<BTreeMap<String, Source>>,
     pub(crate) watcher: Option<Watcher>,
     pub(crate) interrupt: Option<Interrupt>,
@@ -98,6 +100,7 @@ impl Default for Reader {
             excluded: Vec::new(),
             rules_name: String::new(),
             provided: Arc::default(),
+            asked_for: Arc::default(),
             attached: Arc::default(),
             watcher: None,
             interrupt: None,
@@ -183,6 +186,12 @@ impl Reader {
         Arc::make_mut(&mut self.provided).insert(source.name().to_owned(), source);
     }
 
+    /// The paths by which levels have referred to provided files. This is for the playground, and may change.
+    #[doc(hidden)]
+    pub fn references(&self) -> Vec<PathBuf> {
+        self.asked_for.lock().map_or(Vec::new(), |paths| paths.iter().cloned().collect())
+    }
+
     /// Has an option that names a file by a source's name take that source. This is for Python, and
     /// may change.
     #[doc(hidden)]
@@ -257,6 +266,7 @@ impl Reader {
             row_labels,
             scale: self.value_scale(),
             provided: self.provided.clone(),
+            asked_for: self.asked_for.clone(),
             attached: self.attached.clone(),
             sheet,
             edge_columns: self.edge_columns.clone(),

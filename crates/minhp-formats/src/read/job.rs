@@ -1,7 +1,7 @@
 //! What a reader of one format knows: a source, how to read it, and where warnings go.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -33,6 +33,7 @@ pub(crate) struct Reading {
     pub(crate) watcher: Option<Watcher>,
     pub(crate) interrupt: Option<Interrupt>,
     pub(crate) provided: Arc<BTreeMap<String, Source>>,
+    pub(crate) asked_for: Arc<Mutex<BTreeSet<PathBuf>>>,
     pub(crate) attached: Arc<BTreeMap<String, Source>>,
     pub(crate) chunk_bytes: Option<usize>,
     /// What was made of the files that several maps refer to.

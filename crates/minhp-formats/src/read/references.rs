@@ -33,6 +33,15 @@ impl Reading {
         path.file_name().is_some_and(|name| self.provided.contains_key(&*name.to_string_lossy()))
     }
 
+    /// Takes note that it was asked for.
+    fn provided_file(&self, path: &Path) -> Option<&Source> {
+        let source = self.provided.get(path.file_name()?.to_str()?)?;
+        if let Ok(mut asked) = self.asked_for.lock() {
+            asked.insert(path.to_owned());
+        }
+        Some(source)
+    }
+
     /// A file that an option names.
     pub(crate) fn open_named(&self, path: &Path) -> Result<Source, Error> {
         let name = path.to_string_lossy();
@@ -41,7 +50,7 @@ impl Reading {
             None if self.provided.is_empty() => {
                 return self.spooling(|spool| Source::open(path, spool));
             }
-            None => path.file_name().and_then(|name| self.provided.get(name.to_str()?)),
+            None => self.provided_file(path),
         };
         source
             .cloned()
@@ -58,9 +67,7 @@ impl Reading {
         self.spooling(|spool| {
             let source = match self.provided.is_empty() {
                 true => path.is_file().then(|| Source::open(path, spool)).transpose()?,
-                false => {
-                    path.file_name().and_then(|name| self.provided.get(name.to_str()?)).cloned()
-                }
+                false => self.provided_file(path).cloned(),
             };
             source.map(|source| to_utf8(&source, spool)).transpose()
         })
