@@ -20,21 +20,36 @@ pub(crate) struct RuleArgs {
     pub(crate) flags: SettingFlags,
 }
 
+const HEIGHTS: &str = "Heights and batteries";
+const GRAPHS: &str = "Graphs";
+const HEADINGS: [&str; 4] = ["Rules", "Game maps", HEIGHTS, GRAPHS];
+
+fn heading_of(setting: &str) -> &'static str {
+    match setting {
+        "join" | "key" | "hex" => HEADINGS[1],
+        "climb" | "flat" | "recover" | "max-grade" | "spacing" | "friction" | "walls" | "unit"
+        | "resolution" => HEIGHTS,
+        "cost" | "nodes" | "column" | "undirected" => GRAPHS,
+        _ => HEADINGS[0],
+    }
+}
+
 /// A flag for each of the settings.
 pub(crate) struct SettingFlags(pub(crate) Settings);
 
 impl Args for SettingFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(Settings::ALL.iter().map(|setting| {
+        let mut settings = Vec::from_iter(Settings::ALL);
+        settings
+            .sort_by_key(|setting| HEADINGS.iter().position(|&it| it == heading_of(setting.name)));
+        command.args(settings.into_iter().map(|setting| {
+            let heading = heading_of(setting.name);
             let checked =
                 |text: &str| setting.set(&mut Settings::default(), text).map(|()| text.to_owned());
             let flag = Arg::new(setting.name)
                 .long(setting.name)
-                .help_heading(if setting.is_for_reading {
-                    "Several maps, heights and graphs"
-                } else {
-                    "Rules"
-                })
+                .help_heading(heading)
+                .hide_short_help(heading == HEIGHTS || heading == GRAPHS)
                 .help(setting.help);
             if setting.form.is_empty() {
                 let switch = flag.action(ArgAction::Set).num_args(0);
@@ -91,33 +106,38 @@ pub(crate) struct ReadArgs {
     /// A workbook's sheet, by name or counted from 1 [default: the first that is visible]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-    /// The most rooms held in memory [default: 1000000000]
-    #[arg(long, value_name = "N")]
-    max_cells: Option<usize>,
-    /// The most bytes of a temporary file, for pipes and gzip [default: 32 GiB]
-    #[arg(long, value_name = "BYTES")]
-    max_spool: Option<u64>,
     /// Make every warning an error
     #[arg(long)]
     pub(crate) strict: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+struct LimitArgs {
+    /// The most rooms held in memory [default: 1000000000]
+    #[arg(long, value_name = "N", hide_short_help = true)]
+    max_cells: Option<usize>,
+    /// The most bytes of a temporary file, for pipes and gzip [default: 32 GiB]
+    #[arg(long, value_name = "BYTES", hide_short_help = true)]
+    max_spool: Option<u64>,
     /// The most threads [default: the cores the process may use]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
 }
 
 impl ReadArgs {
-    fn reader(&self) -> Reader {
+    fn reader(&self, limits: &LimitArgs) -> Reader {
         let mut reader = Reader::default();
         reader.format = self.format;
         reader.header = self.header;
         reader.row_labels = self.row_labels;
         reader.scale = self.scale;
         reader.sheet.clone_from(&self.sheet);
-        reader.threads = self.threads;
+        reader.threads = limits.threads;
         // Every command that shows a route takes the same one, so each needs the lengths.
         reader.edge_columns = Some(vec![Measure::Length.to_string()]);
-        reader.max_cells = self.max_cells.unwrap_or(reader.max_cells);
-        reader.max_spool = self.max_spool.unwrap_or(reader.max_spool);
+        reader.max_cells = limits.max_cells.unwrap_or(reader.max_cells);
+        reader.max_spool = limits.max_spool.unwrap_or(reader.max_spool);
         reader
     }
 }
@@ -126,14 +146,16 @@ impl ReadArgs {
 #[derive(Args)]
 pub(crate) struct LevelArgs {
     #[command(flatten)]
+    pub(crate) read: ReadArgs,
+    #[command(flatten)]
     pub(crate) rules: RuleArgs,
     #[command(flatten)]
-    pub(crate) read: ReadArgs,
+    limits: LimitArgs,
 }
 
 impl LevelArgs {
     pub(crate) fn reader(&self) -> Result<Reader, Error> {
-        let mut reader = self.read.reader();
+        let mut reader = self.read.reader(&self.limits);
         reader.settings = self.rules.flags.0.clone();
         if let Some(path) = &self.rules.rules {
             reader.add_rules(&reader.open(path)?)?;

@@ -37,7 +37,7 @@ pub(crate) struct Check {
     /// The health that the player starts with. A level that needs more is too hard
     #[arg(long, value_name = "N", allow_negative_numbers = true, required_unless_present_any = ["stuck", "reachable", "rules"])]
     health: Option<Amount>,
-    /// A level is too easy if the health less the margin is below this
+    /// A level is too easy if it takes less health than this
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     at_least: Option<Amount>,
     /// Also fail a level in which some walk ends where no goal can be reached any more

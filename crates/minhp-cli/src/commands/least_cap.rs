@@ -15,7 +15,7 @@ use crate::outcome::{Failure, Refusal, Status, say};
 /// Print the least cap with which a walker who starts full arrives
 #[derive(Args)]
 #[command(after_help = "\
-A cap in the flags or the rules file plays no part.
+It takes several files and folders too. A cap in the flags or the rules file plays no part.
 
 Examples:
   minhp least-cap --grid '[[0,9,-6,-6]]'

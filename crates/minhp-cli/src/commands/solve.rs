@@ -27,7 +27,7 @@ pub(crate) struct Solve {
     /// Print one JSON object a grid
     #[arg(long)]
     json: bool,
-    /// How to solve the classic game
+    /// The algorithm; all but `fast` are textbook methods, for the classic game
     #[arg(long, value_enum, default_value = "fast")]
     method: Method,
     #[command(flatten)]

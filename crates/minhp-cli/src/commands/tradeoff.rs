@@ -13,7 +13,7 @@ use crate::outcome::{Failure, Status};
 /// Print every route worth taking when health on arrival counts too
 #[derive(Args)]
 #[command(after_help = "\
-Serves right-down moves without a cap, links, pickups or doors.
+Serves right-down moves without a cap, waypoints, links, pickups or doors.
 
 Examples:
   minhp tradeoff --grid '[[-2,-3,3],[-5,-10,1],[10,30,-5]]'")]

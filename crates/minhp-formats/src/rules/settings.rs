@@ -255,7 +255,7 @@ settings! {
 ALL {
     /// Where the walker may go [default: right-down for number grids, 4 for maps, 8 for heights]
     "moves" => moves: Option<Moves>,
-    /// The first room, counted from 0; or MAP:ROW,COL, a node, geo:LAT,LON or xy:X,Y [default: top left, or the map's mark]
+    /// The first room, counted from 0; or MAP:ROW,COL, a node, geo:LAT,LON or xy:X,Y [default: top left, or the map's mark; none for a graph]
     "start" => start: Option<Pos>,
     /// A room that ends the walk, or a GeoJSON file of points; repeat for more [default: bottom right, or the map's marks]
     "goal" => goals: Vec<Pos>,
@@ -287,7 +287,7 @@ ALL {
     "resolution" for reading => resolution: Option<Resolution>,
     /// The grid holds heights, and this is the cost for each unit of height; in a graph, of the nodes' `elevation`
     "climb" for reading => climb: Option<Amount>,
-    /// The cost for each unit of level distance [default: 0]
+    /// The cost for each unit of horizontal distance [default: 0]
     "flat" for reading => flat: Option<Amount>,
     /// The share of a surplus that is won back downhill, from 0 to 1 [default: 0]
     "recover" for reading => recover: Option<Amount>,
