@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from browser import launch
+from playing import PAGE, expect_need
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -30,3 +31,11 @@ def page(browser):
     yield page
     page.close()
     assert problems == []
+
+
+@pytest.fixture
+def ground(page):
+    """The playground, as it opens."""
+    page.goto(PAGE.as_uri())
+    expect_need(page, 7)
+    return page

@@ -135,3 +135,84 @@ def test_the_arrival_at_a_refill_is_told_for_any_health(show):
     for move, words in [(1, "health 4, refilled to 10"), (3, "health 1, refilled to 10")]:
         page.locator("#move").fill(str(move))
         expect(page.locator("#visit")).to_contain_text(words)
+
+
+def painted(page):
+    """Each text of the next frame, with its place, its width and its size."""
+    return page.evaluate("""async () => {
+        const [texts, context] = [[], shown.board.canvas.getContext("2d")];
+        context.fillText = (text, x, y) => {
+            const size = Number(/([\\d.]+)px/.exec(context.font)[1]);
+            texts.push([text, x, y, context.measureText(text).width, size]);
+        };
+        shown.board.paint();
+        return texts;
+    }""")
+
+
+def test_a_graph_without_places_lets_its_nodes_be_looked_up(show):
+    page = show("--grid", "from,to,cost\na,b,2\nb,c,3", "--start", "a", "--goal", "c")
+    go_to(page, "b")
+    expect(page.locator("#room")).to_be_visible()
+    expect(page.locator("#room")).to_contain_text("Starting here, you need 3.")
+
+
+def test_the_jump_of_stairs_is_the_step_that_is_dotted(show):
+    page = show("examples/tower", "--rules", "examples/tower/rules.toml")
+    jumps = "shown.view.route.line.filter((it) => it[1]).map(([to]) => placeText(shown.view, to))"
+    assert page.evaluate(jumps) == ["2-roof, row 1, column 1"]
+    go_to(page, "1-hall:1,4")
+    expect(page.locator("#room")).to_contain_text('rules.toml:7, with char = "^"')
+
+
+def test_the_tightest_room_follows_the_route_that_is_chosen(show):
+    page = show(PRINCESS)
+    assert page.evaluate("shown.overlay().tightest") == 8
+    page.get_by_role("button", name="8 arrives with 36").click()
+    assert page.evaluate("shown.overlay().tightest") == 3
+    page.get_by_role("button", name="Tightest at row 1, column 0, with 1").click()
+    expect(page.locator("#room-place")).to_have_text("Row 1, column 0")
+
+
+def test_one_joined_map_has_its_own_row_numbers(show):
+    page = show("--grid", "S.\n.E", "--join", "floors")
+    start = page.evaluate("shown.board.pointOf(shown.view.start)")
+    labels = [
+        text for text, x, y, *_ in painted(page) if abs(y - start[1]) < 1 and x < start[0] - 60
+    ]
+    assert labels == ["0"]
+
+
+def test_the_place_of_death_and_the_step_of_the_table_come_into_view(show, page):
+    Path("long.csv").write_text(",".join(["0"] * 400 + ["-9", "0"]))
+    page.set_viewport_size({"width": 340, "height": 700})
+    show("long.csv")
+    is_seen = """(cell) => {
+        const [x] = shown.board.pointOf(cell);
+        return x > 0 && x < shown.board.canvas.clientWidth;
+    }"""
+    assert not page.evaluate(is_seen, 400)
+    page.locator("#health").fill("5")
+    assert page.evaluate(is_seen, 400)
+    expect(page.locator("#spots button")).to_have_text(
+        ["Dies at row 0, column 400", "Blocker at row 0, column 400, which takes 9"]
+    )
+    page.get_by_role("button", name="Fill the table").click()
+    page.locator("#filled").fill("200")
+    assert page.evaluate(is_seen, 202)
+    expect(page.locator("#formula")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("scale", [27, 34, 45, 60, 120])
+def test_small_rooms_show_needs_and_no_mark_covers_a_number(show, scale):
+    page = show("--grid", "-21,-32,-43\n-54,-65,-76")
+    page.evaluate(f"shown.board.place({scale})")
+    texts = painted(page)
+    assert any(text.removeprefix("need ") == "152" for text, *_ in texts)
+    marks = [it for it in texts if it[0] in "SG!"]
+    numbers = [it for it in texts if len(it[0]) > 1]
+    assert len(marks) == 3
+    for _, x, y, _, size in marks:
+        radius = size / 1.3 * 1.25
+        for text, left, top, width, height in numbers:
+            assert abs(x - left) > radius + width / 2 or abs(y - top) > radius + 0.4 * height, text

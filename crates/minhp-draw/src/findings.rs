@@ -211,10 +211,11 @@ impl Findings {
 
     /// The route, replayed, unless health stays the same all along it.
     pub(crate) fn eventful_walk(&self) -> Option<&Walk> {
-        let changes = |walk: &&Walk| {
-            walk.outline().iter().any(|it| it.total != 0 || it.before_refill.is_some())
-        };
-        self.walk.as_ref().filter(changes)
+        self.walk.as_ref().filter(|walk| Self::is_eventful(walk))
+    }
+
+    pub(crate) fn is_eventful(walk: &Walk) -> bool {
+        walk.outline().iter().any(|visit| visit.total != 0 || visit.before_refill.is_some())
     }
 
     pub(crate) fn trap(&self) -> Option<&Trap> {

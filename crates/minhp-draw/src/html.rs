@@ -4,12 +4,13 @@ use crate::Scene;
 use crate::svg::escape;
 
 /// Each after those that it imports.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
     include_str!("../viewer/dom.js"),
     include_str!("../viewer/amounts.js"),
     include_str!("../viewer/geometry.js"),
     include_str!("../viewer/colors.js"),
     include_str!("../viewer/painting.js"),
+    include_str!("../viewer/contents.js"),
     include_str!("../viewer/board.js"),
     include_str!("../viewer/walks.js"),
     include_str!("../viewer/sentences.js"),
@@ -18,11 +19,18 @@ const MODULES: [&str; 11] = [
     include_str!("../viewer/viewer.js"),
 ];
 
-/// Modules as one script. Their names are all different, and each import takes one line.
+/// Modules as one script, without their imports. Their names are all different.
 fn bundle<'a>(modules: impl IntoIterator<Item = &'a str>) -> String {
-    let lines =
-        modules.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import "));
-    lines.map(|line| format!("{}\n", line.strip_prefix("export ").unwrap_or(line))).collect()
+    let (mut script, mut is_in_import) = (String::new(), false);
+    for line in modules.into_iter().flat_map(str::lines) {
+        if is_in_import || line.starts_with("import ") {
+            is_in_import = !line.ends_with(';');
+        } else {
+            script += line.strip_prefix("export ").unwrap_or(line);
+            script.push('\n');
+        }
+    }
+    script
 }
 
 /// What a page has besides the viewer. This is for the playground, and may change.

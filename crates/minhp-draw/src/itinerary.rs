@@ -36,20 +36,20 @@ impl Scene {
         }
     }
 
-    pub(crate) fn itinerary(&self) -> Vec<String> {
-        const MOST: usize = 12;
+    /// At most so many lines, and one about the rest.
+    pub(crate) fn itinerary(&self, most: usize) -> Vec<String> {
         let Some(walk) = &self.found.walk else { return Vec::new() };
         let mut events = walk.itinerary(self.level.notation());
         // Fights have a remark of their own.
         events.retain(|(_, event)| !matches!(event, Event::Fight(_)));
         // Among many, the changes of map would crowd out all else.
-        if events.len() > MOST {
+        if events.len() > most {
             events.retain(|(_, event)| *event != Event::Map);
         }
-        let first = events.iter().take(MOST);
+        let first = events.iter().take(most);
         let mut lines = Vec::from_iter(first.map(|(visit, event)| self.event_line(visit, event)));
-        if events.len() > MOST {
-            lines.push(format!("`minhp route` lists these and {} more.", events.len() - MOST));
+        if events.len() > most {
+            lines.push(format!("And so on, {} more times.", events.len() - most));
         }
         lines
     }

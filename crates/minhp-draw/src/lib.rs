@@ -33,6 +33,7 @@ mod scene;
 mod svg;
 mod terminal;
 mod view;
+mod view_routes;
 mod words;
 
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! A scene as data for the viewer, which only shows it. `viewer/types.d.ts` has its shape.
 
-use minhp::{Layout, Options, Pos, Route, Stagger, Step, Tiling, Tradeoff, Visit, Walk};
+use minhp::{Layout, Pos, Stagger, Step, Tiling};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -15,13 +15,12 @@ use crate::{ColorBy, Scene};
 
 /// The most patches along a side of a level that is too large to explore.
 const REDUCED_SIDE: usize = 250;
-const MAX_VISITS: usize = 20_000;
 const MAX_FAR_LINKS: usize = 20_000;
-const MAX_TRADEOFFS: usize = 24;
+const MAX_EVENTS: usize = 500;
 
 /// JavaScript's numbers would round a large health, so it travels as text.
 #[derive(Clone, Copy)]
-struct Exact(i64);
+pub(crate) struct Exact(pub(crate) i64);
 
 impl Serialize for Exact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -51,31 +50,28 @@ fn max_side(scene: &Scene) -> usize {
     if rows.saturating_mul(cols) <= EXPLORABLE_ROOMS { usize::MAX } else { REDUCED_SIDE }
 }
 
-/// A walk's outline, with its end.
-fn all_visits(walk: &Walk) -> Vec<Visit> {
-    let mut visits = walk.outline().to_vec();
-    if visits.last() != Some(&walk.last()) {
-        visits.push(walk.last());
-    }
-    visits
-}
-
 /// Points to three decimals, which keeps a page small.
-fn short(points: &[(f32, f32)]) -> Vec<[f64; 2]> {
+pub(crate) fn short(points: &[(f32, f32)]) -> Vec<[f64; 2]> {
     points
         .iter()
         .map(|&(x, y)| [x, y].map(|at| (f64::from(at) * 1000.0).round() / 1000.0))
         .collect()
 }
 
-struct View<'a> {
-    scene: &'a Scene,
-    patches: Patches<'a>,
-    network: Option<Network>,
+pub(crate) struct View<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) patches: Patches<'a>,
+    pub(crate) network: Option<Network>,
 }
 
-impl View<'_> {
-    fn cell(&self, pos: Pos) -> usize {
+impl<'a> View<'a> {
+    pub(crate) fn new(scene: &'a Scene) -> Self {
+        let network = matches!(scene.level.layout(), Layout::Graph(_))
+            .then(|| Network::new(&scene.level, (1000.0, 1000.0)));
+        Self { scene, patches: Patches::new(scene, max_side(scene), max_side(scene)), network }
+    }
+
+    pub(crate) fn cell(&self, pos: Pos) -> usize {
         self.patches.number_of(pos)
     }
 
@@ -121,82 +117,6 @@ impl View<'_> {
             all[self.cell(pos)] = of_room(pos);
         }
         all
-    }
-
-    /// With the starting health H, a visit has `min(top, H + total)` on arrival. After a refill
-    /// there is no total.
-    fn visits(&self, walk: &Walk, full_walk: Option<&Walk>) -> Vec<Value> {
-        let (visits, tops) = (all_visits(walk), full_walk.map_or(Vec::new(), all_visits));
-        let stride = visits.len().div_ceil(MAX_VISITS);
-        let distances = walk.path().and_then(|path| self.scene.level.distances_along(path));
-        let (mut shown, mut least, mut has_refilled) = (Vec::new(), i64::MAX, false);
-        for (nth, visit) in visits.iter().enumerate() {
-            let total = if has_refilled { None } else { Some(Exact(visit.total)) };
-            // A walker who starts with too little dies where the total is at a new low.
-            let is_a_low = !has_refilled && visit.total < least;
-            if is_a_low {
-                least = visit.total;
-            }
-            let refills = visit.before_refill.is_some();
-            has_refilled |= refills;
-            if is_a_low && !self.patches.is_reduced()
-                || refills && tops.len() <= 10 * MAX_VISITS
-                || nth % stride == 0
-                || nth + 1 == visits.len()
-            {
-                let top = tops.get(nth).map(|top| Exact(top.on_arrival().health));
-                shown.push(json!([
-                    self.cell(visit.pos),
-                    visit.step.to_string(),
-                    total,
-                    top,
-                    refills,
-                    distances.as_ref().map(|distances| distances[nth])
-                ]));
-            }
-        }
-        shown
-    }
-
-    fn route(&self, route: &Route) -> Value {
-        let (scene, found) = (self.scene, &self.scene.found);
-        let point = |(pos, step)| (self.cell(pos), matches!(step, Some(Step::Link(_))));
-        let mut line = Vec::from_iter(scene.steps().map(point));
-        line.dedup();
-        let cells = |rooms: &[Pos]| Vec::from_iter(rooms.iter().map(|&pos| self.cell(pos)));
-        json!({
-            "text": scene.level.notation().route(route).to_string(),
-            "line": line,
-            "shape": self.network.as_ref().zip(found.walk.as_ref()).map(|(network, walk)| short(&network.trail(&scene.level, walk))),
-            "visits": found.walk.as_ref().map(|walk| self.visits(walk, found.full_walk.as_ref())),
-            "loops": Vec::from_iter(scene.loops().iter().map(|(rooms, _)| cells(rooms))),
-        })
-    }
-
-    fn tradeoff(&self, point: &Tradeoff) -> Option<Value> {
-        let walk =
-            minhp::replay(&self.scene.level, point.health, &point.route, &Options::default());
-        let walk = walk.ok()?;
-        let line = walk.outline().iter().map(|visit| (self.cell(visit.pos), false));
-        let route = json!({
-            "text": point.route.to_string(),
-            "line": Vec::from_iter(line),
-            "visits": self.visits(&walk, None),
-            "loops": [],
-        });
-        Some(json!({
-            "health": Exact(point.health),
-            "endHealth": Exact(point.end_health),
-            "route": route,
-        }))
-    }
-
-    /// A few trade-offs, evenly spread from the first to the last.
-    fn tradeoffs(&self) -> Vec<Value> {
-        let all = &self.scene.found.tradeoffs;
-        let count = all.len().min(MAX_TRADEOFFS);
-        let spread = (0..count).map(|nth| &all[nth * (all.len() - 1) / (count - 1).max(1)]);
-        spread.filter_map(|point| self.tradeoff(point)).collect()
     }
 
     fn graph(&self) -> Option<Value> {
@@ -283,7 +203,12 @@ impl View<'_> {
             _ => "square",
         };
         let look = |mark: Mark| json!({ "letter": mark.letter(), "look": mark.look(), "standsOut": mark.stands_out() });
-        let placed = marks.all.iter().map(|&(mark, pos)| (self.cell(pos), look(mark)));
+        // The viewer places the tightest mark, which goes with the route that is chosen.
+        let placed = marks
+            .all
+            .iter()
+            .filter(|mark| mark.0 != Mark::Tightest)
+            .map(|&(mark, pos)| (self.cell(pos), look(mark)));
         let legend = marks.kinds().into_iter().map(|(mark, name)| (name, look(mark)));
         let map =
             |map: &Block| json!({ "name": plain_text(&map.name), "at": map.at, "size": map.size });
@@ -302,6 +227,7 @@ impl View<'_> {
             "ground": self.ground(),
             "shades": Vec::from_iter(patches.shades.iter().map(|shade| (shade * 100.0) as u8)),
             "marks": Vec::from_iter(placed),
+            "tightest": look(Mark::Tightest),
             "legend": Vec::from_iter(legend),
             "contents": self.contents(),
             "origins": self.origins(),
@@ -326,11 +252,11 @@ impl View<'_> {
     fn level(&self) -> Value {
         let (scene, Scene { level, found, .. }) = (self.scene, self.scene);
         let mut remarks = scene.level_remarks();
-        remarks.extend(scene.itinerary());
         remarks.extend(self.patches.reduction_note());
         json!({
             "headline": scene.headline(),
             "remarks": remarks,
+            "itinerary": scene.itinerary(MAX_EVENTS),
             "rules": scene.rules_in_force(),
             "unit": level.notation().resolution.unwrap_or(minhp::Resolution::ONE).as_fraction(),
             "chargeUnit": level.notation().unit.as_deref().map(plain_text),
@@ -339,9 +265,10 @@ impl View<'_> {
             "colorWords": scene.color_words(),
             "colorRange": self.patches.range,
             "isRange": found.range.is_some(),
-            "isHarmless": found.walk.is_some() && found.eventful_walk().is_none(),
+            "blocker": found.blocker.as_ref().map(|blocker| self.cell(blocker.pos)),
             "isClassic": self.is_classic(),
             "start": self.cell(level.start()),
+            "startingKeys": Vec::from_iter(level.rules().keys.iter().map(|(name, count)| (plain_text(name), count))),
             "floor": Exact(level.rules().floor),
             "cap": level.rules().cap.map(Exact),
             "need": found.answer.need().filter(|_| !found.has_no_start && found.reached.is_none()).map(Exact),
@@ -370,10 +297,7 @@ pub(crate) fn render(scene: &Scene) -> String {
         level: Value,
         cells: Cells,
     }
-    let network = matches!(scene.level.layout(), Layout::Graph(_))
-        .then(|| Network::new(&scene.level, (1000.0, 1000.0)));
-    let view =
-        View { scene, patches: Patches::new(scene, max_side(scene), max_side(scene)), network };
+    let view = View::new(scene);
     serde_json::to_string(&Whole { level: view.level(), cells: view.cells() })
         .expect("every key is a string")
 }

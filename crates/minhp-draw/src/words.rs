@@ -141,6 +141,9 @@ impl Scene {
             Once::All => words.push("all values act once".to_owned()),
             _ => words.push("gains act once".to_owned()),
         }
+        if !rules.via.is_empty() {
+            words.push("waypoints come first, in their order".to_owned());
+        }
         for (name, count) in &rules.keys {
             words.push(format!("starts with {count} of the key {}", key_name(name)));
         }
@@ -280,7 +283,7 @@ impl Scene {
     /// The paragraphs under the headline of a still picture.
     pub(crate) fn paragraphs(&self) -> Vec<String> {
         let remarks = [self.route_remarks(), self.level_remarks()].concat().join(" ");
-        [vec![remarks], self.itinerary()].concat()
+        [vec![remarks], self.itinerary(12)].concat()
     }
 
     /// Those of some moves that the rules allow.

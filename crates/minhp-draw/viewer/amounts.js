@@ -13,13 +13,15 @@ export function amountText({ unit: [numerator, decimals] }, units) {
 }
 
 /**
- * A typed health in units, rounded down; null if it is no number.
+ * A typed health in units, rounded down; null if it is no number, or over the limit.
  * @param {View} view
  * @param {string} text
  */
 export function parseHealth({ unit: [numerator, decimals] }, text) {
   const parts = /^(\d{1,19})(?:\.(\d*))?$/.exec(text.trim());
-  return parts && BigInt(parts[1] + (parts[2] ?? "").padEnd(decimals, "0").slice(0, decimals)) / BigInt(numerator);
+  if (!parts) return null;
+  const health = BigInt(parts[1] + (parts[2] ?? "").padEnd(decimals, "0").slice(0, decimals)) / BigInt(numerator);
+  return health <= 1n << 60n ? health : null;
 }
 
 /** @param {bigint[]} amounts */

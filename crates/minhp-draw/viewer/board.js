@@ -1,6 +1,7 @@
 // The board as a thing to handle: zoom, pan, and point at rooms by mouse, finger or keys.
 
 import { cellColors } from "./colors.js";
+import { Contents } from "./contents.js";
 import { byId, darkScheme, element, freshContext } from "./dom.js";
 import { Geometry } from "./geometry.js";
 import { Painting, RULERS } from "./painting.js";
@@ -70,7 +71,7 @@ export class Board {
     const isPicture =
       this.view.board.graph || this.view.cells.heights.length > 0 || this.view.cells.values.length === 0;
     this.isMoved = false;
-    this.place(isPicture ? fitting : Math.max(fitting, isStrip ? 36 : isNarrow ? 12 : 0));
+    this.place(isPicture ? fitting : Math.max(fitting, isStrip ? 36 : isNarrow ? 7 : 0));
     this.reveal(this.view.start);
   }
 
@@ -113,10 +114,13 @@ export class Board {
     return this.geometry.centre(cell).map((at, axis) => this.camera.origin[axis] + at * this.camera.scale);
   }
 
-  /** @param {number} cell */
-  reveal(cell) {
+  /**
+   * @param {number} cell
+   * @param {number} rooms How far around its centre must be in view.
+   */
+  reveal(cell, rooms = 0.5) {
     if (cell >= this.geometry.count) return;
-    const [point, margin] = [this.pointOf(cell), this.camera.scale / 2];
+    const [point, margin] = [this.pointOf(cell), this.camera.scale * rooms];
     const shifts = this.space().map((side, axis) => {
       const at = point[axis] - RULERS[axis];
       return at < margin || at > side - margin ? side / 2 - at : 0;
@@ -181,8 +185,10 @@ export class Board {
     painting.rooms(this.colors.pixels, this.bitmap);
     painting.passages(overlay);
     painting.routes(overlay);
-    painting.numbers(overlay);
-    painting.marks(overlay);
+    const contents = new Contents(painting, overlay, this.colors.pixels);
+    contents.frames();
+    contents.marks();
+    contents.numbers();
     painting.rulers();
     painting.scaleBar();
   }

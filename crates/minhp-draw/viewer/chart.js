@@ -22,6 +22,8 @@ export function paintChart(view, { stops, dies }, position, length) {
   const at = (stop) => [left + (stop.along / (length || 1)) * (width - left - 8), y(stop.health)];
   Object.assign(context, { font: "11px system-ui", textAlign: "right" });
   for (const { amount, text } of labels) {
+    // A deep fall squeezes the two labels together.
+    if (amount !== floor && y(floor) - y(amount) < 12) continue;
     Object.assign(context, { fillStyle: themeColor("quiet") }).fillText(text, left - 6, y(amount));
     Object.assign(context, { fillStyle: themeColor("rule") }).fillRect(left, y(amount), width - left, 1);
   }

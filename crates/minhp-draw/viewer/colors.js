@@ -63,7 +63,7 @@ export function cellColors(view, { health, firstFilled }) {
   const plain = Object.fromEntries([..." .#/"].map((kind) => [kind, kindColor(kind)]));
   for (let cell = 0; cell < kinds.length; cell++) {
     const [kind, amount, need] = [kinds[cell], amounts[cell], needs[cell]];
-    const isPending = cell < firstFilled && kind !== "#";
+    const isPending = view.colorBy === "need" && cell < firstFilled && kind !== "#";
     let color = plain[isPending ? "." : kind];
     if (kind === "." && amount != null && !isPending) {
       color = known.get(amount) ?? amountColor(view, Number(amount));

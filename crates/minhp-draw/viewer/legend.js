@@ -25,8 +25,14 @@ export function showLegend(view) {
   add(cells.kinds.includes("/"), swatch(cssColor(kindColor("/"))), view.colorWords[1]);
   add(view.route !== null, swatch("var(--route)", "stripe"), "route");
   add(board.links.length > 0, "┈ ", "link");
+  add(board.farLinks.length > 0, swatch("var(--accent)"), "link to another map");
   add(board.exits.length > 0, "› ", "the only ways out");
   add(board.fences.length > 0, swatch("var(--ink)", "stripe"), "fence");
+  add(
+    cells.needs.length > 0 && cells.heights.length === 0 && !board.graph,
+    "",
+    `In a room: its value, and below that ${view.isRange ? "the most health there" : "its need"}.`,
+  );
   const icons = board.legend.map(() => element("canvas", { className: "icon" }));
   for (const [nth, [name]] of board.legend.entries()) add(true, icons[nth], name);
   add(

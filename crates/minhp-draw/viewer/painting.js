@@ -1,6 +1,5 @@
 // Draws one frame of the board.
 
-import { amountText } from "./amounts.js";
 import { cssColor } from "./colors.js";
 import { themeColor } from "./dom.js";
 import { polygonCorners } from "./geometry.js";
@@ -16,7 +15,7 @@ const READABLE = 26;
  * @param {Point[]} corners
  * @param {number} scale
  */
-function tracePolygon(context, [x, y], corners, scale) {
+export function tracePolygon(context, [x, y], corners, scale) {
   context.beginPath();
   for (const corner of corners) context.lineTo(x + corner[0] * scale, y + corner[1] * scale);
   context.closePath();
@@ -226,64 +225,6 @@ export class Painting {
     this.stroke(this.paths([trail]), "accent", Math.max(2, width * 0.7), [width * 1.5, width * 1.5]);
   }
 
-  /** @param {Overlay} overlay */
-  numbers({ firstFilled }) {
-    const { context, scale, view } = this;
-    if (!this.hasNumbers) return;
-    const [ink, quiet, halo] = ["ink", "quiet", "card"].map(themeColor);
-    /** @type {(text: string, at: Point, size: number, weight: number, color: string) => void} */
-    const write = (text, [x, y], size, weight, color) => {
-      const fitted = Math.min(size, (scale * 1.45) / text.length) * (this.geometry.isStaggered ? 0.78 : 1);
-      if (fitted < 7) return;
-      Object.assign(context, { font: `${weight} ${fitted}px system-ui`, strokeStyle: halo, lineWidth: fitted / 4 });
-      context.globalAlpha = 0.75;
-      context.strokeText(text, x, y);
-      Object.assign(context, { globalAlpha: 1, fillStyle: color }).fillText(text, x, y);
-    };
-    const hasBoth = scale >= 54 && view.cells.needs.length > 0 && view.cells.heights.length === 0;
-    for (const cell of this.visibleCells()) {
-      const [[x, y], value, need] = [this.at(cell), view.cells.values[cell], view.cells.needs[cell]];
-      const first = view.cells.heights.length > 0 ? need : value;
-      if (first != null && (first !== 0 || view.isClassic)) {
-        write(amountText(view, first), [x, y - (hasBoth ? scale * 0.02 : 0)], Math.min(scale * 0.36, 26), 600, ink);
-      }
-      if (hasBoth && need != null && cell >= firstFilled) {
-        const text = `${view.isRange ? "has" : "need"} ${amountText(view, need)}`;
-        write(text, [x, y + scale * 0.3], Math.min(scale * 0.18, 15), 500, view.colorBy === "need" ? ink : quiet);
-      }
-    }
-  }
-
-  /** @param {Overlay} overlay */
-  marks({ frames, cursor, walker }) {
-    const { context, scale, hasNumbers } = this;
-    const least = this.view.board.marks.length > 200 ? 1.2 : 3;
-    const radius = hasNumbers ? Math.min(Math.max(scale * 0.14, 5.5), 11) : Math.min(Math.max(scale * 0.36, least), 10);
-    const counts = /** @type {Map<number, number>} */ (new Map());
-    for (const [cell, mark] of this.view.board.marks) {
-      const [[x, y], nth] = [this.at(cell), counts.get(cell) ?? 0];
-      counts.set(cell, nth + 1);
-      // Beside numbers, marks keep to the top edge.
-      const edge = hasNumbers ? scale * (this.geometry.isStaggered ? 0.42 : 0.48) - radius * 1.2 : 0;
-      const size = mark.standsOut ? Math.max(radius, 6) : radius;
-      paintMark(context, mark, [x - edge + (hasNumbers ? nth * radius * 2.2 : 0), y - edge], size);
-    }
-    /** @type {(cell: number, color: string, width: number) => void} */
-    const frame = (cell, color, width) => {
-      tracePolygon(context, this.at(cell), this.geometry.outline, Math.max(scale - width, 10));
-      Object.assign(context, { strokeStyle: themeColor(color), lineWidth: width }).stroke();
-    };
-    for (const cell of frames) frame(cell, "accent", 2);
-    if (cursor !== null) frame(cursor, "ink", 2);
-    if (!walker) return;
-    const [[x, y], size] = [this.at(walker.cell), Math.max(scale * 0.4, 7)];
-    tracePolygon(context, [x, y], polygonCorners(40, 1, 0), size);
-    Object.assign(context, { strokeStyle: themeColor(walker.isDead ? "bad" : "route"), lineWidth: 3 }).stroke();
-    /** @type {(slope: number) => Point[]} */
-    const slash = (slope) => [-0.7, 0.7].map((end) => [x + end * size, y + end * size * slope]);
-    if (walker.isDead) this.stroke([slash(1), slash(-1)], "bad", 2);
-  }
-
   rulers() {
     const { context, geometry, scale, origin, size } = this;
     const { graph, maps, rows, cols, span } = this.view.board;
@@ -306,8 +247,10 @@ export class Painting {
     for (const axis of [0, 1]) {
       const pitch = scale * geometry.pitch[axis];
       const stride = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((step) => step * pitch >= [26, 16][axis]) ?? 5000;
-      for (let nth = 0; nth < [cols, rows][axis]; nth += stride) {
-        const [at, label] = [origin[axis] + nth * pitch + scale / 2, String(nth * span[1 - axis])];
+      // The one map of a joined level has a gap before it.
+      const first = (maps[0]?.at[1 - axis] ?? 0) / span[1 - axis];
+      for (let nth = 0; first + nth < [cols, rows][axis]; nth += stride) {
+        const [at, label] = [origin[axis] + (first + nth) * pitch + scale / 2, String(nth * span[1 - axis])];
         if (at < RULERS[axis] || at > size[axis]) continue;
         context.fillText(label, axis ? edge[0] - 16 : at, axis ? at : edge[1] - 10);
       }

@@ -73,6 +73,9 @@ export function roomSentences(view, cell) {
 export function outcomeSentence(view, { stops, dies }, health) {
   const [last, given] = [stops[stops.length - 1], quantityText(view, health)];
   if (!dies) return `With ${given} you arrive, with ${quantityText(view, last.health)} left.`;
+  if (health < BigInt(view.floor)) {
+    return `With ${given} you ${view.chargeUnit ? "run out" : "die"} at once: that is below ${quantityText(view, view.floor)}.`;
+  }
   const when = last.step === "0" ? "in the first room" : `on move ${last.step}`;
   const isShort = view.atLeast !== null && health < BigInt(view.atLeast);
   return `With ${given} you ${view.chargeUnit ? "run out" : "die"} ${when}, at ${placeText(view, last.cell)}.${isShort ? " No other route arrives either." : ""}`;
@@ -85,6 +88,14 @@ export function outcomeSentence(view, { stops, dies }, health) {
 export function healthText(view, { health, beforeRefill }) {
   if (beforeRefill === null) return quantityText(view, health);
   return `${quantityText(view, beforeRefill)}, refilled to ${quantityText(view, health)}`;
+}
+
+/** @param {Keys} keys */
+export function keysSentence(keys) {
+  const held = keys
+    .filter(([, count]) => count > 0)
+    .map(([name, count]) => (count > 1 ? `${count} “${name}”` : `“${name}”`));
+  return keys.length === 0 ? "" : `In hand: ${held.join(", ") || "nothing"}.`;
 }
 
 /**

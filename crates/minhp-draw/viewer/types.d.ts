@@ -27,6 +27,7 @@ interface BoardData {
   /** The relief's light, in percent. */
   shades: number[];
   marks: [cell: number, Mark][];
+  tightest: Mark;
   legend: [name: string, Mark][];
   contents: Record<number, [lastingValue: number, sentences: string[]]>;
   /** The lists of entries of the rules that act on a room, and each cell's place among those. */
@@ -47,7 +48,8 @@ type Visit = [
   refills: boolean,
   distance: number | null,
 ];
-type Line = [cell: number, isLink: boolean][];
+type Line = [cell: number, isEnteredByLink: boolean][];
+type Keys = [name: string, held: number][];
 
 interface RouteData {
   text: string;
@@ -55,12 +57,18 @@ interface RouteData {
   /** In a graph, the same along the roads. */
   shape?: Point[] | null;
   visits: Visit[] | null;
+  /** Where the keys in hand change. */
+  keys: [step: string, name: string, held: number][];
+  /** Both are null if nothing on the route hurts. The second hurts most up to the first. */
+  tightest: number | null;
+  hardest: [cell: number, damage: Amount] | null;
   loops: number[][];
 }
 
 interface View {
   headline: string;
   remarks: string[];
+  itinerary: string[];
   rules: string[];
   unit: [numerator: number, decimals: number];
   /** With one, such as Wh, the page speaks of charge and not of health. */
@@ -70,10 +78,10 @@ interface View {
   colorWords: [meaning: string, withoutColor: string];
   colorRange: [number, number];
   isRange: boolean;
-  /** Whether health stays the same all along the route. */
-  isHarmless: boolean;
+  blocker: number | null;
   isClassic: boolean;
   start: number;
+  startingKeys: Keys;
   floor: Amount;
   cap: Amount | null;
   need: Amount | null;
@@ -108,6 +116,9 @@ interface Overlay {
   trail: number[];
   frames: number[];
   cursor: number | null;
+  tightest: number | null;
+  /** What lay in these rooms is gone. */
+  usedUp: number[];
   walker: { cell: number; isDead: boolean } | null;
   /** Rooms that need more than this are faded. */
   health: bigint | null;

@@ -1,21 +1,33 @@
 // Holds what the user has chosen, and keeps all of the page in step with it.
 
-import { amountText, healthWord, largest, parseHealth, smallest } from "./amounts.js";
+import { amountText, healthWord, largest, parseHealth, quantityText, smallest } from "./amounts.js";
 import { Board } from "./board.js";
 import { paintChart } from "./chart.js";
 import { byId, darkScheme, element, inputById, setTexts } from "./dom.js";
 import { showLegend } from "./legend.js";
-import { derivation, findPlace, healthText, outcomeSentence, placeText, roomSentences } from "./sentences.js";
-import { bestWayOn, walkWith } from "./walks.js";
+import {
+  derivation,
+  findPlace,
+  healthText,
+  keysSentence,
+  outcomeSentence,
+  placeText,
+  roomSentences,
+} from "./sentences.js";
+import { bestWayOn, keysAfter, tightestOf, walkWith } from "./walks.js";
 
 /** @type {Record<string, [rows: number, cols: number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const SLIDER_STEPS = 1000n;
+/** Rooms of so many pixels show their value and their need. */
+const CLOSE_UP = 40;
 
 export class Viewer {
   /** The one starting health. It follows the need until the user sets it. */
   chosenHealth = /** @type {bigint | null} */ (null);
   tradeoff = /** @type {number | null} */ (null);
+  /** A route for the chosen health, which takes the place of the level's own until that health changes. */
+  otherRoute = /** @type {RouteData | null} */ (null);
   position = 0;
   timer = 0;
   /** How many cells of the table are worked out; null unless it is being filled. */
@@ -23,8 +35,11 @@ export class Viewer {
   pointed = /** @type {number | null} */ (null);
   pinned = /** @type {number | null} */ (null);
   walk = /** @type {Walk | null} */ (null);
+  tightest = /** @type {ReturnType<typeof tightestOf>} */ (null);
+  /** What the buttons of places say. They are made anew only when that changes, to keep the focus. */
+  spotsShown = "";
   /** Takes the place of the route while the user walks. */
-  ownWalk = /** @type {Pick<Overlay, "line" | "walker" | "frames"> | null} */ (null);
+  ownWalk = /** @type {Pick<Overlay, "line" | "walker" | "frames" | "usedUp"> | null} */ (null);
 
   /** These let a page take over clicks and keys, by returning true. */
   onPick = (/** @type {number} */ _cell) => false;
@@ -47,8 +62,13 @@ export class Viewer {
     return this.chosenHealth ?? BigInt(this.view.tripHealth ?? this.view.need ?? this.view.cap ?? this.view.floor);
   }
 
+  /** What the walker really starts with. */
+  get cappedHealth() {
+    return this.view.cap === null ? this.health : smallest(this.health, BigInt(this.view.cap));
+  }
+
   get route() {
-    return this.tradeoff === null ? this.view.route : this.view.tradeoffs[this.tradeoff].route;
+    return this.otherRoute ?? (this.tradeoff === null ? this.view.route : this.view.tradeoffs[this.tradeoff].route);
   }
 
   /** @param {View} view */
@@ -57,13 +77,17 @@ export class Viewer {
       this.pinned = this.pointed = null;
     }
     if (String(view.unit) !== String(this.view.unit)) this.chosenHealth = null;
-    Object.assign(this, { view, tradeoff: null, filled: null });
+    Object.assign(this, { view, tradeoff: null, otherRoute: null, filled: null });
     byId("headline").textContent = view.headline;
     byId("health-label").textContent = view.chargeUnit ? `Charge in ${view.chargeUnit}` : "Starting health";
     setTexts("rules", "li", view.rules);
     setTexts("remarks", "p", view.remarks);
     inputById("place").placeholder = view.board.graph ? "node" : view.board.maps.length > 1 ? "map:row,col" : "row,col";
-    byId("stage").hidden = view.board.graph?.points.length === 0;
+    setTexts("itinerary", "p", view.itinerary);
+    const isUnplaced = view.board.graph?.points.length === 0;
+    byId("stage").classList.toggle("unplaced", isUnplaced);
+    byId("no-picture").hidden = !isUnplaced;
+    if (isUnplaced) this.pinned ??= view.start;
     byId("fill-panel").hidden = !view.isClassic;
     byId("tradeoff-panel").hidden = view.tradeoffs.length < 2;
     byId("tradeoff-count").textContent =
@@ -83,13 +107,28 @@ export class Viewer {
 
   /** @param {bigint | null} health */
   setHealth(health) {
-    this.chosenHealth = health;
+    Object.assign(this, { chosenHealth: health, otherRoute: null });
     this.startOver();
+    const last = this.walk?.stops.at(-1);
+    if (last && this.walk?.dies && !this.ownWalk) this.board.reveal(last.cell);
     this.onHealth();
+  }
+
+  /** @param {RouteData | null} route */
+  showRoute(route) {
+    Object.assign(this, { otherRoute: route, tradeoff: null });
+    this.startOver();
+  }
+
+  /** @param {number} cell */
+  goTo(cell) {
+    this.board.zoom(Math.max(1, CLOSE_UP / this.board.camera.scale));
+    this.pin(cell);
   }
 
   startOver() {
     this.walk = this.route?.visits ? walkWith(this.view, this.route, this.health) : null;
+    this.tightest = tightestOf(this.route, this.walk);
     this.seek(this.walk?.dies ? this.walk.stops.length - 1 : 0);
   }
 
@@ -105,9 +144,14 @@ export class Viewer {
     const [typed, slid, place] = ["health", "health-slider", "place"].map(inputById);
     typed.oninput = () => {
       const health = parseHealth(this.view, typed.value);
+      typed.setCustomValidity(health === null ? "Type a number from 0 up to 2^60, without commas." : "");
       if (health !== null) this.setHealth(health);
+      else Object.assign(byId("outcome"), { textContent: typed.validationMessage, className: "bad" });
     };
-    typed.onblur = () => this.render();
+    typed.onblur = () => {
+      typed.setCustomValidity("");
+      this.renderHealth();
+    };
     slid.oninput = () => {
       const { low, span, steps } = this.sliderRange();
       this.setHealth(low + (span * BigInt(slid.value)) / steps);
@@ -128,9 +172,7 @@ export class Viewer {
       event.preventDefault();
       const cell = findPlace(this.view, place.value);
       place.setCustomValidity(cell === null ? `There is no such room. Type it as ${place.placeholder}.` : "");
-      if (!place.reportValidity()) return;
-      this.board.zoom(Math.max(1, 32 / this.board.camera.scale));
-      this.pin(cell);
+      if (place.reportValidity() && cell !== null) this.goTo(cell);
     };
     this.board.canvas.onkeydown = (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && (this.onKey(event) || this.press(event)))
@@ -206,8 +248,12 @@ export class Viewer {
   fill(filled) {
     const count = this.view.cells.kinds.length;
     this.filled = filled === null ? null : Math.min(Math.max(filled, 0), count);
-    if (this.filled) this.board.reveal(count - this.filled);
     this.seek(this.position);
+    if (this.filled === null) return;
+    this.board.zoom(Math.max(1, CLOSE_UP / this.board.camera.scale));
+    // The rooms to the right and below are part of the step.
+    this.board.reveal(Math.min(count - this.filled, count - 1), 1.5);
+    byId("fill-panel").scrollIntoView({ block: "nearest" });
   }
 
   /** @returns {Overlay} */
@@ -221,6 +267,8 @@ export class Viewer {
       trail: [],
       frames: [],
       cursor,
+      tightest: null,
+      usedUp: [],
       walker: null,
       health: null,
       firstFilled: 0,
@@ -241,6 +289,7 @@ export class Viewer {
       line: route?.line ?? [],
       shape: route?.shape ?? null,
       loops: route?.loops ?? [],
+      tightest: this.tightest?.cell ?? null,
       trail: cursor === null ? [] : bestWayOn(view, cursor).cells,
       walker:
         walk && (this.position > 0 || isDead || this.timer) ? { cell: walk.stops[this.position].cell, isDead } : null,
@@ -250,6 +299,7 @@ export class Viewer {
 
   render() {
     this.renderHealth();
+    this.renderSpots();
     this.renderRoute();
     this.renderFilling();
     this.renderRoom();
@@ -266,25 +316,60 @@ export class Viewer {
     inputById("use-need").disabled = this.chosenHealth === null;
     const outcome = walk && !this.ownWalk ? outcomeSentence(view, walk, health) : "";
     const isCut = view.cap !== null && health > BigInt(view.cap);
-    byId("outcome").textContent = `${outcome}${isCut ? " What is above the cap is lost at once." : ""}`;
+    byId("outcome").textContent =
+      `${outcome}${isCut ? ` What is above the cap of ${quantityText(view, this.cappedHealth)} is lost at once.` : ""}`;
     byId("outcome").className = walk?.dies ? "bad" : "good";
+  }
+
+  /** The places that explain the walk, each with what to call it and what to add. */
+  spots() {
+    const { view, walk, tightest, route } = this;
+    const spots = /** @type {[string, number, string][]} */ ([]);
+    if (tightest) {
+      spots.push([
+        "Tightest",
+        tightest.cell,
+        tightest.health === null ? "" : `, with ${quantityText(view, tightest.health)}`,
+      ]);
+    }
+    if (walk?.dies) spots.push([view.chargeUnit ? "Runs out" : "Dies", walk.stops[walk.stops.length - 1].cell, ""]);
+    const isTooHard = walk?.dies && view.atLeast !== null && this.health < BigInt(view.atLeast);
+    if (view.blocker !== null && walk?.dies !== false) spots.push(["Blocker", view.blocker, ""]);
+    else if (isTooHard && route?.hardest && route === view.route) {
+      spots.push(["Blocker", route.hardest[0], `, which takes ${quantityText(view, route.hardest[1])}`]);
+    }
+    return this.ownWalk ? [] : spots;
+  }
+
+  renderSpots() {
+    const spots = this.spots().map(([name, cell, more]) => ({
+      cell,
+      text: `${name} at ${placeText(this.view, cell)}${more}`,
+    }));
+    if (JSON.stringify(spots) === this.spotsShown) return;
+    this.spotsShown = JSON.stringify(spots);
+    byId("spots").replaceChildren(
+      ...spots.map(({ cell, text }) => element("button", { onclick: () => this.goTo(cell) }, text)),
+    );
   }
 
   renderRoute() {
     const { view, walk, route, position } = this;
     byId("route-panel").hidden = !route || this.ownWalk !== null;
     byId("player").hidden = !walk;
-    byId("chart").hidden = view.isHarmless && this.tradeoff === null;
+    byId("chart").hidden = route?.tightest === null;
+    byId("events").hidden = view.itinerary.length === 0 || route !== view.route;
     byId("route-text").textContent = route?.text || "No move is needed.";
     byId("play").textContent = this.timer ? "Pause" : "Play";
     for (const [nth, button] of [...byId("tradeoffs").children].entries())
       button.ariaPressed = String(nth === this.tradeoff);
-    if (!walk) return;
+    if (!walk || !route) return;
     const [stop, length] = [walk.stops[position], route?.visits?.at(-1)?.[1]];
     const end = position < walk.stops.length - 1 ? "" : walk.dies ? " Dead." : " Arrived.";
     Object.assign(inputById("move"), { max: walk.stops.length - 1, value: position });
     byId("visit").textContent =
       `Move ${stop.step} of ${length}, ${placeText(view, stop.cell)}: ${healthWord(view)} ${healthText(view, stop)}.${end}`;
+    byId("in-hand").textContent = keysSentence(keysAfter(view, route, stop.step));
     paintChart(view, walk, position, route?.visits?.at(-1)?.[5] || Number(length));
   }
 
@@ -308,6 +393,9 @@ export class Viewer {
     setTexts("room-details", "p", roomSentences(this.view, cell));
     card.classList.toggle("pinned", this.pinned !== null);
     // The card keeps clear of its room.
-    card.classList.toggle("above", this.board.pointOf(cell)[1] > this.board.canvas.clientHeight / 2);
+    card.classList.toggle(
+      "above",
+      cell < this.board.geometry.count && this.board.pointOf(cell)[1] > this.board.canvas.clientHeight / 2,
+    );
   }
 }

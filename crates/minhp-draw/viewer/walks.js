@@ -14,7 +14,8 @@ export function walkWith(view, route, start) {
   for (const [cell, step, total, top, refills, distance] of route.visits ?? []) {
     const along = Number(hasLength ? distance : step);
     const bounds = [...(total === null ? [] : [start + BigInt(total)]), ...(top === null ? [] : [BigInt(top)])];
-    const health = smallest(...bounds);
+    // Who starts below the floor is dead before the first room can heal.
+    const health = start < BigInt(view.floor) ? start : smallest(...bounds);
     const dies = health < BigInt(view.floor);
     if (refills && !dies && view.cap !== null)
       stops.push({ cell, step, along, health: BigInt(view.cap), beforeRefill: health });
@@ -22,6 +23,32 @@ export function walkWith(view, route, start) {
     if (dies) return { stops, dies };
   }
   return { stops, dies: false };
+}
+
+/**
+ * The first room where health is least on a walk that arrives, and that health if it is known.
+ * @param {RouteData | null} route
+ * @param {Walk | null} walk
+ * @returns {{cell: number, health: bigint | null} | null}
+ */
+export function tightestOf(route, walk) {
+  if (route?.tightest == null || !walk || walk.dies) return null;
+  // Of a very long route, only some visits are here.
+  if (String(walk.stops.length - 1) !== walk.stops.at(-1)?.step) return { cell: route.tightest, health: null };
+  const onArrival = walk.stops.map(({ cell, health, beforeRefill }) => ({ cell, health: beforeRefill ?? health }));
+  return onArrival.reduce((least, stop) => (stop.health < least.health ? stop : least));
+}
+
+/**
+ * @param {View} view
+ * @param {RouteData} route
+ * @param {string} step
+ * @returns {Keys}
+ */
+export function keysAfter(view, route, step) {
+  const held = new Map(view.startingKeys);
+  for (const [at, name, count] of route.keys) if (BigInt(at) <= BigInt(step)) held.set(name, count);
+  return [...held];
 }
 
 /**
