@@ -16,12 +16,17 @@ macro_rules! source {
 }
 
 /// Each after those that it imports.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 12] = [
     source!("bytes.js"),
     source!("engine.js"),
     source!("examples.js"),
     source!("work.js"),
+    source!("saving.js"),
+    source!("steps.js"),
     source!("rules_form.js"),
+    source!("files_panel.js"),
+    source!("edit_panel.js"),
+    source!("hope.js"),
     source!("own_walk.js"),
     source!("playground.js"),
 ];

@@ -28,3 +28,20 @@ export function gunzip(base64, limit = 64 << 20) {
     new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(counter),
   );
 }
+
+/** @param {string} text */
+export const textToBase64 = (text) => toBase64(new TextEncoder().encode(text).buffer);
+
+/**
+ * null unless it is UTF-8, and small enough for a text box.
+ * @param {string} base64
+ */
+export function textOfBase64(base64, limit = 3_000_000) {
+  if (base64.length > limit) return null;
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(fromBase64(base64));
+    return text.includes("\0") ? null : text;
+  } catch {
+    return null;
+  }
+}

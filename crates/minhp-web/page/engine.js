@@ -5,6 +5,8 @@ import { fromBase64 } from "./bytes.js";
 export class Engine {
   waiting = /** @type {{resolve: (reply: string) => void, reject: (error: Error) => void}[]} */ ([]);
   worker = /** @type {Worker | null} */ (null);
+  /** What `askAbout` has loaded. */
+  work = /** @type {Work | null} */ (null);
   onBounds = (/** @type {string} */ _bounds) => {};
 
   /**
@@ -31,7 +33,7 @@ export class Engine {
   /** Ends what it is doing. It starts afresh when next asked. */
   stop(why = "the search was stopped") {
     this.worker?.terminate();
-    this.worker = null;
+    Object.assign(this, { worker: null, work: null });
     for (const { reject } of this.waiting.splice(0)) reject(new Error(why));
   }
 
@@ -44,7 +46,7 @@ export class Engine {
     this.worker ??= this.start();
     this.worker.postMessage({ request: JSON.stringify(request), files: bytes });
     const reply = JSON.parse(await new Promise((resolve, reject) => this.waiting.push({ resolve, reject })));
-    if (reply.error) throw new Error(reply.error);
+    if (reply.error) throw new Error(reply.error, { cause: reply.listing });
     return reply;
   }
 
@@ -54,6 +56,18 @@ export class Engine {
    * @returns {Promise<Loaded>}
    */
   load({ files, ...work }, thorough) {
-    return this.ask({ ask: "load", ...work, thorough }, files);
+    return this.ask({ ask: "load", work, thorough }, files);
+  }
+
+  /**
+   * Drops what it is doing, and asks about a level.
+   * @param {Work} work
+   * @param {object} request
+   */
+  async askAbout(work, request) {
+    if (this.waiting.length > 0) this.stop();
+    if (this.work !== work) await this.load(work, false);
+    this.work = work;
+    return this.ask(request);
   }
 }

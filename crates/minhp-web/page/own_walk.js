@@ -1,7 +1,8 @@
 // The user walks the level. The solver judges every move.
 
 import { byId, element, inputById } from "../../minhp-draw/viewer/dom.js";
-import { healthText, placeText } from "../../minhp-draw/viewer/sentences.js";
+import { healthText, keysSentence, placeText } from "../../minhp-draw/viewer/sentences.js";
+import { hopeBounds, hopeSentence, nextToSearch } from "./hope.js";
 
 /** @type {Record<string, string>} */
 const KEY_STEPS = { ArrowRight: "R", ArrowDown: "D", ArrowLeft: "L", ArrowUp: "U" };
@@ -9,25 +10,54 @@ const KEY_STEPS = { ArrowRight: "R", ArrowDown: "D", ArrowLeft: "L", ArrowUp: "U
 const STEP_WORDS = { R: "→ Right", D: "↓ Down", L: "← Left", U: "↑ Up" };
 
 export class OwnWalk {
-  /** The first is the start. */
-  stops = /** @type {(WalkReport & {step: string})[]} */ ([]);
+  /** The first is the start. There are none unless the user walks. */
+  stops = /** @type {Stop[]} */ ([]);
+  health = 0n;
+  /** The stop that is being searched. */
+  searched = /** @type {Stop | undefined} */ (undefined);
 
   /**
    * @param {import("../../minhp-draw/viewer/viewer.js").Viewer} viewer
    * @param {import("./engine.js").Engine} engine
+   * @param {(request: object) => Promise<WalkReport>} search Takes its time, and drops an earlier request.
    * @param {(job: () => Promise<void> | void) => void} enqueue
    */
-  constructor(viewer, engine, enqueue) {
+  constructor(viewer, engine, search, enqueue) {
     this.viewer = viewer;
     this.engine = engine;
+    this.search = search;
     this.enqueue = enqueue;
     byId("walk-restart").onclick = () => enqueue(() => this.restart());
     byId("walk-back").onclick = () => this.takeBack();
   }
 
   async restart() {
-    this.stops = [];
+    Object.assign(this, { stops: [], health: this.viewer.cappedHealth });
     await this.take("");
+  }
+
+  end() {
+    this.stops = [];
+    this.viewer.ownWalk = null;
+  }
+
+  /**
+   * @param {{step: string}[]} stops
+   * @param {boolean} thorough
+   */
+  request(stops, thorough) {
+    return { ask: "walk", health: String(this.health), steps: stops.map((stop) => stop.step).join(" "), thorough };
+  }
+
+  /** @param {Stop | undefined} stop One whose hope the quick search has left open. */
+  async settle(stop) {
+    if (!stop || stop === this.searched) return;
+    this.searched = stop;
+    const request = this.request(this.stops.slice(0, this.stops.indexOf(stop) + 1), true);
+    const report = await this.search(request).catch(() => null);
+    if (stop !== this.searched) return;
+    Object.assign(stop, { canArrive: report?.canArrive ?? null, isSearched: true });
+    this.enqueue(() => this.render());
   }
 
   takeBack() {
@@ -42,11 +72,10 @@ export class OwnWalk {
     const last = this.stops.at(-1);
     if (last?.isDead || last?.hasArrived) return;
     if (last && !last.ways.some(([name]) => name === step)) return this.render("You cannot go that way.");
-    const steps = [...this.stops.map((stop) => stop.step), step].join(" ");
     /** @type {WalkReport} */
-    const report = await this.engine.ask({ ask: "walk", health: String(this.viewer.health), steps });
+    const report = await this.engine.ask(this.request([...this.stops, { step }], false));
     if (!report.obstacle || !last) this.stops.push({ ...report, step });
-    this.render(report.obstacle ? `You cannot go there: ${report.obstacle}.` : "");
+    this.render(report.obstacle ? `That move ${report.obstacle}.` : "");
   }
 
   /** @param {number} cell */
@@ -64,18 +93,21 @@ export class OwnWalk {
 
   render(refusal = "") {
     const { viewer, stops } = this;
-    const [last, moves, lost] = [stops[stops.length - 1], stops.length - 1, stops.findIndex((stop) => stop.isHopeless)];
+    const [last, moves] = [stops.at(-1), stops.length - 1];
+    if (!last) return;
+    const bounds = hopeBounds(viewer.view, stops, this.health);
     const [health, place] = [healthText(viewer.view, last), placeText(viewer.view, last.cell)];
     const isOver = last.isDead || last.hasArrived;
     const state = last.isDead ? "You died" : last.hasArrived ? "You arrived" : "You are";
+    const next =
+      last.waypoint === null || isOver ? "" : ` The next waypoint is ${placeText(viewer.view, last.waypoint)}.`;
     byId("walk-state").textContent =
-      `${refusal} ${state} at ${place} with ${health}, after ${moves} ${moves === 1 ? "move" : "moves"}.`;
+      `${refusal} ${state} at ${place} with ${health}, after ${moves} ${moves === 1 ? "move" : "moves"}.${next}`;
     byId("walk-state").className = last.isDead ? "bad" : last.hasArrived ? "good" : "";
-    const blame =
-      lost > 0
-        ? `Move ${lost}, to ${placeText(viewer.view, stops[lost].cell)}, made it hopeless.`
-        : "It was hopeless from the start: no route arrives with this health.";
-    byId("walk-hope").textContent = lost < 0 ? "" : blame;
+    byId("walk-keys").textContent = keysSentence(last.keys);
+    byId("walk-hope").textContent = hopeSentence(viewer.view, stops, bounds);
+    this.settle(nextToSearch(stops, bounds));
+    const blamed = bounds.hopeless > 0 && bounds.hopeful === bounds.hopeless - 1 ? stops[bounds.hopeless] : undefined;
     inputById("walk-back").disabled = moves === 0;
     const hadFocus = byId("walk-ways").contains(document.activeElement);
     const buttons = (isOver ? [] : last.ways).map(([step]) =>
@@ -86,7 +118,8 @@ export class OwnWalk {
     viewer.ownWalk = {
       line: stops.map((stop) => [stop.cell, stop.step.startsWith("@")]),
       walker: { cell: last.cell, isDead: last.isDead },
-      frames: lost > 0 ? [stops[lost].cell] : [],
+      frames: blamed ? [blamed.cell] : [],
+      usedUp: last.usedUp,
     };
     viewer.board.reveal(last.cell);
     viewer.render();

@@ -3,22 +3,19 @@
 import { byId, element, inputById, setTexts } from "../../minhp-draw/viewer/dom.js";
 import { Viewer } from "../../minhp-draw/viewer/viewer.js";
 import { gunzip } from "./bytes.js";
+import { EditPanel } from "./edit_panel.js";
 import { Engine } from "./engine.js";
 import { EXAMPLES } from "./examples.js";
+import { FilesPanel } from "./files_panel.js";
 import { OwnWalk } from "./own_walk.js";
 import { listenToRules, showRules } from "./rules_form.js";
-import { download, downloadLevel, linkTo, workOfFiles, workOfLink, workOfText } from "./work.js";
+import { linkTo, saveLevel, saveRules, usedPart } from "./saving.js";
+import { Steps } from "./steps.js";
+import { exampleOf, workOfFiles, workOfLink, workOfPaste, workOfText } from "./work.js";
 
 const MODES = ["look", "edit", "walk", "text"];
-const MAX_UNDOS = 200;
-/** The tools that ask for something: its label, and what it is at first. */
-const TOOL_FIELDS = {
-  value: ["Value", "-5"],
-  potion: ["Heals", "10"],
-  monster: ["Takes", "5"],
-  key: ["Name", "gold"],
-  door: ["Name", "gold"],
-};
+/** @type {Listing} */
+const NO_LISTING = { levels: [], references: [], cases: [], chosen: null, notes: [] };
 
 /** @param {unknown} error */
 function showError(error) {
@@ -27,106 +24,186 @@ function showError(error) {
 }
 
 class Playground {
-  history = [workOfText(EXAMPLES[0].text)];
-  now = 0;
+  steps = new Steps([workOfText(EXAMPLES[0].text)]);
   mode = "look";
-  tool = "value";
   /** Why the level that is shown cannot be edited in place, if it cannot. */
   whyFixed = /** @type {string | null} */ (null);
+  listing = NO_LISTING;
+  /** The work that is shown. It is the present one, unless that has an error. */
+  shown = this.work;
+  shownListing = NO_LISTING;
+  /** It runs while the address and the tab's history are out of date. */
+  keepTimer = 0;
   queue = Promise.resolve();
-  linkTimer = 0;
-  typingTimer = 0;
+  jobs = 0;
+  /** How often the shortest route was asked for. Only the last answer counts. */
+  questions = 0;
 
   /**
-   * @param {Engine} quick Answers at once, with bounds if it must.
-   * @param {Engine} searcher Takes over where that leaves bounds.
+   * @param {Engine[]} engines The first answers at once, with bounds if it must. The second takes over
+   *   from there, and the third answers questions about the level.
    * @param {Loaded} first
    */
-  constructor(quick, searcher, first) {
+  constructor([quick, searcher, helper], first) {
     this.quick = quick;
     this.searcher = searcher;
+    this.helper = helper;
     this.viewer = new Viewer(first.view);
-    this.walk = new OwnWalk(this.viewer, quick, (job) => this.enqueue(job));
+    this.walk = new OwnWalk(
+      this.viewer,
+      quick,
+      (request) => helper.askAbout(this.shown, request),
+      (job) => this.enqueue(job),
+    );
+    this.files = new FilesPanel((rewrite) => this.change(rewrite));
+    this.tools = new EditPanel(
+      (edit) => this.edit(edit),
+      (make) => this.open(make),
+    );
     byId("panels").prepend(byId("own-panels"));
+    byId("health-panel").append(byId("shortest-box"));
     this.listenToViewer();
-    this.listenToEdits();
+    this.listenToChoices();
     this.listenToFiles();
+    this.listenToSaving();
     this.setMode("look");
-    this.setTool("value");
     this.showWork();
     this.enqueue(() => this.present(first));
     this.followLink();
+    this.enqueue(() => document.body.classList.add("ready"));
   }
 
   get work() {
-    return this.history[this.now];
+    return this.steps.work;
   }
 
   /**
    * Jobs run one after another, so each sees what the last has left.
-   * @param {() => Promise<void> | void} job
+   * @param {() => unknown} job
    */
   enqueue(job) {
-    this.queue = this.queue.then(job).catch(showError);
+    this.jobs++;
+    byId("busy").hidden = false;
+    const finish = () => {
+      byId("busy").hidden = --this.jobs === 0;
+    };
+    this.queue = this.queue.then(job).catch(showError).then(finish);
   }
 
   /** @param {(work: Work) => Work | Promise<Work>} rewrite */
   change(rewrite) {
     this.enqueue(async () => {
-      const work = await rewrite(this.work);
-      this.history = [...this.history.slice(0, this.now + 1), work].slice(-MAX_UNDOS);
-      await this.goTo(this.history.length - 1);
+      this.steps.add(await rewrite({ ...this.work, losses: [] }));
+      await this.load();
     });
   }
 
-  /** @param {number} now */
-  async goTo(now) {
-    if (!this.history[now]) return;
-    this.now = now;
-    if (this.searcher.waiting.length > 0) this.searcher.stop();
+  /**
+   * A change to another level, for which the chosen health means nothing.
+   * @param {(work: Work) => Work | Promise<Work>} rewrite
+   */
+  open(rewrite) {
+    this.change((work) => {
+      this.viewer.chosenHealth = null;
+      this.files.chosen = "";
+      return rewrite(work);
+    });
+  }
+
+  /** @param {number} by */
+  travel(by) {
+    this.enqueue(async () => {
+      if (!this.steps.canGo(by)) return;
+      this.steps.now += by;
+      await this.load();
+    });
+  }
+
+  async load() {
+    for (const engine of [this.searcher, this.helper]) if (engine.waiting.length > 0) engine.stop();
     byId("searching").hidden = true;
     this.showWork();
-    clearTimeout(this.linkTimer);
-    this.linkTimer = setTimeout(() => this.writeLink(), 300);
     this.whyFixed = "Mend the error first, or undo it.";
     document.body.classList.add("stale");
-    await this.present(await this.quick.load(this.work, false));
+    // Packing a link takes longer than solving, so it waits for a pause.
+    clearTimeout(this.keepTimer);
+    this.keepTimer = setTimeout(() => this.enqueue(() => this.keep()), 300);
+    const loaded = await this.quick.load(this.work, false).catch((error) => {
+      this.showListing(error.cause ?? NO_LISTING, false);
+      if (!this.work.isWaiting || error.message.startsWith("rules.toml")) throw error;
+      throw new Error("these rules do not fit the example\n  help: paste or drop the level that they are for");
+    });
+    await this.present(loaded);
   }
 
   showWork() {
-    const { name, text, rules, files } = this.work;
-    const example = EXAMPLES.findIndex((it) => it.text === text && (it.rules ?? "") === rules);
-    // Text that is still being typed is newer than the work.
-    if (!this.typingTimer) {
-      if (inputById("level-text").value !== text) inputById("level-text").value = text;
-      if (inputById("rules-text").value !== rules) inputById("rules-text").value = rules;
-    }
-    inputById("level-text").placeholder = Object.hasOwn(files, name)
-      ? `The level is the file ${name}. Paste here to replace it.`
-      : "";
-    inputById("examples").value = String(example);
-    byId("lesson").textContent = EXAMPLES[example]?.lesson ?? "";
-    byId("command").textContent = `minhp solve ${name} --rules rules.toml`;
-    inputById("undo").disabled = this.now === 0;
-    inputById("redo").disabled = this.now === this.history.length - 1;
+    const { rules, losses = [] } = this.work;
+    this.files.showTexts(this.work);
+    inputById("examples").value = String(exampleOf(this.work));
+    byId("lesson").textContent = EXAMPLES[exampleOf(this.work)]?.lesson ?? "";
+    byId("copied").textContent = "";
+    setTexts("losses", "p", losses.length > 0 ? [`${losses.join(" ")} Undo brings all back.`] : []);
+    inputById("undo").disabled = !this.steps.canGo(-1);
+    inputById("redo").disabled = !this.steps.canGo(1);
     showRules(rules);
   }
 
-  /** @param {Loaded} loaded */
-  async present({ view, about }, mayGoOn = true) {
+  /**
+   * @param {Listing} listing
+   * @param {boolean} hasLoaded
+   */
+  showListing(listing, hasLoaded) {
+    this.listing = listing;
+    setTexts("notes", "p", [...this.files.showFiles(this.work, listing, hasLoaded), ...listing.notes]);
+    byId("cases").hidden = listing.cases.length < 2;
+    byId("cases").replaceChildren(
+      ...listing.cases.map((name, nth) => element("option", { selected: nth === this.work.case }, name)),
+    );
+  }
+
+  /**
+   * @param {Loaded} loaded
+   * @param {boolean} isNew False if a search has only narrowed the level that is shown.
+   */
+  async present({ view, about }, isNew = true) {
+    const { viewer, walk } = this;
+    const isUnderWay = !isNew && walk.stops.length > 1;
+    // The health follows the need, but not once a walk has begun with it.
+    if (isUnderWay) viewer.chosenHealth ??= walk.health;
     showError(null);
     document.body.classList.remove("stale");
-    this.whyFixed = about.whyFixed;
-    this.viewer.show(view);
-    setTexts("notes", "p", about.notes);
-    byId("cases").hidden = about.cases.length < 2;
-    byId("cases").replaceChildren(
-      ...about.cases.map((name, nth) => element("option", { selected: nth === this.work.case }, name)),
-    );
-    [inputById("rows").value, inputById("cols").value] = [view.board.rows, view.board.cols].map(String);
-    byId("searching").hidden = about.isExact || !mayGoOn;
-    if (!about.isExact && mayGoOn) this.search();
-    if (this.mode === "walk" && mayGoOn) await this.walk.restart();
+    Object.assign(this, { whyFixed: about.whyFixed, shown: this.work, shownListing: about.listing });
+    viewer.show(view);
+    byId("shortest-words").textContent = "";
+    this.showListing(about.listing, true);
+    this.tools.showSize(view.board);
+    byId("searching").hidden = about.isExact || !isNew;
+    if (!about.isExact && isNew) this.search();
+    if (isUnderWay) walk.render();
+    else if (this.mode === "walk") await walk.restart();
+  }
+
+  /** Puts the level that is shown into the address, if it fits, and the steps around it into the tab's history. */
+  async keep() {
+    clearTimeout(this.keepTimer);
+    const link = await linkTo(usedPart(this.shown, this.shownListing));
+    this.steps.keep(this.shown, link ?? location.href.split("#")[0]);
+    this.keepTimer = 0;
+    return link !== null;
+  }
+
+  followLink() {
+    const [{ hash }, kept, hadError] = [location, Steps.kept(), history.state?.hadError];
+    this.enqueue(async () => {
+      const linked = kept ? null : await workOfLink(hash);
+      if (!kept && !linked) return;
+      this.viewer.chosenHealth = null;
+      if (linked && document.body.classList.contains("ready")) this.steps.add(linked);
+      else this.steps = kept ?? new Steps(linked ? [linked] : []);
+      await this.load();
+      const words = "This is the last level that loaded. Redo brings back the text that had an error.";
+      setTexts("losses", "p", hadError ? [words] : []);
+    });
   }
 
   search() {
@@ -137,18 +214,34 @@ class Playground {
     this.searcher.load(work, true).then(
       (loaded) => this.enqueue(() => (work === this.work ? this.present(loaded, false) : undefined)),
       () => {
-        // The bounds that are shown still hold.
-        if (work === this.work) byId("searching").hidden = true;
+        // The route for any closer bounds is lost with the search.
+        if (work !== this.work) return;
+        byId("searching").hidden = true;
+        byId("headline").textContent = this.viewer.view.headline;
       },
     );
+  }
+
+  async findShortest() {
+    const { viewer, shown } = this;
+    const [health, question] = [viewer.health, ++this.questions];
+    const isStillAsked = () => question === this.questions && shown === this.shown && health === viewer.health;
+    byId("shortest-words").textContent = "Searching…";
+    const request = { ask: "shortest", health: String(viewer.cappedHealth) };
+    const found = await this.helper
+      .askAbout(shown, request)
+      .catch((error) => ({ route: null, words: `No route was found: ${error.message}.` }));
+    if (!isStillAsked()) return;
+    byId("shortest-words").textContent = found.words;
+    viewer.showRoute(found.route);
   }
 
   /** @param {object} edit */
   edit(edit) {
     this.change(async () => {
       if (this.whyFixed) throw new Error(this.whyFixed);
-      const { text, rules } = await this.quick.ask({ ask: "edit", edit });
-      return workOfText(text, rules);
+      const { text, rules, losses } = await this.quick.ask({ ask: "edit", edit });
+      return { ...workOfText(text, rules), losses };
     });
   }
 
@@ -159,91 +252,74 @@ class Playground {
       byId(`mode-${name}`).ariaPressed = String(name === mode);
       byId(`${name}-panel`).hidden = name !== mode;
     }
+    byId("shortest-box").hidden = mode === "walk";
     byId("panels").scrollTop = 0;
     if (mode === "walk" || mode === "edit") byId("board").focus();
     this.enqueue(() => {
-      this.viewer.ownWalk = null;
+      // An error of the level stays until it is mended. That of a tool does not.
+      if (this.shown === this.work && document.body.classList.contains("ready")) showError(null);
+      this.walk.end();
       this.viewer.pin(null);
       return mode === "walk" ? this.walk.restart() : this.viewer.fill(null);
     });
   }
 
-  /** @param {string} tool */
-  setTool(tool) {
-    this.tool = tool;
-    for (const button of byId("tools").querySelectorAll("button")) button.ariaPressed = String(button.value === tool);
-    const [label, text] = Object.entries(TOOL_FIELDS).find(([name]) => name === tool)?.[1] ?? [];
-    byId("tool-field").hidden = !label;
-    byId("tool-label").textContent = label ?? "";
-    inputById("tool-text").value = text ?? "";
-  }
-
   listenToViewer() {
     const { viewer, walk } = this;
     for (const mode of MODES) byId(`mode-${mode}`).onclick = () => this.setMode(mode);
-    viewer.onHealth = () => this.mode === "walk" && this.enqueue(() => walk.restart());
+    viewer.onHealth = () => {
+      byId("shortest-words").textContent = "";
+      if (this.mode === "walk") this.enqueue(() => walk.restart());
+    };
     viewer.onKey = (event) => this.mode === "walk" && walk.press(event);
     viewer.onPick = (cell) => {
       if (this.mode === "walk") return walk.goTo(cell);
-      const [row, col] = viewer.board.geometry.rowAndCol(cell);
-      if (this.mode === "edit") this.edit({ tool: this.tool, row, col, text: inputById("tool-text").value });
+      if (this.mode === "edit") this.tools.useAt(viewer.board.geometry.rowAndCol(cell));
       return this.mode === "edit";
     };
+    // The arrow keys go on walking after a button was pressed.
+    addEventListener("keydown", (event) => {
+      const isFree = !event.defaultPrevented && !isTypedInto(event) && !(event.target instanceof HTMLSelectElement);
+      if (isFree && !event.ctrlKey && !event.metaKey && !event.altKey && viewer.onKey(event)) event.preventDefault();
+    });
+    byId("health").onkeydown = ({ key }) => {
+      if (key === "Enter" && this.mode === "walk") byId("board").focus();
+    };
     byId("stop").onclick = () => this.searcher.stop();
+    byId("shortest").onclick = () => this.findShortest();
   }
 
-  listenToEdits() {
-    for (const button of byId("tools").querySelectorAll("button")) button.onclick = () => this.setTool(button.value);
-    byId("size").onsubmit = (event) => {
-      event.preventDefault();
-      this.edit({ tool: "size", rows: inputById("rows").valueAsNumber, cols: inputById("cols").valueAsNumber });
-    };
+  listenToChoices() {
     listenToRules((rewrite) => this.change((work) => ({ ...work, rules: rewrite(work.rules) })));
-    byId("level-text").oninput = byId("rules-text").oninput = () => {
-      clearTimeout(this.typingTimer);
-      this.typingTimer = setTimeout(() => {
-        this.change((work) => {
-          this.typingTimer = 0;
-          const [text, rules] = ["level-text", "rules-text"].map((id) => inputById(id).value);
-          return text === work.text
-            ? { ...work, rules }
-            : { ...workOfText(text, rules), files: work.name in work.files ? {} : work.files };
-        });
-      }, 250);
-    };
-    /** @param {number} by */
-    const travel = (by) => this.enqueue(() => this.goTo(this.now + by));
-    byId("undo").onclick = () => travel(-1);
-    byId("redo").onclick = () => travel(1);
+    byId("undo").onclick = () => this.travel(-1);
+    byId("redo").onclick = () => this.travel(1);
     addEventListener("keydown", (event) => {
-      if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !isTypedInto(event))
-        travel(event.shiftKey ? 1 : -1);
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || isTypedInto(event)) return;
+      if (this.mode !== "walk") this.travel(event.shiftKey ? 1 : -1);
+      else if (!event.shiftKey) this.walk.takeBack();
     });
     byId("cases").onchange = () => {
       const nth = /** @type {HTMLSelectElement} */ (byId("cases")).selectedIndex;
-      this.change((work) => ({ ...work, case: nth }));
+      this.open((work) => ({ ...work, case: nth }));
     };
     byId("examples").append(...EXAMPLES.map(({ title }, nth) => element("option", { value: String(nth) }, title)));
     byId("examples").onchange = () => {
       const { text, rules } = EXAMPLES[Number(inputById("examples").value)];
       this.open(() => workOfText(text, rules));
+      if (this.mode === "walk") byId("board").focus();
     };
-  }
-
-  /**
-   * A change to another level, for which the chosen health means nothing.
-   * @param {(work: Work) => Work | Promise<Work>} rewrite
-   */
-  open(rewrite) {
-    this.viewer.chosenHealth = null;
-    this.change(rewrite);
+    byId("draft").onclick = () =>
+      this.change(async ({ files, ...work }) => {
+        const { rules } = await this.quick.ask({ ask: "draft", work: { ...work, rules: "" } }, files);
+        return { ...work, files, rules, losses: work.rules.trim() ? ["The draft has replaced the rules."] : [] };
+      });
   }
 
   listenToFiles() {
     /** @param {FileList | null | undefined} list */
     const take = (list) => {
       const files = [...(list ?? [])];
-      if (files.length > 0) this.open((work) => workOfFiles(files, work));
+      if (files.length > 0) this.open((work) => workOfFiles(files, work, byId("error").textContent ?? ""));
     };
     byId("open").onclick = () => byId("files").click();
     byId("files").onchange = () => {
@@ -257,30 +333,32 @@ class Playground {
     });
     addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text");
-      if (text && !isTypedInto(event)) this.open(() => workOfText(text));
+      if (text && !isTypedInto(event)) this.open((work) => workOfPaste(text, work));
     });
-    byId("save-level").onclick = () => downloadLevel(this.work);
-    byId("save-rules").onclick = () => download("rules.toml", this.work.rules);
-    byId("copy-link").onclick = async () => {
-      await this.writeLink();
-      const copied = Promise.resolve().then(() => navigator.clipboard.writeText(location.href));
-      byId("copied").textContent = await copied.then(
-        () => "The link is copied.",
-        () => "Copy the link from the address bar.",
-      );
-    };
     addEventListener("hashchange", () => this.followLink());
   }
 
-  async writeLink() {
-    byId("copied").textContent = "";
-    history.replaceState(null, "", await linkTo(this.work));
+  listenToSaving() {
+    /** @param {() => Promise<string> | string} job Returns what to say. */
+    const report = (job) =>
+      this.enqueue(async () => {
+        byId("copied").textContent = await job();
+      });
+    byId("save-level").onclick = () =>
+      report(async () => `Saved: ${(await saveLevel(this.work, this.listing)).join(", ")}.`);
+    byId("save-rules").onclick = () => saveRules(this.work, this.listing);
+    addEventListener("beforeunload", () => this.keepTimer && this.steps.keep(this.shown, location.href));
+    byId("copy-link").onclick = () => report(() => this.copyLink());
   }
 
-  followLink() {
-    clearTimeout(this.linkTimer);
-    const { hash } = location;
-    if (hash) this.open(async (work) => (await workOfLink(hash)) ?? work);
+  async copyLink() {
+    if (this.shown !== this.work) return "No link was copied. Mend the error first, or save the files.";
+    if (!(await this.keep())) return "This level is too large for a link. Save its files instead.";
+    const copied = Promise.resolve().then(() => navigator.clipboard.writeText(location.href));
+    return copied.then(
+      () => "The link is copied.",
+      () => "Copy the link from the address bar.",
+    );
   }
 }
 
@@ -292,8 +370,10 @@ function isTypedInto({ target }) {
 async function openPlayground() {
   const packed = JSON.parse(byId("data").textContent ?? "");
   const module = await WebAssembly.compile(await gunzip(packed.module).arrayBuffer());
-  const [quick, searcher] = [0, 1].map(() => new Engine(module, packed.worker));
-  return new Playground(quick, searcher, await quick.load(workOfText(EXAMPLES[0].text), false));
+  const engines = [0, 1, 2].map(() => new Engine(module, packed.worker));
+  return new Playground(engines, await engines[0].load(workOfText(EXAMPLES[0].text), false));
 }
 
-export const opened = openPlayground().catch(showError);
+export const opened = openPlayground().catch((error) => {
+  byId("busy").textContent = `The playground could not start: ${error.message}`;
+});

@@ -2,7 +2,7 @@
 
 import { inputById } from "../../minhp-draw/viewer/dom.js";
 
-const RULE_NAMES = ["moves", "cap", "floor", "step-cost", "once"];
+const RULE_NAMES = ["moves", "cap", "floor", "step-cost", "once", "join"];
 
 /**
  * The text before the first table, and the rest.
@@ -26,6 +26,7 @@ export function listenToRules(onChange) {
   for (const name of RULE_NAMES) {
     const field = inputById(`rule-${name}`);
     field.onchange = () => {
+      if (!field.reportValidity()) return;
       const value = field.value.trim();
       const line = value && `${name} = ${field.tagName === "SELECT" ? JSON.stringify(value) : value}\n`;
       onChange((rules) => line + splitRules(rules)[0].replace(ruleLine(name), "") + splitRules(rules)[1]);

@@ -1,26 +1,29 @@
 //! What the playground's workers call. Requests and replies are JSON, shaped as in `page/types.d.ts`.
 
+mod edit;
 mod sketch;
 mod walk;
+mod wording;
+mod work;
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use minhp::Options;
+use minhp::{Layout, Options};
 use minhp_draw::Scene;
-use minhp_formats::{Case, Loaded, Reader, Source, Want};
+use minhp_formats::Settings;
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::sketch::Sketch;
+use crate::work::{Listing, Reading, Work};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// A browser's tab has far less memory than the command.
-const MAX_CELLS: usize = 4_000_000;
 /// How long a search may hold up an edit, or a move of the user's walk.
 const QUICK_SEARCH: Duration = Duration::from_millis(30);
 
@@ -30,32 +33,31 @@ extern "C" {
     fn post_bounds(text: &str);
 }
 
+/// A search that is `thorough` may take the level's whole time limit.
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Request {
-    /// `name` is that of a file which was added, or else names `text`.
-    Load {
-        name: String,
-        text: String,
-        rules: String,
-        case: usize,
-        thorough: bool,
-    },
-    Edit {
-        edit: sketch::Edit,
-    },
-    Walk {
-        health: String,
-        steps: String,
-    },
+    Load { work: Work, thorough: bool },
+    Draft { work: Work },
+    Edit { edit: edit::Edit },
+    Walk { health: String, steps: String, thorough: bool },
+    Shortest { health: String },
+}
+
+/// The last level that loaded.
+struct Loaded {
+    scene: Scene,
+    settings: Settings,
+    /// What an edit cannot keep, in words.
+    losses: Vec<String>,
 }
 
 /// The files at hand, and the last level that loaded.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Desk {
-    files: Vec<Source>,
-    scene: Option<Scene>,
+    files: BTreeMap<String, Vec<u8>>,
+    loaded: Option<Loaded>,
 }
 
 #[wasm_bindgen]
@@ -66,88 +68,109 @@ impl Desk {
         Self::default()
     }
 
-    /// Adds a file for the next level that is loaded.
+    /// Adds a file for the next request.
     pub fn add_file(&mut self, name: &str, bytes: Vec<u8>) {
-        self.files.push(Source::from_bytes(name, bytes));
+        self.files.insert(name.to_owned(), bytes);
     }
 
-    /// The reply to a request, or `{"error": message}`.
+    /// The reply to a request, or `{"error": message, "listing": …}`.
     pub fn reply(&mut self, request: &str) -> String {
-        self.try_reply(request)
-            .unwrap_or_else(|error| json!({ "error": error.to_string() }).to_string())
+        let mut listing = Listing::default();
+        self.try_reply(request, &mut listing).unwrap_or_else(|error| {
+            json!({ "error": wording::of_error(&*error), "listing": listing }).to_string()
+        })
     }
 }
 
 impl Desk {
-    fn try_reply(&mut self, request: &str) -> Outcome<String> {
-        let scene = self.scene.as_ref().ok_or("no level is loaded");
+    fn try_reply(&mut self, request: &str, listing: &mut Listing) -> Outcome<String> {
+        let files = std::mem::take(&mut self.files);
+        let loaded = self.loaded.as_ref().ok_or("no level is loaded");
         match serde_json::from_str(request)? {
-            Request::Load { name, text, rules, case, thorough } => {
-                self.load(&name, text, rules, case, thorough)
+            Request::Load { work, thorough } => self.load(&work, files, thorough, listing),
+            Request::Draft { work } => {
+                Ok(json!({ "rules": Reading::new(&work, files)?.draft()? }).to_string())
             }
             Request::Edit { edit } => {
-                let mut sketch = Sketch::of(scene?.level())?;
-                sketch.apply(edit)?;
-                Ok(json!({ "text": sketch.grid_text()?, "rules": sketch.rules_text() }).to_string())
+                let Loaded { scene, settings, losses } = loaded?;
+                let mut sketch = Sketch::of(scene.level(), settings)?;
+                let losses = Vec::from_iter(losses.iter().cloned().chain(edit.apply(&mut sketch)?));
+                let (text, rules) = (sketch.grid_text()?, sketch.rules_text());
+                Ok(json!({ "text": text, "rules": rules, "losses": losses }).to_string())
             }
-            Request::Walk { health, steps } => {
-                Ok(walk::report(scene?, health.parse()?, &steps)?.to_string())
+            Request::Walk { health, steps, thorough } => {
+                let Loaded { scene, settings, .. } = loaded?;
+                Ok(walk::report(scene, health.parse()?, &steps, &options(settings, thorough))?
+                    .to_string())
+            }
+            Request::Shortest { health } => {
+                let Loaded { scene, settings, .. } = loaded?;
+                Ok(scene.shortest_view(health.parse()?, &options(settings, true))?)
             }
         }
-    }
-
-    fn read(&mut self, name: &str, text: String, rules: String) -> Outcome<Loaded<Case>> {
-        let mut reader = Reader::default();
-        (reader.max_cells, reader.keeps_origins) = (MAX_CELLS, true);
-        reader.threads = Some(NonZeroUsize::MIN);
-        let named = self.files.iter().find(|file| file.name() == name).cloned();
-        let source = named.unwrap_or_else(|| Source::from_bytes(name, text));
-        for file in self.files.drain(..).chain([source.clone()]) {
-            reader.provide(file);
-        }
-        reader.add_rules(&Source::from_bytes("rules.toml", rules))?;
-        Ok(reader.cases(&[source], Want::Level)?)
     }
 
     fn load(
         &mut self,
-        name: &str,
-        text: String,
-        rules: String,
-        case: usize,
+        work: &Work,
+        files: BTreeMap<String, Vec<u8>>,
         thorough: bool,
+        listing: &mut Listing,
     ) -> Outcome<String> {
-        let mut loaded = self.read(name, text, rules)?;
-        let mut cases = Vec::new();
-        for (case, number) in loaded.cases.iter().zip(1..) {
-            cases.push(case.name.clone().unwrap_or(format!("Case {number}")));
-        }
-        let mut case = loaded.cases.drain(..).nth(case).ok_or("the file has no such level")?;
-        let mut options = quick_options();
+        let mut case = Reading::new(work, files)?.case(listing)?;
+        let (settings, explainer) = (case.settings.clone(), case.explainer.clone());
+        let (origins, level) = (std::mem::take(&mut case.map.origins), case.into_level()?);
+        level.check_complete().map_err(|error| explainer.explain(error))?;
+        let (mut options, notation) = (options(&settings, thorough), level.notation().clone());
+        // As for `solve`, a health that does not suit the level is no error.
+        let health = settings.health.as_ref();
+        let health = health.and_then(|it| it.as_health("rules.toml", notation.resolution).ok());
         if thorough {
-            options.time_limit = case.settings.time_limit.unwrap_or(Options::default().time_limit);
-            let notation = case.notation().cloned().unwrap_or_default();
             options.watch(move |answer| {
                 post_bounds(&notation.answer(answer));
                 ControlFlow::Continue(())
             });
         }
-        let notes = [loaded.warnings, case.warnings.clone(), loaded.notes].concat();
-        let (explainer, origins) = (case.explainer.clone(), std::mem::take(&mut case.map.origins));
-        let level = case.into_level()?;
-        level.check_complete().map_err(|error| explainer.explain(error))?;
-        let scene = self.scene.insert(Scene::quick("This level", level, &options)?);
+        let mut scene = Scene::quick("This level", level, &options)?;
         scene.set_origins(origins);
+        if let Some(health) = health {
+            scene.judge(health);
+        }
         let about = json!({
-            "notes": notes, "cases": cases, "isExact": scene.answer().is_exact(),
+            "listing": listing,
+            "isExact": scene.answer().is_exact(),
             "whyFixed": Sketch::check(scene.level()).err(),
         });
-        Ok(format!(r#"{{"about":{about},"view":{}}}"#, scene.view()))
+        let reply = format!(r#"{{"about":{about},"view":{}}}"#, scene.view());
+        self.loaded = Some(Loaded { losses: losses(work, listing, &scene), scene, settings });
+        Ok(reply)
     }
 }
 
-fn quick_options() -> Options {
+/// What is lost when an edit writes the level anew.
+fn losses(work: &Work, listing: &Listing, scene: &Scene) -> Vec<String> {
+    let mut losses = Vec::new();
+    if listing.cases.len() > 1 {
+        losses.push(format!("Of the {} levels, only this one is kept.", listing.cases.len()));
+    }
+    let has_more = ["#", "tile", "level", "exclude", "\"all\"", "beside"]
+        .iter()
+        .any(|word| work.rules.contains(word));
+    if has_more {
+        losses.push("The rules were written anew, without their legend and comments.".to_owned());
+    }
+    if matches!(scene.level().layout(), Layout::Maps(_)) {
+        losses.push("The map is now a grid of numbers.".to_owned());
+    } else if work.text.contains(|sign: char| sign == '#' || sign.is_alphabetic() && sign != 'X') {
+        losses.push("The grid was written anew, without its labels and comments.".to_owned());
+    }
+    losses
+}
+
+fn options(settings: &Settings, thorough: bool) -> Options {
     let mut options = Options::default();
-    (options.threads, options.time_limit) = (Some(NonZeroUsize::MIN), QUICK_SEARCH);
+    let limit =
+        if thorough { settings.time_limit.unwrap_or(options.time_limit) } else { QUICK_SEARCH };
+    (options.threads, options.time_limit) = (Some(NonZeroUsize::MIN), limit);
     options
 }

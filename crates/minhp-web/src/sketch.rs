@@ -1,62 +1,35 @@
 //! A level in the form that is edited and saved: a grid of numbers, and rules that place the rest.
 
+use std::collections::HashSet;
+
 use minhp::{Grid, Level, Move, Notation, Object, Pos, Rules, Tiling};
-use minhp_formats::Amount;
-use serde::Deserialize;
+use minhp_formats::Settings;
 use serde_json::json;
 
 use crate::Outcome;
 
-const MAX_SIDE: usize = 500;
-
-#[derive(Deserialize)]
-#[serde(tag = "tool", rename_all = "lowercase")]
-pub(crate) enum Edit {
-    Size {
-        rows: usize,
-        cols: usize,
-    },
-    #[serde(untagged)]
-    Room {
-        tool: Tool,
-        row: usize,
-        col: usize,
-        text: String,
-    },
-}
-
-#[derive(Deserialize, Clone, Copy)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Tool {
-    Value,
-    Wall,
-    Start,
-    Goal,
-    Potion,
-    Monster,
-    Key,
-    Door,
-    Erase,
-}
+pub(crate) const MAX_ROOMS: usize = 250_000;
 
 /// One `[[room]]`.
-struct Placed {
-    rooms: Vec<Pos>,
-    effects: String,
+pub(crate) struct Placed {
+    pub(crate) rooms: Vec<Pos>,
+    pub(crate) effects: String,
 }
 
 /// The portals of one name, and their landings.
-struct Linked {
-    portals: Vec<Placed>,
-    landings: Vec<Pos>,
+pub(crate) struct Linked {
+    pub(crate) portals: Vec<Placed>,
+    pub(crate) landings: Vec<Pos>,
 }
 
 pub(crate) struct Sketch {
-    grid: Grid,
-    rules: Rules,
-    notation: Notation,
-    placed: Vec<Placed>,
-    linked: Vec<Linked>,
+    pub(crate) grid: Grid,
+    pub(crate) rules: Rules,
+    pub(crate) notation: Notation,
+    pub(crate) placed: Vec<Placed>,
+    pub(crate) linked: Vec<Linked>,
+    /// Those that are no part of the level are written from these.
+    settings: Settings,
 }
 
 fn pair(pos: &Pos) -> String {
@@ -74,7 +47,7 @@ fn names(moves: &[Move]) -> String {
     Vec::from_iter(moves.iter().map(Move::to_string)).join(" ")
 }
 
-/// A level's objects, exits and fences.
+/// A level's objects, exits, fences and pits.
 fn placed_in(level: &Level) -> Outcome<Vec<Placed>> {
     let mut placed = Vec::new();
     if level.has_only_values() {
@@ -99,11 +72,17 @@ fn placed_in(level: &Level) -> Outcome<Vec<Placed>> {
         };
         placed.push(Placed { rooms, effects });
     }
+    let in_groups = level.portals().iter().flat_map(|group| &group.portals).map(|portal| portal.0);
+    let portals =
+        HashSet::<Pos>::from_iter(level.single_links().map(|link| link.from).chain(in_groups));
     for pos in level.grid().rooms() {
         let Some(room) = level.room(pos) else { continue };
         let mut place = |effects| placed.push(Placed { rooms: vec![pos], effects });
         if let Some(exits) = room.exits {
             place(format!("exits = \"{}\"", names(&exits)));
+        }
+        if room.is_forced && !portals.contains(&pos) {
+            place("portal = \"nowhere\"\nforced = true".to_owned());
         }
         if !room.fences.is_empty() {
             place(format!("fence = \"{}\"", names(&room.fences)));
@@ -144,107 +123,25 @@ impl Sketch {
                 "Only a single grid or map of squares can be edited in place. Change its text or its rules instead.",
             );
         }
-        if grid.rows() * grid.cols() > MAX_SIDE * MAX_SIDE {
+        if grid.rows() * grid.cols() > MAX_ROOMS {
             return Err("Levels of more than 250,000 rooms cannot be edited in place.");
         }
         Ok(())
     }
 
-    pub(crate) fn of(level: &Level) -> Outcome<Self> {
+    pub(crate) fn of(level: &Level, settings: &Settings) -> Outcome<Self> {
         Self::check(level)?;
         let mut rules = level.rules().clone();
         (rules.start, rules.goals) = (Some(level.start()), level.goals().to_vec());
         let (grid, notation) = (level.grid().clone(), level.notation().clone());
-        Ok(Self { grid, rules, notation, placed: placed_in(level)?, linked: linked_in(level) })
-    }
-
-    fn keep(&mut self, stays: impl Fn(&Pos) -> bool) {
-        let keep = |all: &mut Vec<Placed>| {
-            all.iter_mut().for_each(|placed| placed.rooms.retain(&stays));
-            all.retain(|placed| !placed.rooms.is_empty());
-        };
-        self.rules.refills.retain(&stays);
-        keep(&mut self.placed);
-        for linked in &mut self.linked {
-            keep(&mut linked.portals);
-            linked.landings.retain(&stays);
-        }
-        // A link goes with either of its ends.
-        self.linked.retain(|linked| !linked.portals.is_empty() && !linked.landings.is_empty());
-    }
-
-    fn resize(&mut self, rows: usize, cols: usize) -> Outcome<()> {
-        if rows == 0 || cols == 0 || rows.saturating_mul(cols) > MAX_SIDE * MAX_SIDE {
-            return Err("a level that is edited here has from 1 to 250,000 rooms".into());
-        }
-        let old = std::mem::replace(&mut self.grid, Grid::new(vec![0; rows * cols], cols)?);
-        let is_inside = |pos: &Pos| pos.row < rows && pos.col < cols;
-        old.rooms().filter(is_inside).for_each(|pos| self.grid.set(pos, old.get(pos)));
-        self.keep(is_inside);
-        self.rules.via.retain(is_inside);
-        // A goal in the far corner stays in the far corner.
-        let (was, corner) =
-            (Pos::new(old.rows() - 1, old.cols() - 1), Pos::new(rows - 1, cols - 1));
-        self.rules.goals.retain(|goal| is_inside(goal) && *goal != was);
-        if self.rules.goals.is_empty() {
-            self.rules.goals.push(corner);
-        }
-        let start = self.rules.start.filter(is_inside).unwrap_or_default();
-        self.rules.start = Some(start);
-        for pos in self.rules.goals.clone().into_iter().chain([start]) {
-            self.grid.set(pos, self.grid.get(pos).or(Some(0)));
-        }
-        Ok(())
-    }
-
-    pub(crate) fn apply(&mut self, edit: Edit) -> Outcome<()> {
-        let (tool, pos, text) = match edit {
-            Edit::Size { rows, cols } => return self.resize(rows, cols),
-            Edit::Room { tool, row, col, text } => (tool, Pos::new(row, col), text),
-        };
-        if pos.row >= self.grid.rows() || pos.col >= self.grid.cols() {
-            return Err("that room is outside the level".into());
-        }
-        let resolution = self.notation.resolution;
-        let amount = || -> Outcome<i32> {
-            Ok(text.trim().parse::<Amount>()?.as_value("the value", resolution)?)
-        };
-        let (mut value, is_a_goal) =
-            (self.grid.get(pos).or(Some(0)), self.rules.goals.contains(&pos));
-        let mut effects = None;
-        match tool {
-            Tool::Value => value = Some(amount()?),
-            Tool::Wall if is_a_goal || self.rules.start == Some(pos) => {
-                return Err("a wall cannot stand on the start or a goal; move that first".into());
-            }
-            Tool::Wall => value = self.grid.get(pos).xor(Some(0)),
-            Tool::Start => self.rules.start = Some(pos),
-            Tool::Goal if self.rules.goals == [pos] => {
-                return Err(
-                    "a level needs a goal; add another before you take this one away".into()
-                );
-            }
-            Tool::Goal if is_a_goal => self.rules.goals.retain(|&goal| goal != pos),
-            Tool::Goal => self.rules.goals.push(pos),
-            Tool::Potion | Tool::Monster => {
-                let size = i64::from(amount()?).abs();
-                let change =
-                    self.notation.amount(if matches!(tool, Tool::Potion) { size } else { -size });
-                effects = Some(format!("value = {change}\nonce = true"));
-            }
-            Tool::Key => effects = Some(format!("key = {}", json!(text))),
-            Tool::Door => effects = Some(format!("door = {}", json!(text))),
-            Tool::Erase => value = Some(0),
-        }
-        if effects.is_some() || matches!(tool, Tool::Wall | Tool::Erase) {
-            self.keep(|room| *room != pos);
-        }
-        if matches!(tool, Tool::Wall | Tool::Erase) {
-            self.rules.via.retain(|&room| room != pos);
-        }
-        self.placed.extend(effects.map(|effects| Placed { rooms: vec![pos], effects }));
-        self.grid.set(pos, value);
-        Ok(())
+        Ok(Self {
+            grid,
+            rules,
+            notation,
+            placed: placed_in(level)?,
+            linked: linked_in(level),
+            settings: settings.clone(),
+        })
     }
 
     /// As an array, which is never taken for another format. Walls are `X`.
@@ -286,6 +183,13 @@ impl Sketch {
             ("once", (rules.once != usual.once).then(|| json!(rules.once.name()).to_string())),
             ("refill", (!rules.refills.is_empty()).then(|| list(&rules.refills))),
             ("keys", (!keys.is_empty()).then(|| format!("{{ {} }}", keys.join(", ")))),
+            ("unit", self.settings.unit.as_ref().map(|unit| json!(unit).to_string())),
+            (
+                "time-limit",
+                self.settings.time_limit.map(|limit| format!("{:?}", limit.as_secs_f64())),
+            ),
+            ("health", self.settings.health.as_ref().map(ToString::to_string)),
+            ("at-least", self.settings.at_least.as_ref().map(ToString::to_string)),
         ];
         let mut text = String::new();
         for (name, value) in settings {
