@@ -1,8 +1,13 @@
-"""Starts a headless Chromium. Run as a script, it says by its status whether there is one."""
+"""Starts a headless Chromium.
+
+Run as a script, it says by its status whether there is one. Given a playground's file, it prints
+the headline once that has loaded.
+"""
 
 import os
 import shutil
 import sys
+from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
@@ -20,4 +25,9 @@ def launch(playwright):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
-        sys.exit(executable(playwright) is None)
+        if len(sys.argv) == 1:
+            sys.exit(executable(playwright) is None)
+        page = launch(playwright).new_page()
+        page.goto(Path(sys.argv[1]).resolve().as_uri())
+        page.wait_for_selector("body.ready")
+        print(page.text_content("h1"))
