@@ -219,6 +219,35 @@ def test_a_newer_file_replaces_only_itself(ground):
     drop(ground, "examples/tower/2-roof.txt")
     expect_need(ground, 67)
     expect(ground.locator("#losses")).to_contain_text("Replaced: 2-roof.txt.")
+    drop(ground, "examples/tower/1-hall.txt", "examples/tower/rules.toml")
+    expect_need(ground, 67)
+
+
+def test_a_link_holds_no_files_of_other_levels(ground):
+    ends = 'start = "a"\ngoal = "c"\n'
+    own = [f'[[level]]\nfile = "{it}.csv"\nnodes = "{it}-node.csv"' for it in "xy"]
+    edges, nodes = GRAPH["edges_csv"], GRAPH["nodes_csv"]
+    tables = {"x_csv": edges, "y_csv": edges, "x-node_csv": nodes, "y-node_csv": nodes}
+    drop(ground, *write(**tables, rules_toml=ends + "\n".join(own)))
+    expect_need(ground, 3)
+    assert sorted(linked_work(ground)["files"]) == ["x-node.csv", "x.csv"]
+
+
+def test_what_was_just_typed_is_in_the_link_and_survives_a_reload(ground):
+    press(ground, "Text & files")
+    type_in = """(text) => {
+        const box = document.getElementById("level-text");
+        box.value = text;
+        box.dispatchEvent(new Event("input"));
+    }"""
+    ground.evaluate(f"({type_in})('[[-55]]'); document.getElementById('copy-link').click()")
+    expect(ground.locator("#copied")).to_contain_text("link")
+    assert ground.evaluate("workOfLink(location.hash)")["text"] == "[[-55]]"
+    with ground.expect_navigation():
+        ground.evaluate(f"({type_in})('[[-66]]'); location.reload()")
+    expect_need(ground, 56)
+    press(ground, "Redo")
+    expect_need(ground, 67)
 
 
 def test_typing_goes_to_the_file_that_it_was_typed_into(ground):
@@ -243,6 +272,7 @@ def test_typing_goes_to_the_file_that_it_was_typed_into(ground):
         ("health = 7\ndungeon = [[-2,-3],[1,-4]]", 6),
         ("goal = [[0, 1]]\nhealth = 1.5", 6),
         ("undirected = true", 7),
+        ("start = [\n  1,\n  2,\n]", 5),
     ],
 )
 def test_pasted_rules_are_told_from_pasted_grids(ground, text, need):

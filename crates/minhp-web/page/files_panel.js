@@ -3,7 +3,6 @@
 import { byId, element, inputById } from "../../minhp-draw/viewer/dom.js";
 import { textOfBase64, textToBase64 } from "./bytes.js";
 import { commandFor, usedNames } from "./saving.js";
-import { workOfText } from "./work.js";
 
 const READING = ["format", "header", "row-labels", "scale", "sheet"];
 
@@ -53,8 +52,10 @@ export class FilesPanel {
     const file = this.shownFile(work);
     if (text === this.given) return { ...work, rules };
     if (!file) return { ...work, text, rules, isWaiting: false };
-    if (textOfBase64(work.files[file]) === null) return workOfText(text, rules);
-    return { ...work, rules, files: { ...work.files, [file]: textToBase64(text) } };
+    // Text that takes the place of another kind of file cannot keep its ending.
+    const name = textOfBase64(work.files[file]) === null ? `${file}.txt` : file;
+    const files = { ...withoutFile(work, file).files, [name]: textToBase64(text) };
+    return { ...work, rules, files, name: work.name === file ? name : work.name };
   }
 
   /** @param {Work} work */

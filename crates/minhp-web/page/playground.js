@@ -103,6 +103,7 @@ class Playground {
    * @param {(work: Work) => Work | Promise<Work>} rewrite
    */
   open(rewrite) {
+    this.takeTyping();
     this.change((work) => {
       this.viewer.chosenHealth = null;
       this.files.chosen = "";
@@ -110,8 +111,14 @@ class Playground {
     });
   }
 
+  /** Text that was just typed comes before what the user does next. */
+  takeTyping() {
+    if (this.files.typingTimer) this.files.takeTyping();
+  }
+
   /** @param {number} by */
   travel(by) {
+    this.takeTyping();
     this.enqueue(async () => {
       if (!this.steps.canGo(by)) return;
       this.steps.now += by;
@@ -193,7 +200,7 @@ class Playground {
   }
 
   followLink() {
-    const [{ hash }, kept, hadError] = [location, Steps.kept(), history.state?.hadError];
+    const [{ hash }, kept, isBehind] = [location, Steps.kept(), history.state?.isBehind];
     this.enqueue(async () => {
       const linked = kept ? null : await workOfLink(hash);
       if (!kept && !linked) return;
@@ -201,8 +208,10 @@ class Playground {
       if (linked && document.body.classList.contains("ready")) this.steps.add(linked);
       else this.steps = kept ?? new Steps(linked ? [linked] : []);
       await this.load();
-      const words = "This is the last level that loaded. Redo brings back the text that had an error.";
-      setTexts("losses", "p", hadError ? [words] : []);
+      const rest = this.steps.canGo(1)
+        ? "Redo brings back what came after it."
+        : "What came after it was too large to keep.";
+      setTexts("losses", "p", isBehind ? [`This is the last level that loaded. ${rest}`] : []);
     });
   }
 
@@ -340,14 +349,23 @@ class Playground {
 
   listenToSaving() {
     /** @param {() => Promise<string> | string} job Returns what to say. */
-    const report = (job) =>
+    const report = (job) => {
+      this.takeTyping();
       this.enqueue(async () => {
         byId("copied").textContent = await job();
       });
+    };
     byId("save-level").onclick = () =>
       report(async () => `Saved: ${(await saveLevel(this.work, this.listing)).join(", ")}.`);
-    byId("save-rules").onclick = () => saveRules(this.work, this.listing);
-    addEventListener("beforeunload", () => this.keepTimer && this.steps.keep(this.shown, location.href));
+    byId("save-rules").onclick = () => {
+      this.takeTyping();
+      this.enqueue(() => saveRules(this.work, this.listing));
+    };
+    addEventListener("beforeunload", () => {
+      if (!document.body.classList.contains("ready")) return;
+      if (this.files.typingTimer) this.steps.add(this.files.typedInto(this.work));
+      this.steps.keep(this.shown, location.href);
+    });
     byId("copy-link").onclick = () => report(() => this.copyLink());
   }
 

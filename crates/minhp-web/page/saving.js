@@ -19,7 +19,7 @@ export const usedNames = ({ levels, references }) => new Set([...levels, ...refe
  */
 export function usedPart({ name, text, rules, files, case: nth, isWhole, reading }, listing) {
   const file = listing.chosen?.file;
-  const used = usedNames(file ? { ...listing, levels: [file] } : listing);
+  const used = usedNames(file ? { ...listing, ...listing.chosen, levels: [file] } : listing);
   const kept = Object.fromEntries(Object.entries(files).filter(([it]) => used.has(it)));
   if (file) return { name: file, text, rules, files: kept, case: listing.chosen?.case ?? 0, reading };
   return { name: used.has(name) ? name : listing.levels[0], text, rules, files: kept, case: nth, isWhole, reading };

@@ -54,6 +54,6 @@ export class Steps {
       works.unshift(work);
       now++;
     }
-    history.replaceState({ works, now, hadError: at < this.now && works.length > now + 1 }, "", address);
+    history.replaceState({ works, now, isBehind: at < this.now }, "", address);
   }
 }

@@ -26,7 +26,7 @@ interface Listing {
   references: string[];
   cases: string[];
   /** The one that is chosen: its file, if there are others, its number in that from 0, and how many that holds. */
-  chosen: { file: string | null; case: number; count: number } | null;
+  chosen: { file: string | null; references: string[]; case: number; count: number } | null;
   notes: string[];
 }
 

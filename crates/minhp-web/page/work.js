@@ -9,15 +9,21 @@ const NEVER_READ = /^\.|\.(png|jpe?g|gif|webp|bmp|ase|aseprite|psd)$/i;
 const NODE_TABLE = /(node|vertex|vertices).*\.(csv|tsv)$/i;
 const ENTRIES = /^[ \t]*(\[\[(tile|room|level)\]\]|(tile|room|level)\s*=\s*\[\s*\{)/m;
 const ASSIGNMENT = /^[ \t]*[a-z][\w-]*[ \t]*=/m;
-/** A list under a name that no option with a list has, or a bare row of numbers. */
-const GRID_LINE =
-  /^[ \t]*((?!(start|goal|via|refill|keys|exclude|spacing)\b)[\w-]+[ \t]*=\s*([\w.]*\(|[[{])|-?\d[-\d.,; \t]*$)/m;
+const LIST_OPTIONS = ["start", "goal", "via", "refill", "keys", "exclude", "spacing", "column"];
+/** A name that is given a list, a table or a call. */
+const NAMED_LIST = /^[ \t]*([\w-]+)[ \t]*=\s*([\w.]*\(|[[{])/gm;
+const ROW_OF_NUMBERS = /^[ \t]*-?\d[-\d.,; \t]*$/m;
 
 /**
  * `cap = 10` is a rule, but `floor = [[1, 2]]` is a grid.
  * @param {string} text
  */
-const isRules = (text) => ENTRIES.test(text) || (ASSIGNMENT.test(text) && !GRID_LINE.test(text));
+function isRules(text) {
+  if (ENTRIES.test(text)) return true;
+  const lists = [...text.matchAll(NAMED_LIST)].map((match) => match[1]);
+  if (lists.length > 0) return lists.every((name) => LIST_OPTIONS.includes(name));
+  return ASSIGNMENT.test(text) && !ROW_OF_NUMBERS.test(text);
+}
 
 /**
  * @param {string} text
@@ -88,12 +94,12 @@ export async function workOfFiles(dropped, work, error) {
   const skipped = dropped.filter((file) => file !== rulesFile && !kept.includes(file)).map(({ name }) => name);
   const [files, rules] = [await contentsOf(kept), await rulesFile?.text()];
   const levels = levelNames(Object.keys(files), isExample(work) ? "" : error);
-  const isNewer = rules === undefined && levels.every((name) => Object.hasOwn(work.files, name));
-  if (levels.length > 0 && !isNewer) {
+  if (levels.some((name) => !Object.hasOwn(work.files, name))) {
     return withLevel({ ...workOfText("", rules), name: levels[0], files, isWhole: true, skipped }, work);
   }
   const replaced = Object.keys(files).filter((name) => Object.hasOwn(work.files, name));
-  const losses = replaced.length > 0 ? [`Replaced: ${replaced.join(", ")}. The rules and any other files stay.`] : [];
+  const stays = rules === undefined ? "The rules and any other files stay." : "Any other files stay.";
+  const losses = replaced.length > 0 ? [`Replaced: ${replaced.join(", ")}. ${stays}`] : [];
   const fuller = { ...work, files: { ...work.files, ...files }, skipped, losses };
   return rules === undefined ? withNodes(fuller) : withRules(fuller, rules);
 }

@@ -1,10 +1,10 @@
 //! Reads the user's work as the command would read the same files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use minhp_formats::{Case, Format, Reader, Source, Survey, Want, is_no_level};
+use minhp_formats::{Case, Format, Loaded, Reader, Source, Survey, Want, is_no_level};
 use serde::{Deserialize, Serialize};
 
 use crate::{Outcome, wording};
@@ -32,7 +32,7 @@ pub(crate) struct Listing {
     /// The files that are levels.
     pub(crate) levels: Vec<String>,
     /// The paths by which those refer to others.
-    references: Vec<String>,
+    references: BTreeSet<String>,
     /// A name for each level that can be chosen.
     pub(crate) cases: Vec<String>,
     chosen: Option<Chosen>,
@@ -44,6 +44,7 @@ pub(crate) struct Listing {
 struct Chosen {
     /// Its file, if there are other files with levels of their own.
     file: Option<String>,
+    references: BTreeSet<String>,
     /// Its number in that file from 0, and how many that holds.
     case: usize,
     count: usize,
@@ -92,39 +93,49 @@ impl Reading {
         Ok(survey.to_string().replacen(" Give this file with --rules.", "", 1))
     }
 
+    /// Reads the files one by one, or all together if they are joined.
+    fn groups(&self) -> Vec<Group<'_>> {
+        let together = if self.reader.settings.join.is_some() { self.levels.len() } else { 1 };
+        let mut groups = Vec::new();
+        for sources in self.levels.chunks(together) {
+            let loaded = self.reader.cases(sources, Want::Level);
+            let paths = self.reader.take_references();
+            let references = paths.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+            groups.push(Group { sources, loaded, references });
+        }
+        // What a level refers to is no level by itself.
+        let all = Vec::from_iter(groups.iter().flat_map(|group| group.references.clone()));
+        let is_own = |group: &Group<'_>| {
+            !all.iter().any(|path| Path::new(path).ends_with(group.sources[0].name()))
+        };
+        if groups.iter().any(is_own) {
+            groups.retain(is_own);
+        }
+        groups
+    }
+
     /// The case that is chosen.
     pub(crate) fn case(&self, listing: &mut Listing) -> Outcome<Case> {
-        let together = if self.reader.settings.join.is_some() { self.levels.len() } else { 1 };
-        let read = |sources| (sources, self.reader.cases(sources, Want::Level));
-        let mut groups = Vec::from_iter(self.levels.chunks(together).map(read));
-        let references = self.reader.references();
-        listing.references =
-            references.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-        // What a level refers to is no level by itself.
-        let is_referred_to =
-            |source: &Source| references.iter().any(|path| path.ends_with(source.name()));
-        if groups.iter().any(|(sources, _)| !is_referred_to(&sources[0])) {
-            groups.retain(|(sources, _)| together > 1 || !is_referred_to(&sources[0]));
-        }
+        let groups = self.groups();
         let (has_several_files, mut cases) = (groups.len() > 1, Vec::new());
-        for (sources, loaded) in groups {
+        for Group { sources, loaded, references } in groups {
             listing.levels.extend(sources.iter().map(|source| source.name().to_owned()));
+            listing.references.extend(references.clone());
             let file = has_several_files.then(|| sources[0].name());
-            match loaded {
-                Ok(loaded) => {
-                    let (notes, count) =
-                        ([loaded.warnings, loaded.notes].concat(), loaded.cases.len());
-                    for (case, number) in loaded.cases.into_iter().zip(1..) {
-                        listing.cases.push(case_name(file, case.name.as_deref(), number, count));
-                        let chosen =
-                            Chosen { file: file.map(str::to_owned), case: number - 1, count };
-                        cases.push(Ok((case, chosen, notes.clone())));
-                    }
-                }
+            let loaded = match loaded {
+                Ok(loaded) => loaded,
                 Err(error) => {
                     listing.cases.push(sources[0].name().to_owned());
                     cases.push(Err(error));
+                    continue;
                 }
+            };
+            let (notes, count) = ([loaded.warnings, loaded.notes].concat(), loaded.cases.len());
+            for (nth, case) in loaded.cases.into_iter().enumerate() {
+                listing.cases.push(case_name(file, case.name.as_deref(), nth + 1, count));
+                let (file, references) = (file.map(str::to_owned), references.clone());
+                let chosen = Chosen { file, references, case: nth, count };
+                cases.push(Ok((case, chosen, notes.clone())));
             }
         }
         // Other rules may leave fewer cases.
@@ -137,6 +148,13 @@ impl Reading {
         }
         Ok(case)
     }
+}
+
+/// Files that were read together.
+struct Group<'a> {
+    sources: &'a [Source],
+    loaded: Result<Loaded<Case>, minhp_formats::Error>,
+    references: BTreeSet<String>,
 }
 
 fn case_name(file: Option<&str>, own: Option<&str>, number: usize, count: usize) -> String {

@@ -186,10 +186,11 @@ impl Reader {
         Arc::make_mut(&mut self.provided).insert(source.name().to_owned(), source);
     }
 
-    /// The paths by which levels have referred to provided files. This is for the playground, and may change.
+    /// The paths by which levels have referred to provided files since the last call. This is for the
+    /// playground, and may change.
     #[doc(hidden)]
-    pub fn references(&self) -> Vec<PathBuf> {
-        self.asked_for.lock().map_or(Vec::new(), |paths| paths.iter().cloned().collect())
+    pub fn take_references(&self) -> BTreeSet<PathBuf> {
+        self.asked_for.lock().map(|mut paths| std::mem::take(&mut *paths)).unwrap_or_default()
     }
 
     /// Has an option that names a file by a source's name take that source. This is for Python, and
