@@ -104,7 +104,7 @@ fn blocker(case: &Case, checked: &Checked) -> Option<String> {
 /// A line for each, but what lies on a map that is listed is only counted.
 fn landmarks(case: &Case, heading: &str, all: &[Landmark]) -> Vec<String> {
     let (atlas, mut lines) = (&case.notation.atlas, Vec::new());
-    let map_of = |landmark: &Landmark| atlas.locate(landmark.pos).map(|(nth, _)| nth);
+    let map_of = |landmark: &Landmark| atlas.map_of(landmark.pos);
     for on_one_map in all.chunk_by(|one, other| map_of(one) == map_of(other)) {
         if let (Some(nth), "map") = (map_of(&on_one_map[0]), on_one_map[0].what) {
             let (name, file) = (&atlas.maps()[nth].name, case.file_of(on_one_map[0].pos));

@@ -84,8 +84,8 @@ impl Passages {
 
 /// Whether two rooms lie on different maps.
 pub(crate) fn is_across(level: &Level, one: Pos, other: Pos) -> bool {
-    let map_of = |pos| level.notation().atlas.locate(pos).map(|(nth, _)| nth);
-    map_of(one) != map_of(other)
+    let atlas = &level.notation().atlas;
+    atlas.map_of(one) != atlas.map_of(other)
 }
 
 /// The end of a link that is not drawn.

@@ -102,7 +102,7 @@ impl Explainer {
 
     /// The file in which a room lies.
     pub fn file_of(&self, pos: Pos) -> &str {
-        self.atlas.locate(pos).and_then(|(nth, _)| self.files.get(nth)).unwrap_or(&self.file)
+        self.atlas.map_of(pos).and_then(|nth| self.files.get(nth)).unwrap_or(&self.file)
     }
 
     /// The error that a question gave.

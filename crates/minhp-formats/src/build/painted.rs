@@ -198,7 +198,7 @@ impl Builder {
                 buried.extend(kind.map(|kind| (rooms[0], kind)));
             }
         }
-        let map_of = |pos| self.notation.atlas.locate(pos).map(|(nth, _)| nth);
+        let map_of = |pos| self.notation.atlas.map_of(pos);
         buried.sort_by_key(|thing| map_of(thing.0));
         let warning = |of_one_map: &[(Pos, &str)]| {
             let ((pos, kind), more) = (of_one_map[0], of_one_map.len() - 1);

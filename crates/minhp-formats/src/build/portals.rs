@@ -136,7 +136,7 @@ fn other_folder(
         .rsplit(['/', '\\'])
         .nth(1)
         .filter(|name| !["", ".", ".."].contains(name))?;
-    let (name, file) = maps.get(level.notation().atlas.locate(to).map_or(0, |(nth, _)| nth))?;
+    let (name, file) = maps.get(level.notation().atlas.map_of(to).unwrap_or(0))?;
     let path = std::path::absolute(file).ok().filter(|path| path.is_file())?;
     let is_there = name.contains('/') || path.parent()?.ends_with(named);
     let (place, text) = (level.notation().place(from), quoted(text));
@@ -156,7 +156,7 @@ fn find(level: &Level, maps: &[(String, String)], from: Pos, text: &str) -> Resu
     let room = room.split_once(',').and_then(|(row, col)| Some(Pos::new(whole(row)?, whole(col)?)));
     let room = room.ok_or("is no row and column, counted from 0")?;
     let nth = match path {
-        None => atlas.locate(from).map_or(0, |(nth, _)| nth),
+        None => atlas.map_of(from).unwrap_or(0),
         Some(path) => number_of(maps, path).ok_or(match atlas.maps() {
             [] => "is on another map; give `join = \"portals\"` in the rules file",
             _ => "is on no map of this game",

@@ -82,7 +82,7 @@ impl Stairs {
 }
 
 fn map_of(notation: &Notation, pos: Pos) -> usize {
-    notation.atlas.locate(pos).map_or(0, |(nth, _)| nth)
+    notation.atlas.map_of(pos).unwrap_or(0)
 }
 
 fn on(map: &Map, fault: Fault) -> Fault {

@@ -248,6 +248,12 @@ impl Atlas {
         Some((nth, Pos::new(pos.row - self.maps()[nth].top, pos.col)))
     }
 
+    /// Only that number. This is for the readers, the pictures and the command, and may change.
+    #[doc(hidden)]
+    pub fn map_of(&self, pos: Pos) -> Option<usize> {
+        self.locate(pos).map(|(nth, _)| nth)
+    }
+
     /// What users call a room.
     pub fn place(&self, pos: Pos) -> Place<'_> {
         match (self.locate(pos), self.nodes().get(pos.row)) {

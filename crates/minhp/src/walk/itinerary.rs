@@ -35,7 +35,7 @@ impl Walk {
         let (mut stays, mut last_map) = (Vec::new(), None);
         let mut numbers = vec![None; notation.atlas.maps().len()];
         for visit in self.visits.iter().chain([&self.last]) {
-            let Some((map, _)) = notation.atlas.locate(visit.pos) else { break };
+            let Some(map) = notation.atlas.map_of(visit.pos) else { break };
             let health = visit.on_arrival().health;
             let nth = *numbers[map].get_or_insert(stays.len());
             if nth == stays.len() {
