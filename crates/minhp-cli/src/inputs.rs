@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use minhp_formats::{Error, Join, Reader, Source, is_no_level};
+use minhp_formats::{Error, Join, Reader, Source, ends_in, is_no_level};
 
 use crate::outcome::{Failure, say};
 
@@ -11,11 +11,6 @@ use crate::outcome::{Failure, say};
 pub(crate) const EDITORS: [&str; 5] = ["tmx", "tmj", "ldtk", "ldtkl", "world"];
 /// How both levels and other files end.
 pub(crate) const PLAIN: [&str; 8] = ["", "txt", "json", "csv", "xml", "map", "graphml", "gz"];
-
-pub(crate) fn ends_in(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
-}
 
 pub(crate) enum Input {
     File(PathBuf),

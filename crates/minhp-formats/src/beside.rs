@@ -33,6 +33,14 @@ const NOT_LEVELS: [&str; 25] = [
     "bak",
 ];
 
+/// Whether a path has one of some extensions, in any letter case. This is for the command and the
+/// playground, and may change.
+#[doc(hidden)]
+pub fn ends_in(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
 /// Whether a file is known to be no level. `open` is called only for JSON, which may be one of Tiled's
 /// tilesets or templates. This is for the command and the playground, and may change.
 #[doc(hidden)]

@@ -181,3 +181,9 @@ pub(crate) const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first few of some names, for a message.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let known = Vec::from_iter(names.into_iter().take(12).map(|name| quoted(name.as_ref())));
+    if known.is_empty() { "none".to_owned() } else { known.join(", ") }
+}

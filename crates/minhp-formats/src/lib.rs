@@ -28,7 +28,7 @@ mod tests;
 mod write;
 
 #[doc(hidden)]
-pub use beside::is_no_level;
+pub use beside::{ends_in, is_no_level};
 #[doc(hidden)]
 pub use build::case::MapNotes;
 pub use build::case::{Case, Want};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use minhp_formats::{Case, Format, Loaded, Reader, Source, Survey, Want, is_no_level};
+use minhp_formats::{Case, Format, Loaded, Reader, Source, Survey, Want, ends_in, is_no_level};
 use serde::{Deserialize, Serialize};
 
 use crate::{Outcome, wording};
@@ -54,11 +54,6 @@ impl Listing {
     pub(crate) fn note(&mut self, messages: &[String]) {
         self.notes.extend(messages.iter().map(|message| wording::of_message(message)));
     }
-}
-
-fn ends_in(name: &str, extensions: &[&str]) -> bool {
-    let own = Path::new(name).extension().unwrap_or_default();
-    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
 pub(crate) struct Reading {
@@ -191,8 +186,8 @@ fn level_names(files: &BTreeMap<String, Vec<u8>>, reader: &Reader) -> Vec<String
     let mut names = Vec::from_iter(files.iter().filter(is_a_level).map(|(name, _)| name.clone()));
     // A world or a project reads its own maps, and text beside an editor's maps is no level.
     for kinds in [&["world", "ldtk"][..], &["tmx", "tmj", "json"]] {
-        if names.iter().any(|name| ends_in(name, &kinds[..2])) {
-            names.retain(|name| ends_in(name, kinds));
+        if names.iter().any(|name| ends_in(Path::new(name), &kinds[..2])) {
+            names.retain(|name| ends_in(Path::new(name), kinds));
         }
     }
     names.sort_by(|one, other| natord::compare(one, other));

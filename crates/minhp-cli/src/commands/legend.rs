@@ -2,9 +2,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use minhp_formats::{Format, Reader, Survey, printable};
+use minhp_formats::{Format, Reader, Survey, ends_in, printable};
 
-use crate::inputs::{EDITORS, Input, PLAIN, ends_in, expand_folders};
+use crate::inputs::{EDITORS, Input, PLAIN, expand_folders};
 use crate::outcome::{Failure, Status, say};
 use crate::output::stdout;
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::beside::ends_in;
 use crate::earth::{Point, Position, Rooms, Site, Stencil};
 use crate::error::{Error, Fault, counted, fault};
 use crate::read::detect::{Expect, detect};
@@ -183,9 +184,7 @@ impl Ground<'_> {
     /// For each room, whether a file closes it.
     pub(super) fn walls(&self, job: &mut Job<'_>, path: &Path) -> Result<Vec<bool>, Error> {
         let source = job.reading.open_named(path)?;
-        if path.extension().is_some_and(|ending| {
-            ["shp", "gpkg", "kml"].iter().any(|it| ending.eq_ignore_ascii_case(it))
-        }) {
+        if ends_in(path, &["shp", "gpkg", "kml"]) {
             return Err(
                 source.error(fault("this kind of file is not read", "export it as GeoJSON"))
             );

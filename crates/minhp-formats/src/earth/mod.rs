@@ -19,3 +19,8 @@ pub(crate) use units::{FOOT, is_a_foot, metres_in};
 
 /// An x and a y, or a longitude and a latitude in degrees.
 pub(crate) type Point = (f64, f64);
+
+/// Whether an x and a y are small enough to be a longitude and a latitude.
+pub(crate) fn may_be_degrees(&(x, y): &Point) -> bool {
+    x.abs() <= 360.0 && y.abs() <= 90.0
+}

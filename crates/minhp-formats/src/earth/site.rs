@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use minhp::{Level, Pos};
 
 use super::system::{Globe, System, longitude_near};
-use super::{Point, Position};
+use super::{Point, Position, may_be_degrees};
 use crate::error::{Fault, fault};
 use crate::remedy::{advice, option};
 
@@ -45,7 +45,7 @@ fn globe_of(position: &Position, rooms: Rooms<'_>) -> Result<Globe, Fault> {
             fault("it names no coordinate system", "give it one, as with a `.prj` beside it"),
         ),
         Rooms::Nodes(points) => {
-            let are_degrees = points.iter().all(|(x, y)| x.abs() <= 360.0 && y.abs() <= 90.0);
+            let are_degrees = points.iter().all(may_be_degrees);
             let help = advice![
                 "check that x is the longitude, put a `.prj` beside the table of nodes, or pick other columns with ",
                 option("column").set("x=NAME")

@@ -2,7 +2,7 @@
 
 use geojson::{GeoJson, GeometryValue, JsonObject};
 
-use crate::earth::{Globe, Point, System};
+use crate::earth::{Globe, Point, System, may_be_degrees};
 use crate::error::{Error, Fault, fault};
 use crate::source::text::{offset_of, tree_bytes};
 use crate::source::{Source, check_memory};
@@ -92,9 +92,8 @@ impl Contents {
                 "export it again",
             ));
         };
-        let fits = |&(x, y): &Point| x.abs() <= 360.0 && y.abs() <= 90.0;
         let degrees = self.globe.as_ref().map_or(Some((x, y)), |globe| globe.degrees_of((x, y)));
-        degrees.filter(fits).ok_or_else(|| match fits(&(y, x)) {
+        degrees.filter(may_be_degrees).ok_or_else(|| match may_be_degrees(&(y, x)) {
             true => the_wrong_way_round().within(format!("feature {number} is at {x},{y}")),
             false => fault(
                 format!("feature {number} is at {x},{y}, which are no degrees"),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use minhp::{Formula, Lock, Move};
 
 use super::entry::{Count, Damage, Entry, Role, Text};
-use crate::error::{Fault, fault, quoted};
+use crate::error::{Fault, fault, listed, quoted};
 use crate::rules::scale::Scale;
 use crate::rules::value::parse_value;
 
@@ -48,8 +48,7 @@ impl Thing {
     fn property(&self, name: &String) -> Result<&Property, Fault> {
         let cause = || format!("it has no property {}", quoted(name));
         let missing = || {
-            let own = Vec::from_iter(self.properties.keys().take(12).map(|name| quoted(name)));
-            let own = if own.is_empty() { "none".to_owned() } else { own.join(", ") };
+            let own = listed(self.properties.keys());
             fault(
                 cause(),
                 format!(

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use minhp::{Atlas, EdgeData, Resolution, Vehicle};
 
 use super::columns::{Column, Origin};
-use super::roles::{Roles, listed};
-use crate::error::{Fault, fault, quoted};
+use super::roles::Roles;
+use crate::error::{Fault, fault, listed, quoted};
 use crate::read::job::Reading;
 use crate::read::numbers::values_of_floats;
 use crate::read::rasters::blank_undeclared;

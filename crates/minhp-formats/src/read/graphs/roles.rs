@@ -4,16 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::graph::{Graph, check_unique, find};
-use crate::error::{Fault, fault, quoted};
+use crate::error::{Fault, fault, listed, quoted};
 
 /// The name that is given for each role.
 pub(super) type Roles = BTreeMap<String, String>;
-
-/// The first few, for a message.
-pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
-    let known = Vec::from_iter(names.iter().take(12).map(|name| quoted(name.as_ref())));
-    if known.is_empty() { "none".to_owned() } else { known.join(", ") }
-}
 
 /// The column that is given for a role, if one is.
 pub(super) fn given_column(

@@ -4,7 +4,7 @@ use minhp::{Atlas, EdgeData};
 use wkt::Wkt;
 
 use super::graph::{EASTINGS, Graph, find};
-use crate::earth::{Point, Position, System};
+use crate::earth::{Point, Position, System, may_be_degrees};
 use crate::error::{fault, quoted};
 use crate::read::job::Reading;
 
@@ -123,8 +123,7 @@ impl Graph {
     /// `None` unless every node has an x and a y.
     pub(crate) fn position(&self, atlas: &Atlas) -> Option<Position> {
         let points = Some(atlas.points()).filter(|points| !points.is_empty())?;
-        let may_be_degrees = points.iter().all(|(x, y)| x.abs() <= 360.0 && y.abs() <= 90.0);
-        let are_degrees = may_be_degrees
+        let are_degrees = points.iter().all(may_be_degrees)
             && match &self.crs {
                 // No roads lie so near a projection's origin, so these columns were not projected with the rest.
                 Some(crs) => {
