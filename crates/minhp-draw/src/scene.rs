@@ -289,12 +289,15 @@ impl Scene {
 
     /// Each room of that walk with the step that leaves it. A loop counts once.
     pub(crate) fn steps(&self) -> impl Iterator<Item = (Pos, Option<Step>)> {
-        self.route().into_iter().flat_map(|route| {
-            let steps = route.steps().flat_map(|(steps, _)| steps).map(Some);
-            steps.chain([None]).scan(self.level.start(), |pos, step| {
-                let next = step.and_then(|step| self.level.destination(*pos, step)).unwrap_or(*pos);
-                Some((std::mem::replace(pos, next), step))
-            })
+        self.route().into_iter().flat_map(|route| self.steps_of(route))
+    }
+
+    /// The same for any route from the start.
+    pub(crate) fn steps_of(&self, route: &Route) -> impl Iterator<Item = (Pos, Option<Step>)> {
+        let steps = route.steps().flat_map(|(steps, _)| steps).map(Some);
+        steps.chain([None]).scan(self.level.start(), |pos, step| {
+            let next = step.and_then(|step| self.level.destination(*pos, step)).unwrap_or(*pos);
+            Some((std::mem::replace(pos, next), step))
         })
     }
 

@@ -58,11 +58,10 @@ impl View<'_> {
 
     /// Each cell of some steps from the start, and whether a link enters it.
     fn line(&self, route: &Route) -> Vec<(usize, bool)> {
-        let (level, mut pos) = (&self.scene.level, self.scene.level.start());
-        let mut line = vec![(self.cell(pos), false)];
-        for step in route.steps().flat_map(|(steps, _)| steps) {
-            pos = level.destination(pos, step).unwrap_or(pos);
-            line.push((self.cell(pos), matches!(step, Step::Link(_))));
+        let (mut line, mut is_entered_by_link) = (Vec::new(), false);
+        for (pos, step) in self.scene.steps_of(route) {
+            line.push((self.cell(pos), is_entered_by_link));
+            is_entered_by_link = matches!(step, Some(Step::Link(_)));
         }
         line.dedup();
         line

@@ -77,3 +77,11 @@ export function cellColors(view, { health, firstFilled }) {
   }
   return pixels;
 }
+
+/**
+ * One of those as CSS.
+ * @param {Uint8ClampedArray} pixels
+ * @param {number} cell
+ */
+export const pixelColor = (pixels, cell) =>
+  `rgb(${pixels.subarray(cell * 4, cell * 4 + 3).join(" ")} / ${pixels[cell * 4 + 3] / 255})`;

@@ -2,6 +2,7 @@
 // go below them and over all lines.
 
 import { amountText } from "./amounts.js";
+import { pixelColor } from "./colors.js";
 import { themeColor } from "./dom.js";
 import { polygonCorners } from "./geometry.js";
 import { paintMark, tracePolygon } from "./painting.js";
@@ -126,10 +127,9 @@ export class Contents {
     const size = Math.min(largest, (this.half * 3.2) / text.length);
     if (!text || size < SMALLEST_TEXT) return;
     context.font = `${weight} ${size}px system-ui`;
-    const [red, green, blue, alpha] = this.pixels.subarray(cell * 4, cell * 4 + 4);
     // Without a margin, a line would run into a minus sign.
     const width = Math.min(context.measureText(text).width + size * 0.6, this.half * 2);
-    for (const fill of [behind, `rgb(${red} ${green} ${blue} / ${alpha / 255})`]) {
+    for (const fill of [behind, pixelColor(this.pixels, cell)]) {
       context.fillStyle = fill;
       context.fillRect(Math.round(x - width / 2), Math.round(y - size / 2) - 1, Math.round(width), Math.ceil(size) + 1);
     }

@@ -1,6 +1,6 @@
 // Draws one frame of the board.
 
-import { cssColor } from "./colors.js";
+import { cssColor, pixelColor } from "./colors.js";
 import { themeColor } from "./dom.js";
 import { polygonCorners } from "./geometry.js";
 
@@ -111,8 +111,7 @@ export class Painting {
     const { context, geometry, scale, view } = this;
     const graph = view.board.graph;
     /** @param {number} cell */
-    const colorOf = (cell) =>
-      `rgb(${pixels.subarray(cell * 4, cell * 4 + 3).join(" ")} / ${pixels[cell * 4 + 3] / 255})`;
+    const colorOf = (cell) => pixelColor(pixels, cell);
     if (graph) this.roads(graph.roads, colorOf);
     // On a map of roads, the nodes would hide the lines until it is zoomed in.
     if (graph && geometry.count > 150 && scale < 24 && graph.roads.length > geometry.count / 2) return;

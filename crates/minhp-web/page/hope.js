@@ -18,6 +18,14 @@ export function hopeBounds({ need, atLeast }, stops, health) {
 }
 
 /**
+ * The stop that is proven to have lost the walk, if one is.
+ * @param {Stop[]} stops
+ * @param {ReturnType<typeof hopeBounds>} bounds
+ */
+export const blamedStop = (stops, { hopeful, hopeless }) =>
+  hopeless > 0 && hopeful === hopeless - 1 ? stops[hopeless] : undefined;
+
+/**
  * The stop whose search would tell the most, if any is left.
  * @param {Stop[]} stops
  * @param {ReturnType<typeof hopeBounds>} bounds
@@ -34,11 +42,10 @@ export function nextToSearch(stops, { hopeful, hopeless }) {
  * @param {ReturnType<typeof hopeBounds>} bounds
  */
 export function hopeSentence(view, stops, bounds) {
-  const { hopeful, hopeless } = bounds;
+  const [{ hopeless }, blamed] = [bounds, blamedStop(stops, bounds)];
   if (hopeless === stops.length) return "";
   if (hopeless === 0) return "It was hopeless from the start: no route arrives with this health.";
-  if (hopeful === hopeless - 1)
-    return `Move ${hopeless}, to ${placeText(view, stops[hopeless].cell)}, made it hopeless.`;
+  if (blamed) return `Move ${hopeless}, to ${placeText(view, blamed.cell)}, made it hopeless.`;
   const rest = nextToSearch(stops, bounds)
     ? "Looking for the move that lost it…"
     : "Which move lost it was not settled in time.";

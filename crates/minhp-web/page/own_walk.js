@@ -2,7 +2,7 @@
 
 import { byId, element, inputById } from "../../minhp-draw/viewer/dom.js";
 import { healthText, keysSentence, placeText } from "../../minhp-draw/viewer/sentences.js";
-import { hopeBounds, hopeSentence, nextToSearch } from "./hope.js";
+import { blamedStop, hopeBounds, hopeSentence, nextToSearch } from "./hope.js";
 
 /** @type {Record<string, string>} */
 const KEY_STEPS = { ArrowRight: "R", ArrowDown: "D", ArrowLeft: "L", ArrowUp: "U" };
@@ -107,7 +107,7 @@ export class OwnWalk {
     byId("walk-keys").textContent = keysSentence(last.keys);
     byId("walk-hope").textContent = hopeSentence(viewer.view, stops, bounds);
     this.settle(nextToSearch(stops, bounds));
-    const blamed = bounds.hopeless > 0 && bounds.hopeful === bounds.hopeless - 1 ? stops[bounds.hopeless] : undefined;
+    const blamed = blamedStop(stops, bounds);
     inputById("walk-back").disabled = moves === 0;
     const hadFocus = byId("walk-ways").contains(document.activeElement);
     const buttons = (isOver ? [] : last.ways).map(([step]) =>
