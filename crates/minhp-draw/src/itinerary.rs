@@ -15,7 +15,7 @@ pub fn counted_by(trip: &Trip) -> String {
 }
 
 impl Scene {
-    fn event_line(&self, visit: &Visit, event: &Event) -> String {
+    fn event_line(&self, visit: &Visit, event: &Event, tells_health: bool) -> String {
         let words = match event {
             Event::Map => "Enters another map".to_owned(),
             Event::Fight(_) => "Fights".to_owned(),
@@ -30,9 +30,9 @@ impl Scene {
             Event::Stop => "Refills".to_owned(),
         };
         let (place, health) = (self.short_place(visit.pos), self.amount(visit.on_arrival().health));
-        match self.found.eventful_walk() {
-            Some(_) => format!("{words} at {place}, with {health}."),
-            None => format!("{words} at {place}."),
+        match tells_health {
+            true => format!("{words} at {place}, with {health}."),
+            false => format!("{words} at {place}."),
         }
     }
 
@@ -46,8 +46,10 @@ impl Scene {
         if events.len() > most {
             events.retain(|(_, event)| *event != Event::Map);
         }
-        let first = events.iter().take(most);
-        let mut lines = Vec::from_iter(first.map(|(visit, event)| self.event_line(visit, event)));
+        let (first, tells_health) =
+            (events.iter().take(most), self.found.eventful_walk().is_some());
+        let mut lines =
+            Vec::from_iter(first.map(|(visit, event)| self.event_line(visit, event, tells_health)));
         if events.len() > most {
             lines.push(format!("And so on, {} more times.", events.len() - most));
         }

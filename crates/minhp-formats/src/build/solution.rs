@@ -240,12 +240,13 @@ fn journey(
     };
     let find = |visit: Visit| place((visit, positions().nth(visit.step as usize).unwrap_or(start)));
     let path = walk.path().map(|path| path.iter().copied().zip(positions()).map(place).collect());
+    let along = Journey::along(&level, &walk);
     Ok(Journey {
         last: find(walk.last()),
         lowest: find(walk.lowest()),
-        hardest: (find(walk.hardest_entry().0), walk.hardest_entry().1),
+        hardest: (find(along.hardest.0), along.hardest.1),
         path,
         start,
-        ..Journey::along(&level, &walk)
+        ..along
     })
 }

@@ -57,7 +57,7 @@ struct Search<'a> {
     /// Whether it may also go against links, and against moves that go right and down.
     goes_back: bool,
     /// The links that have a wall at an end, sorted.
-    walled_links: Vec<(usize, usize)>,
+    walled_links: &'a [(usize, usize)],
     is_done: Vec<bool>,
     queue: BinaryHeap<Reverse<Way>>,
 }
@@ -76,7 +76,7 @@ pub(crate) fn best_way(
     walled_links.sort_unstable();
     for goes_back in [false, true] {
         let (space, queue, walled_links) =
-            (level.any_space()?, BinaryHeap::new(), walled_links.clone());
+            (level.any_space()?, BinaryHeap::new(), &walled_links[..]);
         // A waypoint is walked into, and the start is not.
         let node = from.map_or(level.start_node(), |room| space.forced_node(room).unwrap_or(room));
         let is_done = memory::filled(false, space.node_count())?;
